@@ -1,0 +1,19 @@
+import sanitizeHtml from "sanitize-html";
+import { nestingLimit } from "./nesting-limit.js";
+import { WHITELIST } from "./whitelist.js";
+
+function sanitize(html: string): string {
+  return sanitizeHtml(html, { ...WHITELIST, ...nestingLimit() });
+}
+
+/**
+ * Keeps only what the whitelist allows. Escaping can make the result longer than the input.
+ *
+ * @throws HtmlTooDeep
+ */
+export function cleanHtml(html: string): string {
+  const once = sanitize(html.toWellFormed().replaceAll("\0", "\ufffd"));
+  // Dropping a tag can leave a nesting that parses differently, as in <p><font><div>. A second pass drops no tag,
+  // so its result is stable.
+  return once === html ? once : sanitize(once);
+}

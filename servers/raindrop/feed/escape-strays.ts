@@ -1,0 +1,20 @@
+import { FeedError } from "./feed-error.js";
+
+const VERBATIM = /<!\[CDATA\[[\s\S]*?(?:\]\]>|$)|<!--[\s\S]*?(?:-->|$)/;
+const STRAY_BRACKET = /<(?![!?][^<>]*>|\/?[\p{L}_][\p{L}\d_:.-]*(?:[\s/][^<>]*)?>)/u;
+const STRAY_AMPERSAND = /&(?!#?\w+;)/;
+const TOKENS = new RegExp(`${VERBATIM.source}|<!ENTITY|${STRAY_BRACKET.source}|${STRAY_AMPERSAND.source}`, "gu");
+
+/**
+ * Escapes each `<` and `&` that a publisher meant as text, and refuses entity definitions. Left alone, `1 < 2` would
+ * swallow the tag after it, and `?a=1&copy=2` would gain a copyright sign.
+ */
+export function escapeStrays(xml: string): string {
+  return xml.replace(TOKENS, (token) => {
+    if (token === "<!ENTITY") {
+      throw new FeedError("The feed has entity definitions, which are never expanded. Ask its publisher to drop them.");
+    }
+    if (token === "<") return "&lt;";
+    return token === "&" ? "&amp;" : token;
+  });
+}

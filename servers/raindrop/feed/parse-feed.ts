@@ -1,0 +1,80 @@
+import { decodeBuffer } from "encoding-sniffer";
+import { entryIdentity } from "./entry-identity.js";
+import { checkEntryCount, checkSize } from "./limits.js";
+import { parseDate } from "./parse-date.js";
+import { plainLine, plainText } from "./plain-text.js";
+import type { RawEntry, RawText } from "./raw-feed.js";
+import { readDocument } from "./read-document.js";
+import { resolveLink } from "./resolve-link.js";
+
+export { FeedError } from "./feed-error.js";
+export { MAX_FEED_BYTES } from "./limits.js";
+
+export interface ParsedEntry {
+  /** 64 hex digits, unique within the feed and the same on every refresh. */
+  identity: string;
+  title: string;
+  summary: string;
+  content: string;
+  url: string | null;
+  author: string | null;
+  publishedAt: string | null;
+}
+
+export interface ParsedFeed {
+  /** Empty when the feed has none. */
+  title: string;
+  siteUrl: string | null;
+  entries: ParsedEntry[];
+}
+
+/** The feed's author is repeated on every entry, so it cannot be of any length. */
+const AUTHOR_START = /^.{0,512}/su;
+
+/** Reads RSS, Atom or JSON Feed, or throws a `FeedError`. `charset` is the one in the `Content-Type` header. */
+export function parseFeed(bytes: Buffer, source: { address: string; charset?: string }): ParsedFeed {
+  checkSize(bytes.length);
+  const text = decodeBuffer(bytes, { transportLayerEncodingLabel: source.charset, defaultEncoding: "utf-8" });
+  const feed = readDocument(text.trimStart());
+  checkEntryCount(feed.entries.length);
+
+  const address = resolveLink(source.address, null);
+  const siteUrl = resolveLink(feed.link, resolveLink(feed.base, address) ?? address);
+  const base = resolveLink(feed.base, address ?? siteUrl) ?? siteUrl ?? address;
+  const author = byline(feed.authors);
+
+  const entries = new Map<string, ParsedEntry>();
+  for (const raw of feed.entries) {
+    const identity = entryIdentity(raw);
+    if (entries.has(identity)) continue;
+    const entry = readEntry(raw, resolveLink(raw.base, base) ?? base);
+    if (entry.title || entry.content || entry.url)
+      entries.set(identity, { identity, ...entry, author: entry.author ?? author });
+  }
+  return { title: plainLine(feed.title), siteUrl, entries: [...entries.values()] };
+}
+
+function readEntry(raw: RawEntry, base: string | null): Omit<ParsedEntry, "identity"> {
+  const summary = firstUsable(raw.summaries, plainText);
+  const content = firstUsable(raw.contents, plainText);
+  return {
+    title: firstUsable(raw.titles, plainLine) ?? "",
+    summary: summary ?? content ?? "",
+    content: content ?? summary ?? "",
+    url: firstUsable([raw.link, ...raw.otherLinks], (link) => resolveLink(link, base)),
+    author: byline(raw.authors),
+    publishedAt: firstUsable(raw.dates, parseDate),
+  };
+}
+
+function byline(authors: RawText[]): string | null {
+  return AUTHOR_START.exec(authors.map(plainLine).filter(Boolean).join(", "))?.[0] || null;
+}
+
+function firstUsable<Candidate>(candidates: Candidate[], read: (candidate: Candidate) => string | null): string | null {
+  for (const candidate of candidates) {
+    const value = read(candidate);
+    if (value) return value;
+  }
+  return null;
+}

@@ -1,0 +1,124 @@
+import { escapeText } from "entities";
+import { Parser } from "htmlparser2";
+import { escapeStrays } from "./escape-strays.js";
+import { notAFeed } from "./feed-error.js";
+import { checkEntryCount, checkNesting } from "./limits.js";
+
+export type XmlFormat = "rss" | "rdf" | "feed";
+
+interface Element {
+  name: string;
+  attributes: Record<string, string>;
+  role: "group" | "entry" | "field" | "markup" | "unread";
+  /** Inside an XHTML field, whose text is already HTML and must survive feedsmith's decoding as such. */
+  xhtml: boolean;
+  text: string;
+  children: string;
+}
+
+const GROUP = /^(channel|author|group)$/;
+const ENTRY = /^(item|entry)$/;
+const FIELD =
+  /^(title|description|summary|content|encoded|link|enclosure|guid|id|name|email|creator|pubdate|date|published|updated|issued|created|modified)$/;
+const ATTRIBUTE = /^(xmlns(:[\w.-]+)?|xml:base|\w+:about|href|rel|type|url|ispermalink)$/i;
+
+/** feedsmith takes quadratic time to split a name from an address. */
+const MAX_PERSON_LENGTH = 256;
+
+class FeedParser extends Parser {
+  /** Publishers paste HTML unescaped, and a run of `<br>` is not nesting. */
+  protected override isVoidElement(name: string): boolean {
+    return name === "br" || name === "hr" || name === "img";
+  }
+}
+
+/**
+ * Enforces the limits in one pass, and rewrites the document as well-formed XML that holds only what Raindrop reads.
+ * Given the original, feedsmith would refuse a whole feed for one unclosed tag, and drop the RSS 1.0 entries that the
+ * table of contents omits.
+ */
+export function screenXml(source: string): { format: XmlFormat; xml: string } {
+  const open: Element[] = [];
+  const entries: Element[] = [];
+  let root: Element | undefined;
+  let inCdata = false;
+  let ended = false;
+
+  const parser = new FeedParser(
+    {
+      onopentag(name, attributes) {
+        const parent = open.at(-1);
+        const role = root ? roleOf(name, parent) : rootRole(name);
+        const xhtml = role === "markup" ? parent?.xhtml === true : /xhtml/i.test(attributes.type ?? "");
+        const element: Element = { name, attributes, role, xhtml, text: "", children: "" };
+        root ??= element;
+        checkNesting(open.push(element));
+        if (role === "entry") checkEntryCount(entries.push(element));
+        // feedsmith looks for the feed's base on the root only.
+        if (name === "channel" && attributes["xml:base"]) root.attributes["xml:base"] = attributes["xml:base"];
+      },
+      oncdatastart() {
+        inCdata = true;
+      },
+      oncdataend() {
+        inCdata = false;
+      },
+      ontext(text) {
+        const element = open.at(-1);
+        if (!element) return;
+        const escaped = inCdata ? escapeText(text) : text.replaceAll("<", "&lt;");
+        element.text += element.xhtml && !inCdata ? escapeText(escaped) : escaped;
+      },
+      onclosetag() {
+        const element = open.pop();
+        const parent = open.at(-1);
+        if (!element || !parent) return;
+        // An entry that was cut short may lack its guid, and would come back as a second one.
+        if (element.role === "entry" && ended) element.role = "unread";
+        // feedsmith takes a channel with no fields for a missing one. Of two titles it reads the first.
+        if (element.name === "channel") element.children += "<title/>";
+        if (element.role === "markup") parent.text += asEscapedHtml(element);
+        if (element.role === "group" || element.role === "field") parent.children += asXml(element);
+      },
+    },
+    { xmlMode: true, lowerCaseTags: true, decodeEntities: false },
+  );
+  parser.write(escapeStrays(source));
+  ended = true;
+  parser.end();
+
+  if (!root) throw notAFeed("it is neither XML nor JSON");
+  for (const entry of entries) if (entry.role === "entry") root.children += asXml(entry);
+  return { format: localName(root.name) as XmlFormat, xml: asXml(root) };
+}
+
+function localName(name: string): string {
+  return name.slice(name.indexOf(":") + 1);
+}
+
+function rootRole(name: string): "group" {
+  if (/^(rss|rdf|feed)$/.test(localName(name))) return "group";
+  throw notAFeed(`its first tag is <${name.slice(0, 40)}>`);
+}
+
+function roleOf(name: string, parent: Element | undefined): Element["role"] {
+  if (parent?.role === "field" || parent?.role === "markup") return "markup";
+  const local = localName(name);
+  if (ENTRY.test(local)) return "entry";
+  if (GROUP.test(local)) return "group";
+  return FIELD.test(local) ? "field" : "unread";
+}
+
+function asEscapedHtml({ name, text }: Element): string {
+  const tag = localName(name);
+  return tag === "br" ? "&lt;br>" : `&lt;${tag}>${text}&lt;/${tag}>`;
+}
+
+function asXml({ name, attributes, role, text, children }: Element): string {
+  const kept = Object.entries(attributes)
+    .filter(([key]) => ATTRIBUTE.test(key))
+    .map(([key, value]) => ` ${key}="${value.replaceAll('"', "&quot;").replaceAll(">", "&gt;")}"`);
+  const isPerson = /^(author|name)$/.test(localName(name));
+  const ownText = isPerson ? text.trim().slice(0, MAX_PERSON_LENGTH) : role === "field" ? text : "";
+  return `<${name}${kept.join("")}>${children || ownText}</${name}>`;
+}

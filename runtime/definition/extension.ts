@@ -1,0 +1,69 @@
+import type { Expression, Kysely } from "kysely";
+
+/** The store as an extension sees it. `db.withTables<MyTables>()` gives it types. */
+export type ExtensionDatabase = Kysely<Record<never, never>>;
+
+/** The database's own column types. A `key` is text of up to 255 characters that can be indexed. */
+export type ColumnTypes = Readonly<Record<"key" | "text" | "integer" | "number", Expression<unknown>>>;
+
+export interface Migration {
+  /** Recorded once it has run, so it never changes. */
+  readonly name: string;
+  up(db: ExtensionDatabase, types: ColumnTypes): Promise<void>;
+}
+
+export interface Transaction {
+  readonly db: ExtensionDatabase;
+  /** Sets the texts by which a row of a record in `indexed` is found. With none, the row leaves the index. */
+  index(record: string, key: string, texts: readonly string[]): Promise<void>;
+}
+
+export interface ExtensionContext {
+  /** For reading. It never waits for a write. */
+  readonly db: ExtensionDatabase;
+  /** Runs `work` in one transaction, which is on disk when the promise resolves. */
+  write<T>(work: (transaction: Transaction) => Promise<T>): Promise<T>;
+  /** The name under which that account's rows are stored. Throws `not_found` if there is no such account. */
+  account(name: string): Promise<string>;
+  now(): Date;
+}
+
+export interface Invocation {
+  readonly args: readonly string[];
+  readonly options: Readonly<Record<string, string | undefined>>;
+  readonly flags: Readonly<Record<string, boolean | undefined>>;
+  /** Where the command was typed. It may run in the host, whose own folder is another. */
+  readonly cwd: string;
+  readonly password?: string;
+}
+
+export interface Outcome {
+  /** The result, for standard output. */
+  readonly text?: string;
+  /** The result of a command that lists: a table, or an array with `--json`. */
+  readonly rows?: readonly object[];
+  /** For standard error. */
+  readonly note?: string;
+  /** Makes the exit status 1. */
+  readonly failed?: boolean;
+}
+
+export interface Command<Context = ExtensionContext> {
+  /** The words and arguments, as in `token revoke <id>` or `subscribe <source...>`. */
+  readonly usage: string;
+  readonly description: string;
+  readonly options?: readonly { readonly flags: string; readonly description: string; readonly required?: boolean }[];
+  /** Adds `--json`. */
+  readonly lists?: boolean;
+  /** Asks for a password at the terminal, or reads it with `--password-stdin`. */
+  readonly readsPassword?: boolean;
+  run(invocation: Invocation, context: Context): Promise<Outcome>;
+}
+
+/** What one server adds that a spec cannot say. */
+export interface Extension {
+  readonly migrations?: readonly Migration[];
+  /** `table:` records whose search index the extension fills. Without one, a search reads through the rows. */
+  readonly indexed?: readonly string[];
+  readonly commands?: readonly Command[];
+}

@@ -1,0 +1,45 @@
+import type { CallToolResult } from "@modelcontextprotocol/server";
+
+export type ContentBlock = CallToolResult["content"][number];
+
+/** What a handler returns when its tool declares no `output`. */
+export type Content = readonly ContentBlock[] | { readonly content: readonly ContentBlock[] };
+
+export interface HandlerContext<Records> {
+  /** The operations in the tool's `needs`, on the caller's own rows, with secrets masked. */
+  readonly records: Records;
+  readonly caller: { readonly account: string; readonly role: string };
+  /** Aborted at the time limit, after which `records` throws. */
+  readonly signal: AbortSignal;
+}
+
+export type ToolHandler<Input, Output, Records> = (
+  input: Input,
+  context: HandlerContext<Records>,
+) => Output | Promise<Output>;
+
+export interface Page<Item> {
+  items: Item[];
+  nextCursor: string | null;
+}
+
+export interface PageOptions<Row> {
+  /** From 1 to 1,000; 100 if left out. */
+  readonly limit?: number;
+  readonly cursor?: string | null;
+  /** A field's name, with `-` before it for descending order. Newest first if left out. */
+  readonly order?: (keyof Row & string) | `-${keyof Row & string}`;
+  /** Fields that must equal these values. */
+  readonly where?: Partial<Row>;
+}
+
+/** Every operation on one record. A handler's type picks those that its `needs` allow. */
+export interface RecordAccess<Row, New, Changes, Key extends keyof Row> {
+  /** Throws `not_found` when the caller has no such live row. */
+  read(id: Row[Key]): Promise<Row>;
+  list(options?: PageOptions<Row>): Promise<Page<Row>>;
+  search(query: string, options?: PageOptions<Row>): Promise<Page<Row>>;
+  create(values: New): Promise<Pick<Row, Key>>;
+  update(id: Row[Key], changes: Changes): Promise<Pick<Row, Key>>;
+  delete(id: Row[Key]): Promise<Pick<Row, Key>>;
+}

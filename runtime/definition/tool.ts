@@ -1,0 +1,33 @@
+import type { Static, TSchema } from "typebox/type";
+import type { Call } from "../pipeline/call.js";
+import type { Schema, Values } from "../schema/schema.js";
+import type { Cell } from "./policy.js";
+
+/** What the functions in `verbs` return. Only the runtime calls it. */
+export type VerbHandler<Input = Values, Output = unknown> = (input: Input, call: Call) => Promise<Output>;
+
+export interface Tool {
+  readonly name: string;
+  /** A call needs every one of these. */
+  readonly needs?: readonly Cell[];
+  /** For a tool over several records: the cell that each value of its `type` argument needs. */
+  readonly needsByType?: Readonly<Record<string, Cell>>;
+  readonly input: Schema;
+  /** Without one, the handler returns MCP content blocks. */
+  readonly output?: Schema;
+  /** The argument that names the call's target in the audit log. */
+  readonly target?: string;
+  readonly timeoutMs?: number;
+  readonly handler: VerbHandler;
+}
+
+interface TypedTool<Input extends TSchema, Output extends TSchema> extends Omit<Tool, "input" | "output" | "handler"> {
+  readonly input: Input;
+  readonly output?: Output;
+  readonly handler: VerbHandler<Static<Input>>;
+}
+
+export function defineTool<Input extends TSchema, Output extends TSchema>(tool: TypedTool<Input, Output>): Tool {
+  // The pipeline validates against `input` before the handler runs, which is what makes this narrowing true.
+  return tool as Tool;
+}

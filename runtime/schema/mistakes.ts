@@ -1,0 +1,76 @@
+import type { ErrorObject } from "ajv";
+import { closest } from "fastest-levenshtein";
+import { shorten } from "../text/code-points.js";
+import { childPath } from "./walk.js";
+
+const MOST_MISTAKES = 50;
+
+const TYPE_NAMES: Record<string, string> = {
+  string: "a string",
+  integer: "an integer",
+  number: "a number",
+  boolean: "true or false",
+  array: "a list",
+  object: "an object",
+};
+
+const FORMAT_EXAMPLES: Record<string, string> = {
+  "date-time": "2026-01-31T09:30:00Z",
+  date: "2026-01-31",
+  uri: "https://example.org/page",
+};
+
+/** Turns Ajv's errors into lines that give a path and what is allowed there. */
+export function describeMistakes(errors: readonly ErrorObject[]): string[] {
+  const own = errors.filter((error) => error.keyword !== "if" && error.keyword !== "anyOf");
+  const lines = [...new Set(own.slice(0, MOST_MISTAKES).map(describe))];
+  return own.length > MOST_MISTAKES ? [...lines, `and ${own.length - MOST_MISTAKES} more`] : lines;
+}
+
+function describe(error: ErrorObject): string {
+  const steps = error.instancePath.split("/").slice(1);
+  const path = steps.reduce((parent, step) => childPath(parent, /^\d+$/.test(step) ? Number(step) : step), "");
+  if (error.keyword === "required") return `${childPath(path, error.params.missingProperty)}: is required`;
+  if (error.keyword === "additionalProperties") {
+    const name = shorten(error.params.additionalProperty, 60);
+    const known = Object.keys(error.parentSchema?.properties ?? {});
+    const hint = known.length > 0 ? `the nearest real one is ${closest(name, known)}` : "none is taken here";
+    return `${childPath(path, name)}: is not a known name (${hint})`;
+  }
+  return `${path || "the whole"}: ${rule(error)}`;
+}
+
+function rule({ keyword, params, message }: ErrorObject): string {
+  switch (keyword) {
+    case "type":
+      return `must be ${TYPE_NAMES[params.type]}`;
+    case "enum":
+      return `must be one of ${params.allowedValues.map((value: unknown) => JSON.stringify(value)).join(", ")}`;
+    case "minLength":
+      return `must have at least ${count(params.limit, "character")}`;
+    case "maxLength":
+      return `must have at most ${count(params.limit, "character")}`;
+    case "minItems":
+      return `must have at least ${count(params.limit, "item")}`;
+    case "maxItems":
+      return `must have at most ${count(params.limit, "item")}`;
+    case "minimum":
+      return `must be at least ${params.limit}`;
+    case "maximum":
+      return `must be at most ${params.limit}`;
+    case "format": {
+      const example = FORMAT_EXAMPLES[params.format];
+      return `must have the format ${params.format}${example ? `, such as ${example}` : ""}`;
+    }
+    case "notBlank":
+      return "must not be blank";
+    case "storable":
+      return "must not hold NUL or a lone surrogate";
+    default:
+      return message ?? "is not allowed";
+  }
+}
+
+function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+}

@@ -1,0 +1,72 @@
+export type Scalar = string | number | boolean;
+export type Values = Record<string, unknown>;
+
+/** A test of a sibling field. */
+export type Condition =
+  | { readonly field: string; readonly is: readonly Scalar[] }
+  | { readonly field: string; readonly mentions: readonly string[] };
+
+/**
+ * JSON Schema with the spec's annotations beside its keywords. Generated code builds these with TypeBox, and every
+ * guard reads its rule from here. On a list, the annotations sit on the list and the bounds of a value on `items`.
+ */
+export interface Schema {
+  readonly type?: "string" | "integer" | "number" | "boolean" | "array" | "object";
+  readonly description?: string;
+  readonly examples?: readonly unknown[];
+  readonly properties?: Readonly<Record<string, Schema>>;
+  readonly required?: readonly string[];
+  readonly items?: Schema;
+  /** Objects that the constant in their `type` property tells apart. */
+  readonly anyOf?: readonly Schema[];
+  readonly const?: Scalar;
+  readonly enum?: readonly Scalar[];
+  readonly default?: unknown;
+  readonly minLength?: number;
+  readonly maxLength?: number;
+  readonly pattern?: string;
+  readonly format?: string;
+  readonly minimum?: number;
+  readonly maximum?: number;
+  readonly minItems?: number;
+  readonly maxItems?: number;
+  readonly notBlank?: boolean;
+
+  readonly summary?: boolean;
+  readonly searchable?: boolean;
+  readonly nullable?: boolean;
+  readonly readOnly?: boolean;
+  readonly immutable?: boolean;
+  readonly references?: string;
+  readonly clip?: number;
+  readonly html?: true | Condition;
+  readonly secret?: true | Condition;
+  readonly revealTo?: readonly string[];
+  readonly renamedFrom?: string;
+  /** An empty string counts as no value. */
+  readonly emptyIsAbsent?: boolean;
+}
+
+export const MASK = "****";
+
+export function isValues(value: unknown): value is Values {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** A field may be called `constructor`, so nothing is ever read from a prototype. */
+export function own<T>(holder: Readonly<Record<string, T>> | undefined, name: string): T | undefined {
+  return holder && Object.hasOwn(holder, name) ? holder[name] : undefined;
+}
+
+export function fieldsOf(schema: Schema): [string, Schema][] {
+  return Object.entries(schema.properties ?? {});
+}
+
+export function pick(values: Values, names: Iterable<string>): Values {
+  const picked: Values = {};
+  for (const name of names) {
+    const value = own(values, name);
+    if (value !== undefined) picked[name] = value;
+  }
+  return picked;
+}

@@ -1,0 +1,76 @@
+import { Ajv2020, type ValidateFunction } from "ajv/dist/2020.js";
+import formats from "ajv-formats";
+import { describeMistakes } from "./mistakes.js";
+import { fieldsOf, MASK, type Schema, type Values } from "./schema.js";
+
+/** Text on its way in must be storable, and in an update a secret may be the mask. A result may also be cut or null. */
+export type Direction = "in" | "update" | "out";
+
+const ajv = new Ajv2020({ allErrors: true, ownProperties: true, verbose: true, strictTypes: false, meta: false, validateSchema: false });
+formats.default(ajv);
+ajv.addKeyword({ keyword: "notBlank", type: "string", validate: (_: true, text: string) => text.trim() !== "" });
+ajv.addKeyword({
+  keyword: "storable",
+  type: "string",
+  validate: (_: true, text: string) => text.isWellFormed() && !text.includes("\0"),
+});
+
+const compiled: Record<Direction, WeakMap<Schema, ValidateFunction>> = {
+  in: new WeakMap(),
+  update: new WeakMap(),
+  out: new WeakMap(),
+};
+
+/** Every way in which `value` breaks `schema`, in words that repeat none of its values. */
+export function findMistakes(schema: Schema, value: unknown, direction: Direction): string[] {
+  const validate = compiled[direction].get(schema) ?? ajv.compile(rules(schema, direction));
+  compiled[direction].set(schema, validate);
+  return validate(value) ? [] : describeMistakes(validate.errors ?? []);
+}
+
+function rules(schema: Schema, direction: Direction): Values {
+  const mayBeMask = direction !== "in" && schema.secret !== undefined;
+  const unless = (allowed: unknown, otherwise: Values): Values => ({ if: { const: allowed }, else: otherwise });
+  const own = schema.items
+    ? listRules(schema, rules({ ...schema.items, clip: schema.clip, secret: schema.secret }, direction))
+    : valueRules(schema, direction);
+  const masked = mayBeMask && !schema.items ? unless(MASK, own) : own;
+  return direction === "out" && schema.nullable ? unless(null, masked) : masked;
+}
+
+function listRules({ minItems, maxItems }: Schema, items: Values): Values {
+  return defined({ type: "array", minItems, ...within({ maxItems }, { items }) });
+}
+
+function valueRules(schema: Schema, direction: Direction): Values {
+  if (schema.anyOf) return { anyOf: schema.anyOf.map((variant) => rules(variant, direction)) };
+  const { type, required, minLength, maxLength, pattern, format, notBlank, minimum, maximum } = schema;
+  const common = { type, enum: schema.enum, const: schema.const };
+  switch (type) {
+    case "object": {
+      const properties = Object.fromEntries(fieldsOf(schema).map(([name, field]) => [name, rules(field, direction)]));
+      return defined({ type, properties, required, additionalProperties: false });
+    }
+    case "string": {
+      if (direction === "out" && schema.clip !== undefined) return { type };
+      const content = { pattern, format, notBlank: notBlank || undefined, storable: direction !== "out" || undefined };
+      return defined({ ...common, minLength, ...within({ maxLength }, defined(content)) });
+    }
+    case "integer":
+      // Past this range a number has already lost digits in JSON.parse.
+      return defined({ ...common, minimum: minimum ?? Number.MIN_SAFE_INTEGER, maximum: maximum ?? Number.MAX_SAFE_INTEGER });
+    default:
+      return defined({ ...common, minimum, maximum });
+  }
+}
+
+/** Runs the costly rules only on a value within its size bound, so that an oversized one is refused quickly. */
+function within(bound: Values, costly: Values): Values {
+  const size = defined(bound);
+  if (Object.keys(size).length === 0) return costly;
+  return { ...size, if: { not: size }, else: costly };
+}
+
+function defined(values: Values): Values {
+  return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined));
+}

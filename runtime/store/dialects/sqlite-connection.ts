@@ -1,0 +1,52 @@
+import { closeSync, openSync } from "node:fs";
+import Sqlite from "better-sqlite3";
+import { CompiledQuery, type DatabaseConnection, type Driver, Kysely, SqliteDialect, SqliteDriver } from "kysely";
+import type { Database } from "../tables.js";
+
+const CACHED_STATEMENTS = 500;
+
+export function openFile(path: string, pragmas: readonly string[]): Sqlite.Database {
+  // SQLite gives its side files the mode of this one. Closing a file drops the process's locks on it, so it is only
+  // ever opened here when it does not exist yet.
+  try {
+    closeSync(openSync(path, "wx", 0o600));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+  }
+  const file = new Sqlite(path, { timeout: 10_000 });
+  try {
+    for (const pragma of pragmas) file.pragma(pragma);
+  } catch (error) {
+    file.close();
+    throw error;
+  }
+  return file;
+}
+
+export function connect(file: Sqlite.Database): Database {
+  const statements = new Map<string, Sqlite.Statement>();
+  const prepare = (text: string): Sqlite.Statement => {
+    if (statements.size >= CACHED_STATEMENTS) statements.clear();
+    const statement = statements.get(text) ?? file.prepare(text);
+    statements.set(text, statement);
+    return statement;
+  };
+  const config = { database: { prepare, close: () => void file.close() } };
+
+  class ImmediateDriver extends SqliteDriver {
+    // A deferred transaction that reads and then writes fails if another process wrote in between.
+    override async beginTransaction(connection: DatabaseConnection): Promise<void> {
+      await connection.executeQuery(CompiledQuery.raw("begin immediate"));
+    }
+    // After a full disk SQLite has already rolled back, and Kysely would keep the connection if this threw.
+    override async rollbackTransaction(connection: DatabaseConnection): Promise<void> {
+      if (file.inTransaction) await super.rollbackTransaction(connection);
+    }
+  }
+  class ImmediateDialect extends SqliteDialect {
+    override createDriver(): Driver {
+      return new ImmediateDriver(config);
+    }
+  }
+  return new Kysely({ dialect: new ImmediateDialect(config) });
+}

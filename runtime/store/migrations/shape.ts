@@ -1,0 +1,36 @@
+import type { RecordDefinition } from "../../definition/record.js";
+import { fieldsOf, type Schema } from "../../schema/schema.js";
+import type { Layout } from "../layout.js";
+
+/** What a store remembers of a record. Wording and bounds are left out, so changing them migrates nothing. */
+export interface StoredRecord extends Layout {
+  readonly owned: boolean;
+}
+
+const shapes = new WeakMap<Schema, Schema>();
+
+/** The rules that stored values must keep for every read to work, and those that decide what is indexed. */
+export function shapeOf(schema: Schema): Schema {
+  const known = shapes.get(schema);
+  if (known) return known;
+  const { type, required, searchable, secret, html } = schema;
+  const shape: Schema = JSON.parse(
+    JSON.stringify({
+      type,
+      enum: schema.enum,
+      format: schema.format === "date-time" ? schema.format : undefined,
+      items: schema.items && shapeOf(schema.items),
+      properties: schema.properties && Object.fromEntries(fieldsOf(schema).map(([name, field]) => [name, shapeOf(field)])),
+      required,
+      searchable,
+      secret,
+      html,
+    }),
+  );
+  shapes.set(schema, shape);
+  return shape;
+}
+
+export function storedRecord({ name, fields, indexes = [], owned = false }: RecordDefinition): StoredRecord {
+  return { name, fields: shapeOf(fields), indexes, owned };
+}

@@ -1,0 +1,72 @@
+import { randomBytes } from "node:crypto";
+import type { ColumnDefinitionBuilder } from "kysely";
+import { writeMeta } from "../meta.js";
+import type { Dialect } from "../store.js";
+import type { Database } from "../tables.js";
+
+type Step = (db: Database, dialect: Dialect) => Promise<void>;
+
+const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
+const primary = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull().primaryKey();
+
+/** The steps that build the runtime's own tables. A store's format is the number of them that it has had. */
+export const SYSTEM_STEPS: readonly Step[] = [
+  async (db, dialect) => {
+    const { key, text, integer } = dialect.types;
+    await db.schema.createTable("tw_meta").addColumn("name", key, primary).addColumn("value", text, required).execute();
+    await writeMeta(db, "cursorKey", randomBytes(32).toString("hex"));
+    await db.schema
+      .createTable("tw_accounts")
+      .addColumn("login", key, primary)
+      .addColumn("name", key, required)
+      .addColumn("role", key, required)
+      .addColumn("passwordHash", text, required)
+      .addColumn("createdAt", key, required)
+      .execute();
+    await db.schema
+      .createTable("tw_tokens")
+      .addColumn("id", key, primary)
+      .addColumn("digest", key, (column) => column.notNull().unique())
+      .addColumn("prefix", key, required)
+      .addColumn("account", key, required)
+      .addColumn("name", key, required)
+      .addColumn("role", key, required)
+      .addColumn("createdAt", key, required)
+      .addColumn("expiresAt", key, required)
+      .addColumn("lastUsedAt", key)
+      .addColumn("revokedAt", key)
+      .execute();
+    await db.schema.createIndex("tw_tokens__account").on("tw_tokens").column("account").execute();
+    await db.schema
+      .createTable("tw_clients")
+      .addColumn("id", key, primary)
+      .addColumn("name", key, required)
+      .addColumn("path", text, required)
+      .addColumn("status", key, required)
+      .addColumn("role", key)
+      .addColumn("edits", text, required)
+      .addColumn("createdAt", key, required)
+      .execute();
+    await db.schema
+      .createTable("tw_switches")
+      .addColumn("name", key, primary)
+      .addColumn("isOn", integer, required)
+      .execute();
+    await createAuditTable(db, dialect, "tw_audit_writes");
+  },
+];
+
+export async function createAuditTable(db: Database, dialect: Dialect, name: string): Promise<void> {
+  const { key, text, integer } = dialect.types;
+  await dialect
+    .withSequence(db.schema.createTable(name).ifNotExists())
+    .addColumn("time", key, required)
+    .addColumn("tick", integer, required)
+    .addColumn("account", key, required)
+    .addColumn("caller", key, required)
+    .addColumn("tool", key, required)
+    .addColumn("target", key, required)
+    .addColumn("outcome", key, required)
+    .addColumn("reason", text, required)
+    .execute();
+}

@@ -1,0 +1,28 @@
+import type { CreateTableBuilder, Expression, SqlBool } from "kysely";
+import type { ColumnTypes } from "../definition/extension.js";
+import type { Database } from "./tables.js";
+
+/** Everything that differs between databases. Nothing outside `dialects/` knows which one it is talking to. */
+export interface Dialect {
+  readonly types: ColumnTypes;
+  /** Adds `seq`, a primary key that counts up. */
+  withSequence(table: CreateTableBuilder<string>): CreateTableBuilder<string>;
+  /** Makes `holds` fast on a table of search texts. */
+  createTextIndex(db: Database, table: string): Promise<void>;
+  dropTextIndex(db: Database, table: string): Promise<void>;
+  /** True for the rows whose `key` has a text in `table` that holds `needle`. */
+  holds(db: Database, table: string, key: Expression<unknown>, needle: string): Promise<Expression<SqlBool>>;
+  /** Plain words for an error that is the machine's or the file's and not the program's. */
+  explain(error: unknown): string | undefined;
+}
+
+export interface Store {
+  /** Sees what has been committed, and never waits for the writer. */
+  readonly reader: Database;
+  /** One transaction at a time, on disk when it commits. */
+  readonly writer: Database;
+  /** Takes the audit entries of reads and refusals, which must not wait for a handler that holds the writer. */
+  readonly activity: Database;
+  readonly dialect: Dialect;
+  close(): Promise<void>;
+}

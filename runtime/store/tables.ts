@@ -1,0 +1,58 @@
+import type { Generated, Kysely } from "kysely";
+
+export type ClientStatus = "pending" | "approved" | "denied";
+
+export interface AuditRow {
+  seq: Generated<number>;
+  time: string;
+  /** Orders entries of the same millisecond across shares. */
+  tick: number;
+  account: string;
+  caller: string;
+  tool: string;
+  target: string;
+  outcome: "ok" | "refused" | "failed";
+  reason: string;
+}
+
+/** The runtime's own tables. Times are RFC 3339 text in UTC, which sorts the same on every database. */
+export interface SystemTables {
+  tw_meta: { name: string; value: string };
+  tw_accounts: { login: string; name: string; role: string; passwordHash: string; createdAt: string };
+  tw_tokens: {
+    id: string;
+    digest: string;
+    prefix: string;
+    account: string;
+    name: string;
+    role: string;
+    createdAt: string;
+    expiresAt: string;
+    lastUsedAt: string | null;
+    revokedAt: string | null;
+  };
+  tw_clients: {
+    id: string;
+    name: string;
+    path: string;
+    status: ClientStatus;
+    role: string | null;
+    /** JSON: the cells that the owner has set or cleared on top of the role's. */
+    edits: string;
+    createdAt: string;
+  };
+  tw_switches: { name: string; isOn: number };
+  tw_audit_writes: AuditRow;
+  tw_audit_reads: AuditRow;
+  tw_audit_refusals: AuditRow;
+  tw_audit_admissions: AuditRow;
+}
+
+export type Database = Kysely<SystemTables>;
+
+export type AnyTables = Record<string, Record<string, unknown>>;
+
+/** The same connection, for tables whose names come from a spec. */
+export function anyTables(db: Database): Kysely<AnyTables> {
+  return db as unknown as Kysely<AnyTables>;
+}

@@ -1,0 +1,84 @@
+import type { ControlledTransaction } from "kysely";
+import { ToolError } from "../tool-error.js";
+import type { Store } from "./store.js";
+import type { Database, SystemTables } from "./tables.js";
+
+/**
+ * One call's use of the store. It reads without waiting until its first write, then holds the writer to the end, so
+ * that its writes and its audit entry commit together or not at all.
+ */
+export class Work {
+  readonly #store: Store;
+  #transaction: ControlledTransaction<SystemTables> | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+  #closed = false;
+  #broken: { readonly error: unknown } | undefined;
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  read<T>(step: (db: Database) => Promise<T>): Promise<T> {
+    return this.#enqueue(() => step(this.#transaction ?? this.#store.reader));
+  }
+
+  write<T>(step: (db: Database) => Promise<T>): Promise<T> {
+    return this.#enqueue(async () => {
+      try {
+        return await step(this.#transaction ?? (await this.#begin()));
+      } catch (error) {
+        // A refusal comes before a step's first change. Anything else may leave half of one, even if it is caught.
+        if (!(error instanceof ToolError)) this.#broken = { error };
+        throw error;
+      }
+    });
+  }
+
+  /** Waits for the steps that were started, and takes no more. */
+  async settle(): Promise<void> {
+    for (let seen: unknown; seen !== this.#queue; ) {
+      seen = this.#queue;
+      await seen;
+    }
+    this.#closed = true;
+    if (this.#broken) throw this.#broken.error;
+  }
+
+  /** Runs `last` inside the transaction, if a write began one, and commits. */
+  async commit(last: (transaction: Database | undefined) => Promise<void>): Promise<void> {
+    await last(this.#transaction);
+    await this.#transaction?.commit().execute();
+    this.#transaction = undefined;
+  }
+
+  /** Undoes every write at once, also under a step that is still waiting for something. */
+  async abandon(): Promise<void> {
+    this.#closed = true;
+    const transaction = this.#transaction;
+    this.#transaction = undefined;
+    await transaction?.rollback().execute();
+  }
+
+  async #begin(): Promise<Database> {
+    const transaction = await this.#store.writer.startTransaction().execute();
+    this.#transaction = transaction;
+    if (this.#closed) await this.abandon();
+    this.#assertOpen();
+    return transaction;
+  }
+
+  /** Steps run one after another, so that a handler's parallel updates cannot interleave their reads and writes. */
+  #enqueue<T>(step: () => Promise<T>): Promise<T> {
+    const result = this.#queue.then(() => {
+      this.#assertOpen();
+      return step();
+    });
+    this.#queue = result.catch(() => undefined);
+    return result;
+  }
+
+  #assertOpen(): void {
+    if (this.#broken) throw this.#broken.error;
+    if (this.#closed) throw new ToolError("unavailable", "This call has ended, so its records are out of reach.");
+  }
+}

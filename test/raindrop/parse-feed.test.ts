@@ -189,6 +189,22 @@ describe("links", () => {
     expect(parse(text).entries[0]?.url).toBe(url);
   });
 
+  test.each([
+    ["https://example.com/b/index.html", "a", "https://example.com/b/a"],
+    ["https://example.com", "a", "https://example.com/a"],
+    ["//example.com/b/", "/a", "https://example.com/a"],
+    ["../2024/", "a", "https://feeds.example.net/2024/a"],
+    ["page?x=1", "?y=2", "https://feeds.example.net/news/page?y=2"],
+    ["page?x=1", "#a", "https://feeds.example.net/news/page?x=1#a"],
+    ["https://example.com/b/", "https://example.org/a", "https://example.org/a"],
+  ])("with their own base %s: %s", (base, link, url) => {
+    const feeds = [
+      atom(`<entry><link xml:base="${base}" href="${link}"/></entry>`),
+      rss(`<item><link xml:base="${base}">${link}</link></item>`, ""),
+    ];
+    expect(feeds.map((text) => parse(text).entries[0]?.url)).toEqual([url, url]);
+  });
+
   test("never show a file's address", () => {
     expect(parse(rss(relative, "<link>.</link>"), "file:///feeds/news.xml")).toMatchObject({
       siteUrl: null,
@@ -230,6 +246,28 @@ describe("one bad entry", () => {
     expect(titles(rss(`${bad}<item/><item><title>Good</title></item>`))).toEqual(["Bad", "Good"]);
   });
 
+  describe.each(["<![CDATA[", "<!--"])("with an unclosed %s", (opener) => {
+    const bad = `<item><description>${opener}Bad</description><link>/1</link></item>`;
+
+    test.each(["Good", "<![CDATA[Good]]><!-- note -->"])("keeps its fields, and the entry %j", (good) => {
+      expect(parse(rss(`${bad}<item><description>${good}</description></item>`)).entries).toMatchObject([
+        { content: "Bad", url: "https://example.org/1" },
+        { content: "Good" },
+      ]);
+    });
+
+    test("can be every entry", () => {
+      const items = Array.from({ length: 5000 }, (_, id) => bad.replace("/1", `/${id}`));
+      expect(parse(rss(items.join(""))).entries).toHaveLength(5000);
+    });
+  });
+
+  test("is not seen in a closed section that quotes entries", () => {
+    const quoted = "<item>a</item><item><![CDATA[b]]></item>";
+    const title = `<title><![CDATA[${quoted.replace("]]>", "]]]]><![CDATA[>")}]]></title>`;
+    expect(titles(atom(`<!-- <entry><title>Old</title></entry> --><entry>${title}</entry>`))).toEqual([quoted]);
+  });
+
   test("does not stop the rest in JSON", () => {
     expect(titles(json([null, 7, { title: "Odd", tags: { length: 4e9 } }, { title: "Good" }]))).toEqual([
       "Odd",
@@ -264,6 +302,11 @@ describe("limits", () => {
     expect(parse(feedOf(128)).title).toBe("News");
     expectRefusal(() => parse(feedOf(129)), "nesting");
     expectRefusal(() => parse(feedOf(100_000)), "nesting");
+  });
+
+  test("one entry may fill the feed", () => {
+    const text = "’".padEnd(MAX_FEED_BYTES - 1000, "a");
+    expect(item(`<description><![CDATA[${text}]]></description>`)?.content.length).toBe(text.length);
   });
 
   test("no entity definitions, though an entry may quote one", () => {

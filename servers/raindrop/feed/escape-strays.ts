@@ -1,9 +1,11 @@
 import { FeedError } from "./feed-error.js";
 
 const VERBATIM = /<!\[CDATA\[[\s\S]*?(?:\]\]>|$)|<!--[\s\S]*?(?:-->|$)/;
-const STRAY_BRACKET = /<(?![!?][^<>]*>|\/?[\p{L}_][\p{L}\d_:.-]*(?:[\s/][^<>]*)?>)/u;
+// `\p{L}` would need the `u` flag, under which a section of several megabytes overflows the stack.
+const LETTER = "A-Za-z_\\u00C0-\\u1FFF\\u3040-\\uD7FF";
+const STRAY_BRACKET = new RegExp(`<(?![!?][^<>]*>|/?[${LETTER}][${LETTER}\\d:.-]*(?:[\\s/][^<>]*)?>)`);
 const STRAY_AMPERSAND = /&(?!#?\w+;)/;
-const TOKENS = new RegExp(`${VERBATIM.source}|<!ENTITY|${STRAY_BRACKET.source}|${STRAY_AMPERSAND.source}`, "gu");
+const TOKENS = new RegExp(`${VERBATIM.source}|<!ENTITY|${STRAY_BRACKET.source}|${STRAY_AMPERSAND.source}`, "g");
 
 /**
  * Escapes each `<` and `&` that a publisher meant as text, and refuses entity definitions. Left alone, `1 < 2` would

@@ -1,4 +1,4 @@
-import { decodeBuffer } from "encoding-sniffer";
+import { decodeText } from "./decode-text.js";
 import { entryIdentity } from "./entry-identity.js";
 import { checkEntryCount, checkSize } from "./limits.js";
 import { parseDate } from "./parse-date.js";
@@ -28,14 +28,19 @@ export interface ParsedFeed {
   entries: ParsedEntry[];
 }
 
+export interface FeedSource {
+  address: string;
+  /** The one in the `Content-Type` header. */
+  charset?: string;
+}
+
 /** The feed's author is repeated on every entry, so it cannot be of any length. */
 const AUTHOR_START = /^.{0,512}/su;
 
-/** Reads RSS, Atom or JSON Feed, or throws a `FeedError`. `charset` is the one in the `Content-Type` header. */
-export function parseFeed(bytes: Buffer, source: { address: string; charset?: string }): ParsedFeed {
+/** Reads RSS, Atom or JSON Feed, or throws a `FeedError`. */
+export function parseFeed(bytes: Buffer, source: FeedSource): ParsedFeed {
   checkSize(bytes.length);
-  const text = decodeBuffer(bytes, { transportLayerEncodingLabel: source.charset, defaultEncoding: "utf-8" });
-  const feed = readDocument(text.trimStart());
+  const feed = readDocument(decodeText(bytes, source.charset));
   checkEntryCount(feed.entries.length);
 
   const address = resolveLink(source.address, null);

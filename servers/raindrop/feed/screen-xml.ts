@@ -1,8 +1,10 @@
 import { escapeText } from "entities";
 import { Parser } from "htmlparser2";
+import { dropUnclosed } from "./drop-unclosed.js";
 import { escapeStrays } from "./escape-strays.js";
 import { notAFeed } from "./feed-error.js";
 import { checkEntryCount, checkNesting } from "./limits.js";
+import { joinLink } from "./resolve-link.js";
 
 export type XmlFormat = "rss" | "rdf" | "feed";
 
@@ -77,13 +79,14 @@ export function screenXml(source: string): { format: XmlFormat; xml: string } {
         if (element.role === "entry" && ended) element.role = "unread";
         // feedsmith takes a channel with no fields for a missing one. Of two titles it reads the first.
         if (element.name === "channel") element.children += "<title/>";
+        if (element.role === "field" && localName(element.name) === "link") applyOwnBase(element);
         if (element.role === "markup") parent.text += asEscapedHtml(element);
         if (element.role === "group" || element.role === "field") parent.children += asXml(element);
       },
     },
     { xmlMode: true, lowerCaseTags: true, decodeEntities: false },
   );
-  parser.write(escapeStrays(source));
+  parser.write(escapeStrays(dropUnclosed(source)));
   ended = true;
   parser.end();
 
@@ -107,6 +110,14 @@ function roleOf(name: string, parent: Element | undefined): Element["role"] {
   if (ENTRY.test(local)) return "entry";
   if (GROUP.test(local)) return "group";
   return FIELD.test(local) ? "field" : "unread";
+}
+
+/** feedsmith does not report a link's own base. */
+function applyOwnBase(link: Element): void {
+  const { href, "xml:base": base } = link.attributes;
+  if (!base) return;
+  if (href) link.attributes.href = joinLink(href.trim(), base.trim());
+  else link.text = joinLink(link.text.trim(), base.trim());
 }
 
 function asEscapedHtml({ name, text }: Element): string {

@@ -4,10 +4,12 @@ export const MAX_FEED_BYTES: number = 10 * 1024 * 1024;
 export const MAX_ENTRIES: number = 5000;
 export const MAX_NESTING: number = 128;
 
+export function tooLarge(): FeedError {
+  return new FeedError("The feed is larger than 10 MiB. Use a feed of the site's recent entries.");
+}
+
 export function checkSize(bytes: number): void {
-  if (bytes > MAX_FEED_BYTES) {
-    throw new FeedError("The feed is larger than 10 MiB. Use a feed of the site's recent entries.");
-  }
+  if (bytes > MAX_FEED_BYTES) throw tooLarge();
 }
 
 export function checkEntryCount(count: number): void {

@@ -1,0 +1,11 @@
+import { FeedError } from "./feed-error.js";
+import { resolveLink } from "./resolve-link.js";
+
+/** One spelling for each feed address, or a `FeedError`. It keeps credentials and the query, so never log it. */
+export function normalizeFeedUrl(text: string): string {
+  const address = resolveLink(text.trim().split("#", 1)[0], null);
+  if (address) return address;
+  throw new FeedError(
+    "This is not an HTTP address. Use one that starts with https:// or http:// and has at most 4,096 characters.",
+  );
+}

@@ -1,0 +1,62 @@
+import type { Reporter } from "../diagnostics/reporter.js";
+import type { Draft } from "../language/draft.js";
+import { checkClientLimits } from "./client-limits.js";
+import { checkConditions } from "./conditions.js";
+import { checkFieldKeywords } from "./field-keywords.js";
+import { checkFieldTypes } from "./field-types.js";
+import { checkHints } from "./hints.js";
+import { checkLists } from "./lists.js";
+import { checkMixedKeys } from "./mixed-keys.js";
+import { checkNameCollisions } from "./name-collisions.js";
+import { checkPatterns } from "./patterns.js";
+import { checkRanges } from "./ranges.js";
+import { checkReferences } from "./references.js";
+import { checkRenames } from "./renames.js";
+import { checkRequiredFields } from "./required-fields.js";
+import { checkReservedNames } from "./reserved-names.js";
+import { checkResources } from "./resources.js";
+import { checkRoles } from "./roles.js";
+import { checkSearches } from "./searches.js";
+import { checkTables } from "./tables.js";
+import { checkTimeouts } from "./timeouts.js";
+import { checkTitles } from "./titles.js";
+import { checkToolFields } from "./tool-fields.js";
+import { checkToolNameClashes } from "./tool-name-clashes.js";
+import { checkToolVerbs } from "./tool-verbs.js";
+import { checkTransports } from "./transports.js";
+import { checkTypeExpansion } from "./type-expansion.js";
+import { checkUncallableTools } from "./uncallable-tools.js";
+import { checkWrittenValues } from "./written-values.js";
+
+export type Check = (draft: Draft, report: Reporter) => void;
+
+/** A check passes over what an earlier one has found to be wrong, so causes come before their effects. */
+export const CHECKS: readonly Check[] = [
+  checkTransports,
+  checkTimeouts,
+  checkFieldTypes,
+  checkTypeExpansion,
+  checkFieldKeywords,
+  checkRanges,
+  checkPatterns,
+  checkWrittenValues,
+  checkConditions,
+  checkReferences,
+  checkNameCollisions,
+  checkReservedNames,
+  checkRenames,
+  checkToolVerbs,
+  checkToolFields,
+  checkTables,
+  checkLists,
+  checkMixedKeys,
+  checkToolNameClashes,
+  checkRequiredFields,
+  checkTitles,
+  checkRoles,
+  checkResources,
+  checkSearches,
+  checkUncallableTools,
+  checkHints,
+  checkClientLimits,
+];

@@ -1,0 +1,35 @@
+import type { Reporter } from "../diagnostics/reporter.js";
+import type { Draft } from "../language/draft.js";
+import { type Field, isScalarType, someField } from "../language/field.js";
+import { type DraftRecord, TIMES } from "../language/record.js";
+
+const CUT_MARK = "the mark that says when a clipped field was cut";
+
+export function checkReservedNames({ spec, records, fieldSets }: Draft, report: Reporter): void {
+  for (const name of Object.keys(spec.types ?? {}).filter(isScalarType)) {
+    report.atKey(["types", name], "reserved-name", { noun: "type", name, taken: "a built-in type" });
+  }
+  for (const record of records.values()) checkColumns(record, report);
+  for (const { place, fields, byName } of fieldSets) {
+    const mark = byName.get("truncated");
+    const clips = ({ spec }: Field): boolean => spec.clip !== undefined;
+    if (!mark || place === "input" || !(place === "record" ? someField(fields, clips) : fields.some(clips))) continue;
+    report.atKey(mark.path, "reserved-name", { noun: "field", name: mark.name, taken: CUT_MARK });
+  }
+}
+
+function checkColumns({ spec, path, key, declared }: DraftRecord, report: Reporter): void {
+  if (report.isLost([...path, "table"])) return;
+  const { table, ownerField } = spec;
+  const times = table ? [] : TIMES;
+  const implied = table ? [key.name, ownerField ?? key.name] : ["id", key.name, ...times];
+  for (const { name, path } of declared.fields) {
+    // A table's key and owner may be declared, under exactly their names.
+    const taken = implied.find((each) => each.toLowerCase() === name.toLowerCase() && !(table && each === name));
+    if (taken) report.atKey(path, "reserved-name", { noun: "field", name, taken: `the record's own ${taken}` });
+  }
+  if ([...times, "truncated", "snippet", "offset", "clear"].includes(key.name)) {
+    const details = { noun: "key", name: key.name, taken: "something else that tools take or return beside it" };
+    report.atValue([...path, "key"], "reserved-name", details);
+  }
+}

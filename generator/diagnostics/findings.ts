@@ -1,0 +1,33 @@
+import { CATALOGUE, type Code, type Details, type Entry } from "./catalogue.js";
+import type { Diagnostic } from "./diagnostic.js";
+import { lineAt, type Position } from "./position.js";
+
+/** Collects the diagnostics of one spec. */
+export class Findings {
+  readonly #diagnostics: Diagnostic[] = [];
+  readonly #seen = new Map<string, { readonly use: string; readonly messages: Set<string> }>();
+
+  /** Aliases put one piece of text to several uses. Only the first `use` that shows a mistake there reports it. */
+  add<C extends Code>(position: Position, code: C, details: Details<C>, use = ""): void {
+    const place = `${code} ${position.offset} ${position.source.file}`;
+    const seen = this.#seen.get(place) ?? { use, messages: new Set() };
+    if (seen.use !== use) return;
+    const { severity, say } = CATALOGUE[code] as Entry<Details<C>>;
+    const [message, fix] = say(details);
+    if (seen.messages.has(message)) return;
+    this.#seen.set(place, { use, messages: seen.messages.add(message) });
+    const { line, column, text } = lineAt(position);
+    const sourceLine = text === "" ? {} : { sourceLine: text };
+    this.#diagnostics.push({ severity, code, file: position.source.file, line, column, message, fix, ...sourceLine });
+  }
+
+  hasErrors(): boolean {
+    return this.#diagnostics.some(({ severity }) => severity === "error");
+  }
+
+  inReadingOrder(): Diagnostic[] {
+    return this.#diagnostics.toSorted((a, b) =>
+      a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1,
+    );
+  }
+}

@@ -1,0 +1,47 @@
+import { type FieldSet, readFields, type Types } from "./field.js";
+import { type DraftRecord, readRecord } from "./record.js";
+import type { Spec } from "./spec.js";
+import { cellsOf, type DraftTool, readTool, resourceOf } from "./tool.js";
+import { orderTypes } from "./type-order.js";
+
+/** A spec with its names looked up, which may still hold mistakes. The checks and the model both read this. */
+export interface Draft {
+  readonly spec: Spec;
+  /** Each comes after the types that it uses. Recursive ones are left out. */
+  readonly types: Types;
+  readonly typeCycles: readonly (readonly string[])[];
+  readonly records: ReadonlyMap<string, DraftRecord>;
+  readonly tools: readonly DraftTool[];
+  /** Every map of fields in the spec. */
+  readonly fieldSets: readonly FieldSet[];
+  /** The rows of the matrix. */
+  readonly resources: readonly string[];
+}
+
+export function readDraft(spec: Spec): Draft {
+  const { ordered, stuck, cycles } = orderTypes(spec.types ?? {});
+  const types = new Map<string, FieldSet>();
+  const readType = (name: string): FieldSet =>
+    readFields(spec.types?.[name] ?? {}, { place: "type", owner: `the type ${name}`, path: ["types", name] }, types);
+  for (const name of ordered) types.set(name, readType(name));
+
+  const records = new Map(
+    Object.entries(spec.records ?? {}).map(([name, record]) => [name, readRecord(name, record, types)]),
+  );
+  const tools = Object.entries(spec.tools ?? {}).map(([name, tool]) => readTool(name, tool, records, types));
+  const touched = new Set(tools.flatMap(cellsOf).map(resourceOf));
+  return {
+    spec,
+    types,
+    typeCycles: cycles,
+    records,
+    tools,
+    fieldSets: [
+      ...types.values(),
+      ...stuck.map(readType),
+      ...[...records.values()].map((record) => record.declared),
+      ...tools.flatMap(({ input, output }) => [input ?? [], output ?? []].flat()),
+    ],
+    resources: spec.permissions?.resources ?? [...records.keys()].filter((name) => touched.has(name)),
+  };
+}

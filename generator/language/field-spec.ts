@@ -1,0 +1,82 @@
+import type { Static } from "typebox/type";
+import * as Type from "typebox/type";
+import {
+  count,
+  either,
+  type Form,
+  flag,
+  keys,
+  NAME,
+  named,
+  oneOf,
+  PROSE,
+  scalar,
+  setOf,
+  text,
+} from "./building-blocks.js";
+
+/** Those of ajv-formats that apply to text. */
+const FORMATS = `date time date-time iso-time iso-date-time duration uri uri-reference uri-template url email hostname
+  ipv4 ipv6 regex uuid json-pointer json-pointer-uri-fragment relative-json-pointer byte password binary`.split(/\s+/);
+
+const FIELD_NAME: Form = {
+  pattern: "^[A-Za-z][A-Za-z0-9_-]{0,59}\\??$",
+  patternErrorMessage: `${NAME.patternErrorMessage}, with ? after it if the field is optional`,
+};
+
+const ConditionSpec = keys(
+  "A test of a sibling field.",
+  {
+    field: text("The sibling to look at."),
+    is: setOf("Holds when the sibling has one of these values.", scalar("A value of the sibling."), 1),
+    mentions: setOf(
+      "Holds when the sibling mentions one of these terms, whatever their case or width.",
+      text("A word, or a run of Chinese or Japanese.", PROSE),
+      1,
+    ),
+  },
+  ["field"],
+);
+export type ConditionSpec = Static<typeof ConditionSpec>;
+
+const TYPE = "string, integer, number, boolean or a name from types, with [] after it for a list.";
+
+const FieldSpec = keys("A field.", {
+  type: text(`The field's type: ${TYPE} An enum implies it.`),
+  description: text("Tells the model what the field holds."),
+  enum: setOf("The only values allowed.", scalar("An allowed value."), 1),
+  default: Type.Unknown({ description: "The value when none is given, which makes the field optional." }),
+  examples: Type.Array(Type.Unknown(), { description: "Values to show the model." }),
+  minLength: count("The fewest code points of text.", 0),
+  maxLength: count("The most code points of text. Default: 100000.", 0),
+  pattern: text("A regular expression that text must match, read with the u flag."),
+  format: oneOf("A format that text must have.", FORMATS),
+  minimum: Type.Number({ description: "The lowest number allowed." }),
+  maximum: Type.Number({ description: "The highest number allowed." }),
+  minItems: count("The fewest items of a list.", 0),
+  maxItems: count("The most items of a list. Default: 1000.", 0),
+  notBlank: flag("Refuses text that is empty or only white space."),
+  summary: flag("Shows the field in lists. Other fields appear only in a read."),
+  searchable: flag("Lets search cover the field. On a field of a named type, it covers all the text inside."),
+  nullable: flag("In a result, the field is null when unset. Otherwise it is left out."),
+  readOnly: flag("No tool sets the field. A hook may."),
+  immutable: flag("The field is set on create, and absent from update."),
+  references: text("The record whose id the field holds. An empty string clears it."),
+  clip: count("Cuts text to this many code points on the way out, and marks the row as truncated.", 1),
+  html: either("Cleans the text as HTML on every write: always, or under a condition.", Type.Boolean(), ConditionSpec),
+  secret: either(
+    "Returns the value as ****, and never searches, filters, sorts or logs it: always, or under a condition.",
+    Type.Boolean(),
+    ConditionSpec,
+  ),
+  revealTo: setOf("The roles that get the secret's value in a read.", text("A role.")),
+  renamedFrom: text("The field's former name, whose stored data it keeps.", NAME),
+});
+export type FieldSpec = Static<typeof FieldSpec>;
+
+export type FieldsSpec = Readonly<Record<string, string | FieldSpec>>;
+
+export function fieldsSpec(description: string, minProperties: number): Type.TUnsafe<FieldsSpec> {
+  const field = either(`A map of keywords, or only a type: ${TYPE}`, Type.String(), FieldSpec);
+  return named(description, FIELD_NAME, field, { minProperties, maxProperties: 500 });
+}

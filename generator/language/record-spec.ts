@@ -1,0 +1,30 @@
+import type { Static } from "typebox/type";
+import * as Type from "typebox/type";
+import { DURATION, either, flag, keys, MODULE, NAME, RECORD_NAME, text } from "./building-blocks.js";
+import { fieldsSpec } from "./field-spec.js";
+
+export const RecordSpec = keys(
+  "A kind of thing that the server stores.",
+  {
+    description: text("What the record is, for those who read the spec."),
+    fields: fieldsSpec("The record's fields, by name. A ? after a name makes the field optional.", 1),
+    owned: flag("Each row belongs to one account, and no other can tell that it exists."),
+    softDelete: either(
+      "Makes delete move a row to the recycle bin.",
+      Type.Boolean(),
+      keys("A recycle bin that empties itself.", { keep: text("How long the bin keeps a row.", DURATION) }),
+    ),
+    titleField: text("The field that names a row in lists, hits and the audit log. Default: title."),
+    hooks: text("A file whose function may change or refuse each write.", MODULE),
+    key: text("The name of the id, as an argument and in results. Default: id.", NAME),
+    plainId: flag("Declares the id as a plain string, and not as a UUID."),
+    renamedFrom: text("The record's former name, whose stored data it keeps.", RECORD_NAME),
+    table: text("An existing table or view, which is neither made nor changed.", {
+      pattern: "^[A-Za-z_][A-Za-z0-9_]{0,62}$",
+      patternErrorMessage: "the name of a table: up to 63 letters, digits or _",
+    }),
+    ownerField: text("The column of that table which holds the account. It makes the record owned.", NAME),
+  },
+  ["fields"],
+);
+export type RecordSpec = Static<typeof RecordSpec>;

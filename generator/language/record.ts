@@ -1,0 +1,51 @@
+import type { Path } from "../load/tree.js";
+import { type Field, type FieldSet, isSingleText, readField, readFields, type Types } from "./field.js";
+import type { RecordSpec } from "./record-spec.js";
+
+export const TIMES: readonly string[] = ["createdAt", "updatedAt"];
+
+export interface DraftRecord {
+  readonly name: string;
+  readonly path: Path;
+  readonly spec: RecordSpec;
+  readonly declared: FieldSet;
+  /** Declared, or else implied. */
+  readonly key: Field;
+  /** Those of the two times that the record has. */
+  readonly times: readonly Field[];
+  /** Everything that a row holds, in the order of a read: the key, the fields and the times. */
+  readonly columns: ReadonlyMap<string, Field>;
+  readonly title: Field | undefined;
+}
+
+export function readRecord(name: string, spec: RecordSpec, types: Types): DraftRecord {
+  const path = ["records", name];
+  const about = { place: "record", owner: `the record ${name}`, path: [...path, "fields"] } as const;
+  const declared = readFields(spec.fields ?? {}, about, types);
+  const keyName = spec.key ?? "id";
+  const key = declared.byName.get(keyName) ?? readField(keyName, "string", path, types);
+  const times = TIMES.flatMap(
+    (time) =>
+      declared.byName.get(time) ??
+      (spec.table ? [] : readField(time, { type: "string", format: "date-time" }, path, types)),
+  );
+  const columns = new Map([key, ...declared.byName.values(), ...times].map((field) => [field.name, field]));
+  const title = declared.byName.get(spec.titleField ?? "title");
+  return { name, path, spec, declared, key, times, columns, title: title && isSingleText(title) ? title : undefined };
+}
+
+/** Why no create or update can take this field as an argument, if that is so. */
+export function whyUnwritable(record: DraftRecord, field: Field, verb: "create" | "update"): string | undefined {
+  if (record.declared.byName.get(field.name) !== field) return "is set by the server";
+  if (field.name === record.spec.ownerField) return "holds the caller's account";
+  if (field.spec.readOnly) return "is readOnly";
+  if (verb === "create") return undefined;
+  if (field === record.key) return "is the key";
+  return field.spec.immutable ? "is immutable" : undefined;
+}
+
+/** Whether a row cannot be stored until a caller or a hook has given the field a value. */
+export function needsValue(record: DraftRecord, field: Field): boolean {
+  const isFilledIn = field.name === record.spec.ownerField || (field === record.key && field.spec.readOnly);
+  return !field.optional && field.spec.default === undefined && !isFilledIn;
+}

@@ -1,0 +1,33 @@
+import type { Static } from "typebox/type";
+import * as Type from "typebox/type";
+import { type Form, keys, named, RECORD_NAME } from "./building-blocks.js";
+import { fieldsSpec } from "./field-spec.js";
+import { PermissionsSpec } from "./permissions-spec.js";
+import { RecordSpec } from "./record-spec.js";
+import { ServerSpec } from "./server-spec.js";
+import { ToolSpec } from "./tool-spec.js";
+
+export const SPEC_VERSION = 1;
+
+const TOOL_NAME: Form = {
+  pattern: "^[a-z][a-z0-9_]{0,39}$",
+  patternErrorMessage: "a lower-case letter and then up to 39 lower-case letters, digits or _, as every client accepts",
+};
+
+const TOP_LEVEL = {
+  specVersion: Type.Integer({ description: `The version of the spec language, which is ${SPEC_VERSION}.` }),
+  server: ServerSpec,
+  types: named("Maps of fields that other fields can use as their type.", RECORD_NAME, fieldsSpec("A type.", 1)),
+  records: named("What the server stores, by name.", RECORD_NAME, RecordSpec),
+  tools: named("What clients can call, by name.", TOOL_NAME, ToolSpec, { minProperties: 1 }),
+  permissions: PermissionsSpec,
+};
+
+export const SECTIONS: readonly string[] = Object.keys(TOP_LEVEL);
+
+/** The JSON Schema of a whole spec, once its files are merged. */
+export const Spec = keys("A Toolwright spec.", TOP_LEVEL, ["specVersion", "server", "tools"]);
+export type Spec = Static<typeof Spec>;
+
+/** For editors, which see one file at a time, and so cannot ask for any top-level key. */
+export const FILE_SCHEMA: object = { $schema: "http://json-schema.org/draft-07/schema#", ...Spec, required: [] };

@@ -1,0 +1,64 @@
+import { existsSync } from "node:fs";
+import { parseAllDocuments } from "yaml";
+import type { Findings } from "../diagnostics/findings.js";
+import { wholeFile } from "../diagnostics/position.js";
+import { mergeDocuments } from "./merge-documents.js";
+import { readSource } from "./read-source.js";
+import { specFiles } from "./spec-files.js";
+import { reportSyntaxErrors } from "./syntax-errors.js";
+import type { Mapping } from "./tree.js";
+import { TreeBuilder } from "./tree-builder.js";
+
+export interface Loaded {
+  readonly root: Mapping;
+  /** False if a document could not be read, so that anything which seems to be missing may be in there. */
+  readonly complete: boolean;
+}
+
+// The tree builder handles merges and repeated keys, with positions and in linear time.
+const YAML_OPTIONS = { schema: "core", merge: false, uniqueKeys: false, resolveKnownTags: false, prettyErrors: false };
+
+export function loadSpec(path: string, findings: Findings): Loaded | undefined {
+  const files = listFiles(path, findings);
+  const builder = new TreeBuilder(findings);
+  const documents = files.flatMap((file) => readDocuments(file, builder, findings));
+  const read = documents.filter((document) => document !== undefined);
+  if (files.length > 0 && documents.length === 0) {
+    findings.add(wholeFile(path), "no-spec", { reason: "the YAML is empty" });
+  }
+  const [first] = read;
+  return first && { root: mergeDocuments(read, first.at, findings), complete: read.length === documents.length };
+}
+
+function listFiles(path: string, findings: Findings): string[] {
+  try {
+    const files = specFiles(path);
+    const reason = existsSync(path) ? "the folder has no YAML files" : "the path does not exist";
+    if (files.length === 0) findings.add(wholeFile(path), "no-spec", { reason });
+    return files;
+  } catch (error) {
+    findings.add(wholeFile(path), "unreadable-file", { reason: (error as Error).message });
+    return [];
+  }
+}
+
+/** Has `undefined` in the place of what could not be read, and nothing for an empty document. */
+function readDocuments(file: string, builder: TreeBuilder, findings: Findings): (Mapping | undefined)[] {
+  const source = readSource(file, findings);
+  if (!source) return [undefined];
+  return parseAllDocuments(source.text, YAML_OPTIONS).flatMap(({ contents, errors, warnings }) => {
+    // An unknown tag would silently swallow a word, as in `description: !important note`.
+    const mistakes = [...errors, ...warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
+    reportSyntaxErrors(mistakes, source, findings);
+    const tree = mistakes.length === 0 ? builder.build(contents, source) : undefined;
+    if (tree?.kind === "leaf" && tree.value === null) return [];
+    if (!tree || tree.kind === "map") return [tree];
+    findings.add(tree.at, "wrong-type", {
+      owner: "A document",
+      expected: "a map",
+      found: tree.kind === "list" ? "a list" : "a single value",
+      meaning: "Its keys are specVersion, server, types, records, tools and permissions.",
+    });
+    return [undefined];
+  });
+}

@@ -1,0 +1,33 @@
+import type { YAMLError } from "yaml";
+import type { Findings } from "../diagnostics/findings.js";
+import { lineAt, type Source } from "../diagnostics/position.js";
+
+const LONGEST_TYPE_NAME = 64;
+
+/** After one syntax error the parser misreads what follows, so only errors with a certain cause join the first. */
+export function reportSyntaxErrors(errors: readonly YAMLError[], source: Source, findings: Findings): void {
+  for (const [index, error] of errors.toSorted((a, b) => a.pos[0] - b.pos[0]).entries()) {
+    const [offset] = error.pos;
+    const position = { source, offset };
+    const type = listTypeAt(source.text, offset);
+    if (type) {
+      findings.add({ source, offset: offset - type.length }, "unquoted-list-type", { type: `${type}[]` });
+      continue;
+    }
+    if (index > 0) continue;
+    if (error.code === "TAB_AS_INDENT" || /^ *\t/.test(lineAt(position).text)) {
+      findings.add(position, "tab-indent", {});
+    } else if (error.code === "RESOURCE_EXHAUSTION") {
+      findings.add(position, "too-large", { limit: "nesting that YAML can be read to" });
+    } else {
+      findings.add(position, "yaml-syntax", {
+        reason: error.message.replace(/^[A-Z](?=[a-z])/, (c) => c.toLowerCase()),
+      });
+    }
+  }
+}
+
+function listTypeAt(text: string, offset: number): string | undefined {
+  if (!text.startsWith("[]", offset)) return undefined;
+  return /[\w-]+$/.exec(text.slice(Math.max(0, offset - LONGEST_TYPE_NAME), offset))?.[0];
+}

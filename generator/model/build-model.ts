@@ -1,0 +1,43 @@
+import { dirname, resolve } from "node:path";
+import type { Draft } from "../language/draft.js";
+import { entryAt, plainData, type Tree } from "../load/tree.js";
+import { catalogueModel } from "./catalogue-model.js";
+import { defined } from "./defined.js";
+import { objectSchema } from "./field-schema.js";
+import { deriveIndexes } from "./indexes.js";
+import { listedTool } from "./listed-tool.js";
+import type { Model } from "./model.js";
+import { policyModel } from "./policy-model.js";
+import { recordModel } from "./record-model.js";
+import { type FileAt, toolModel } from "./tool-model.js";
+
+/** Takes a draft in which the checks have found no error. */
+export function buildModel(draft: Draft, root: Tree): Model {
+  const fileAt: FileAt = (path) => {
+    const { tree } = entryAt(root, path);
+    // A spec written on Windows must name the same file everywhere.
+    return resolve(dirname(tree.at.source.file), String(plainData(tree)).replaceAll("\\", "/"));
+  };
+  const { server = {} } = draft.spec;
+  const indexesOf = deriveIndexes(draft.tools);
+  const tools = draft.tools.map((tool) => [tool, toolModel(tool, server.timeout, fileAt)] as const);
+  return freeze(
+    defined({
+      catalogue: catalogueModel(
+        server,
+        tools.map(([tool, model]) => listedTool(tool, model)),
+      ),
+      policy: policyModel(draft),
+      types: [...draft.types].map(([name, set]) => ({ name, schema: objectSchema(set, "incoming") })),
+      records: [...draft.records.values()].map((record) => recordModel(record, indexesOf(record), fileAt)),
+      tools: tools.map(([, model]) => model),
+      extension: server.extension && fileAt(["server", "extension"]),
+    }),
+  );
+}
+
+function freeze<T>(value: T): T {
+  if (typeof value !== "object" || value === null || Object.isFrozen(value)) return value;
+  for (const part of Object.values(value)) freeze(part);
+  return Object.freeze(value);
+}

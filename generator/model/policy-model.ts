@@ -1,0 +1,45 @@
+import type { Cell, Policy, Rate, Verb } from "../../runtime/definition/policy.js";
+import type { Draft } from "../language/draft.js";
+import { milliseconds } from "../language/duration.js";
+import { type RateSpec, VERBS } from "../language/permissions-spec.js";
+import { defined } from "./defined.js";
+
+export function policyModel(draft: Draft): Policy {
+  const { defaultRole, switches = {}, rateLimit, tokens = {} } = draft.spec.permissions ?? {};
+  const guarded = Object.entries(switches).map(([name, { guards, default: isOn = false }]) => {
+    const cells = new Set([guards].flat());
+    const held = cellsWhere(draft, (verb, resource) => cells.has(verb) || cells.has(`${verb}:${resource}`));
+    return [name, { guards: held, default: isOn }] as const;
+  });
+  return defined({
+    resources: draft.resources,
+    roles: Object.fromEntries(roleCells(draft)),
+    defaultRole,
+    switches: Object.fromEntries(guarded),
+    rateLimit: rate(rateLimit, 120, "1m"),
+    tokens: {
+      prefix: tokens.prefix ?? "tw_",
+      lifetimesDays: tokens.lifetimesDays ?? [30, 90, 365],
+      perAccount: tokens.perAccount ?? 50,
+      creations: rate(tokens.creations, 30, "15m"),
+    },
+  });
+}
+
+export function roleCells(draft: Draft): [role: string, cells: Cell[]][] {
+  return Object.entries(draft.spec.permissions?.roles ?? {}).map(([name, role]) => {
+    const listed = new Map(VERBS.map((verb) => [verb, new Set([role[verb]].flat())]));
+    return [name, cellsWhere(draft, (verb, resource) => role[verb] === "all" || listed.get(verb)?.has(resource))];
+  });
+}
+
+/** In the matrix's order, whatever the order in which the spec names them. */
+function cellsWhere({ resources }: Draft, test: (verb: Verb, resource: string) => boolean | undefined): Cell[] {
+  return resources.flatMap((resource) =>
+    VERBS.filter((verb) => test(verb, resource)).map((verb): Cell => `${verb}:${resource}`),
+  );
+}
+
+function rate(written: RateSpec | undefined, calls: number, per: string): Rate {
+  return { calls: written?.calls ?? calls, perMs: milliseconds(written?.per ?? per) };
+}

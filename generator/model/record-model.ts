@@ -1,0 +1,23 @@
+import { milliseconds } from "../language/duration.js";
+import type { DraftRecord } from "../language/record.js";
+import { defined } from "./defined.js";
+import { objectSchema } from "./field-schema.js";
+import type { RecordModel } from "./model.js";
+import type { FileAt } from "./tool-model.js";
+
+export function recordModel(record: DraftRecord, indexes: RecordModel["indexes"], fileAt: FileAt): RecordModel {
+  const { table, ownerField, owned, softDelete, renamedFrom, hooks } = record.spec;
+  const keep = typeof softDelete === "object" ? softDelete.keep : undefined;
+  return defined({
+    name: record.name,
+    fields: objectSchema(record.declared, "incoming"),
+    key: record.key.name,
+    titleField: record.title?.name,
+    owned: owned || ownerField !== undefined || undefined,
+    softDelete: softDelete ? (keep ? { keepMs: milliseconds(keep) } : {}) : undefined,
+    renamedFrom,
+    table: table === undefined ? undefined : defined({ name: table, ownerField }),
+    indexes: table === undefined ? indexes : undefined,
+    hooks: hooks && fileAt([...record.path, "hooks"]),
+  });
+}

@@ -4,7 +4,11 @@ import type { Schema, Values } from "../schema/schema.js";
 import type { Cell } from "./policy.js";
 
 /** What the functions in `verbs` return. Only the runtime calls it. */
-export type VerbHandler<Input = Values, Output = unknown> = (input: Input, call: Call) => Promise<Output>;
+export interface VerbHandler<Input = Values> {
+  (input: Input, call: Call): Promise<unknown>;
+  /** Whether a secret argument may be the mask, whatever its own rules are. */
+  readonly takesMasks?: boolean;
+}
 
 export interface Tool {
   readonly name: string;
@@ -29,5 +33,5 @@ interface TypedTool<Input extends TSchema, Output extends TSchema> extends Omit<
 
 export function defineTool<Input extends TSchema, Output extends TSchema>(tool: TypedTool<Input, Output>): Tool {
   // The pipeline validates against `input` before the handler runs, which is what makes this narrowing true.
-  return tool as Tool;
+  return tool as unknown as Tool;
 }

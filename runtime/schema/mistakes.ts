@@ -21,15 +21,15 @@ const FORMAT_EXAMPLES: Record<string, string> = {
 };
 
 /** Turns Ajv's errors into lines that give a path and what is allowed there. */
-export function describeMistakes(errors: readonly ErrorObject[]): string[] {
+export function describeMistakes(errors: readonly ErrorObject[], root: string): string[] {
   const own = errors.filter((error) => error.keyword !== "if" && error.keyword !== "anyOf");
-  const lines = [...new Set(own.slice(0, MOST_MISTAKES).map(describe))];
+  const lines = [...new Set(own.slice(0, MOST_MISTAKES).map((error) => describe(error, root)))];
   return own.length > MOST_MISTAKES ? [...lines, `and ${own.length - MOST_MISTAKES} more`] : lines;
 }
 
-function describe(error: ErrorObject): string {
+function describe(error: ErrorObject, root: string): string {
   const steps = error.instancePath.split("/").slice(1);
-  const path = steps.reduce((parent, step) => childPath(parent, /^\d+$/.test(step) ? Number(step) : step), "");
+  const path = steps.reduce((parent, step) => childPath(parent, /^\d+$/.test(step) ? Number(step) : step), root);
   if (error.keyword === "required") return `${childPath(path, error.params.missingProperty)}: is required`;
   if (error.keyword === "additionalProperties") {
     const name = shorten(error.params.additionalProperty, 60);

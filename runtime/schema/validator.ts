@@ -6,7 +6,14 @@ import { fieldsOf, MASK, type Schema, type Values } from "./schema.js";
 /** Text on its way in must be storable, and in an update a secret may be the mask. A result may also be cut or null. */
 export type Direction = "in" | "update" | "out";
 
-const ajv = new Ajv2020({ allErrors: true, ownProperties: true, verbose: true, strictTypes: false, meta: false, validateSchema: false });
+const ajv = new Ajv2020({
+  allErrors: true,
+  ownProperties: true,
+  verbose: true,
+  strictTypes: false,
+  meta: false,
+  validateSchema: false,
+});
 formats.default(ajv);
 ajv.addKeyword({ keyword: "notBlank", type: "string", validate: (_: true, text: string) => text.trim() !== "" });
 ajv.addKeyword({
@@ -22,10 +29,10 @@ const compiled: Record<Direction, WeakMap<Schema, ValidateFunction>> = {
 };
 
 /** Every way in which `value` breaks `schema`, in words that repeat none of its values. */
-export function findMistakes(schema: Schema, value: unknown, direction: Direction): string[] {
+export function findMistakes(schema: Schema, value: unknown, direction: Direction, path = ""): string[] {
   const validate = compiled[direction].get(schema) ?? ajv.compile(rules(schema, direction));
   compiled[direction].set(schema, validate);
-  return validate(value) ? [] : describeMistakes(validate.errors ?? []);
+  return validate(value) ? [] : describeMistakes(validate.errors ?? [], path);
 }
 
 function rules(schema: Schema, direction: Direction): Values {
@@ -58,7 +65,11 @@ function valueRules(schema: Schema, direction: Direction): Values {
     }
     case "integer":
       // Past this range a number has already lost digits in JSON.parse.
-      return defined({ ...common, minimum: minimum ?? Number.MIN_SAFE_INTEGER, maximum: maximum ?? Number.MAX_SAFE_INTEGER });
+      return defined({
+        ...common,
+        minimum: minimum ?? Number.MIN_SAFE_INTEGER,
+        maximum: maximum ?? Number.MAX_SAFE_INTEGER,
+      });
     default:
       return defined({ ...common, minimum, maximum });
   }

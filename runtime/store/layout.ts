@@ -42,8 +42,14 @@ export function sortColumn(record: Layout, name: string): string {
 
 /** An RFC 3339 time in UTC. JavaScript reads neither a leap second nor an offset without minutes. */
 export function instant(text: string): string {
-  const readable = text.replace(/(:\d\d):60/, "$1:59").replace(/([+-]\d\d)$/, "$1:00").replace(/\s/, "T");
-  const time = Math.min(Math.max(Date.parse(readable), Date.parse("0000-01-01T00:00:00Z")), Date.parse("9999-12-31T23:59:59.999Z"));
+  const readable = text
+    .replace(/(:\d\d):60/, "$1:59")
+    .replace(/([+-]\d\d)$/, "$1:00")
+    .replace(/\s/, "T");
+  const time = Math.min(
+    Math.max(Date.parse(readable), Date.parse("0000-01-01T00:00:00Z")),
+    Date.parse("9999-12-31T23:59:59.999Z"),
+  );
   return Number.isNaN(time) ? text : new Date(time).toISOString();
 }
 

@@ -26,7 +26,10 @@ export async function indexRow(db: Database, record: string, id: unknown, texts:
   await anyTables(db).deleteFrom(tableOf(record)).where("id", "=", String(id)).execute();
   if (texts.length === 0) return;
   const text = texts.map(fold).join(SEPARATOR);
-  await anyTables(db).insertInto(tableOf(record)).values({ id: String(id), text }).execute();
+  await anyTables(db)
+    .insertInto(tableOf(record))
+    .values({ id: String(id), text })
+    .execute();
 }
 
 export function matchesQuery(

@@ -1,4 +1,4 @@
-import type { Generated, Kysely } from "kysely";
+import type { Generated, Kysely, SelectQueryBuilder } from "kysely";
 
 export type ClientStatus = "pending" | "approved" | "denied";
 
@@ -51,6 +51,8 @@ export interface SystemTables {
 export type Database = Kysely<SystemTables>;
 
 export type AnyTables = Record<string, Record<string, unknown>>;
+
+export type Rows = SelectQueryBuilder<AnyTables, string, Record<string, unknown>>;
 
 /** The same connection, for tables whose names come from a spec. */
 export function anyTables(db: Database): Kysely<AnyTables> {

@@ -19,9 +19,18 @@ export function formerNames(
 }
 
 /** Moves stored values to a record's new fields. `lose` is told the path of each value that has no place there. */
-export function carryOver(was: Schema, now: Schema, values: Values, path: string, lose: (path: string) => void): Values {
+export function carryOver(
+  was: Schema,
+  now: Schema,
+  values: Values,
+  path: string,
+  lose: (path: string) => void,
+): Values {
   const fields = fieldsOf(now);
-  const former = formerNames(Object.keys(was.properties ?? {}), fields.map(([name, field]) => [name, field.renamedFrom]));
+  const former = formerNames(
+    Object.keys(was.properties ?? {}),
+    fields.map(([name, field]) => [name, field.renamedFrom]),
+  );
   const kept = new Set(former.values());
   for (const name of Object.keys(values)) if (!kept.has(name)) lose(`${path}.${name}`);
 

@@ -1,6 +1,7 @@
 import newerThan from "semver/functions/gt.js";
 import type { ExtensionDatabase } from "../../definition/extension.js";
 import type { ServerDefinition } from "../../definition/server.js";
+import type { Site } from "../../host/host.js";
 import { ToolError } from "../../tool-error.js";
 import { readMeta, writeMeta } from "../meta.js";
 import { createSearchIndex, dropSearchIndex } from "../search-index.js";
@@ -24,8 +25,7 @@ interface Stored extends Contents {
 }
 
 export interface MigrateOptions {
-  /** How the server's command line is typed, for messages. */
-  readonly invocation: string;
+  readonly site: Site;
   /** The records and fields, as `record.field`, whose data the owner has agreed to lose. */
   readonly drop?: readonly string[];
 }
@@ -72,7 +72,7 @@ function contentsOf({ records, extension }: ServerDefinition): Contents {
 }
 
 async function readStored(db: Database): Promise<Stored> {
-  // Looking at every table would fail on an extension's view that no longer resolves.
+  // A new store has no tables. Listing them is left for that case, since it reads every table's columns.
   const text = await readMeta(db, "contents").catch(async (error) => {
     if ((await db.introspection.getTables()).some(({ name }) => name === "tw_meta")) throw error;
     return undefined;
@@ -80,30 +80,40 @@ async function readStored(db: Database): Promise<Stored> {
   return text === undefined ? EMPTY : JSON.parse(text);
 }
 
-async function catchUp(db: Database, dialect: Dialect, server: ServerDefinition, options: MigrateOptions): Promise<void> {
+async function catchUp(
+  db: Database,
+  dialect: Dialect,
+  server: ServerDefinition,
+  options: MigrateOptions,
+): Promise<void> {
   const stored = await readStored(db);
   const wanted = contentsOf(server);
   for (const step of SYSTEM_STEPS.slice(stored.format)) await step(db, dialect);
 
   const lost = new Set<string>();
   const lose = (name: string) => void (options.drop?.includes(name) || lost.add(name));
-  await migrateRecordTables({ db, dialect, lose }, stored.records, server.records.filter((record) => !record.table));
+  await migrateRecordTables(
+    { db, dialect, lose },
+    stored.records,
+    server.records.filter((record) => !record.table),
+  );
   if (lost.size > 0) throw wouldLose([...lost], options);
 
   for (const name of stored.indexed) if (!wanted.indexed.includes(name)) await dropSearchIndex(db, dialect, name);
   for (const name of wanted.indexed) if (!stored.indexed.includes(name)) await createSearchIndex(db, dialect, name);
   for (const migration of server.extension?.migrations ?? []) {
-    if (!stored.migrations.includes(migration.name)) await migration.up(db as unknown as ExtensionDatabase, dialect.types);
+    if (!stored.migrations.includes(migration.name))
+      await migration.up(db as unknown as ExtensionDatabase, dialect.types);
   }
   await writeMeta(db, "contents", JSON.stringify({ ...wanted, version: server.catalogue.version }));
 }
 
-function wouldLose(names: readonly string[], { invocation, drop = [] }: MigrateOptions): ToolError {
+function wouldLose(names: readonly string[], { site, drop = [] }: MigrateOptions): ToolError {
   return new ToolError(
     "conflict",
     `The store holds data in ${names.join(", ")}, which this spec does not have, so starting would lose it. ` +
       "The store is as it was. If the store is newer than this spec, run the newer one or restore a backup. " +
       "If it was renamed, add `renamedFrom` with the old name. " +
-      `To delete that data for good, run: ${invocation} migrate --drop ${[...drop, ...names].join(",")}`,
+      `To delete that data for good, run: ${site.commandLine(`migrate --drop ${[...drop, ...names].join(",")}`)}`,
   );
 }

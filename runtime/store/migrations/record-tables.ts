@@ -4,7 +4,16 @@ import { hasSearchableText, searchTexts } from "../../guards/search-texts.js";
 import { fieldsOf, pick, type Schema, type Values } from "../../schema/schema.js";
 import { findMistakes } from "../../schema/validator.js";
 import { ToolError } from "../../tool-error.js";
-import { DELETED_AT, decodeFields, encodeFields, hasSortColumn, isInstant, OWNER, sortColumn, tableOf } from "../layout.js";
+import {
+  DELETED_AT,
+  decodeFields,
+  encodeFields,
+  hasSortColumn,
+  isInstant,
+  OWNER,
+  sortColumn,
+  tableOf,
+} from "../layout.js";
 import { createSearchIndex, dropSearchIndex, indexRow } from "../search-index.js";
 import type { Dialect } from "../store.js";
 import { anyTables, type Database } from "../tables.js";
@@ -31,7 +40,10 @@ export async function migrateRecordTables(
   records: readonly RecordDefinition[],
 ): Promise<void> {
   const { db, dialect } = change;
-  const former = formerNames(stored.map(({ name }) => name), records.map(({ name, renamedFrom }) => [name, renamedFrom]));
+  const former = formerNames(
+    stored.map(({ name }) => name),
+    records.map(({ name, renamedFrom }) => [name, renamedFrom]),
+  );
   const sourceOf = (record: RecordDefinition) => stored.find(({ name }) => name === former.get(record.name));
   const changed = records.filter((record) => JSON.stringify(sourceOf(record)) !== JSON.stringify(storedRecord(record)));
   const untouched = records.filter((record) => !changed.includes(record)).map(sourceOf);
@@ -48,7 +60,8 @@ export async function migrateRecordTables(
   }
   for (const old of retired) {
     const isGone = !changed.some((record) => sourceOf(record) === old);
-    if (isGone && (await anyTables(db).selectFrom(asideOf(old)).select("id").limit(1).executeTakeFirst())) change.lose(old.name);
+    if (isGone && (await anyTables(db).selectFrom(asideOf(old)).select("id").limit(1).executeTakeFirst()))
+      change.lose(old.name);
     await db.schema.dropTable(asideOf(old)).execute();
   }
   for (const record of changed) await createIndexes(db, record);
@@ -82,7 +95,9 @@ function columnType({ types }: Dialect, { type, ...field }: Schema): Expression<
 
 async function createIndexes(db: Database, record: RecordDefinition): Promise<void> {
   for (const [number, index] of (record.indexes ?? []).entries()) {
-    const columns = index.map((name, at) => (at === index.length - 1 || isInstant(record, name) ? sortColumn(record, name) : name));
+    const columns = index.map((name, at) =>
+      at === index.length - 1 || isInstant(record, name) ? sortColumn(record, name) : name,
+    );
     await db.schema
       .createIndex(`${tableOf(record)}__${number}`)
       .on(tableOf(record))

@@ -20,7 +20,8 @@ export function shapeOf(schema: Schema): Schema {
       enum: schema.enum,
       format: schema.format === "date-time" ? schema.format : undefined,
       items: schema.items && shapeOf(schema.items),
-      properties: schema.properties && Object.fromEntries(fieldsOf(schema).map(([name, field]) => [name, shapeOf(field)])),
+      properties:
+        schema.properties && Object.fromEntries(fieldsOf(schema).map(([name, field]) => [name, shapeOf(field)])),
       required,
       searchable,
       secret,

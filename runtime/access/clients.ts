@@ -1,0 +1,137 @@
+import { basename } from "node:path";
+import { allCells, type Cell, type Policy } from "../definition/policy.js";
+import type { Host } from "../host/host.js";
+import type { Program } from "../pipe/identity/identify-peer.js";
+import type { Database, SystemTables } from "../store/tables.js";
+import { shorten } from "../text/code-points.js";
+import { maskCredentials } from "../text/credentials.js";
+import { printable } from "../text/printable.js";
+import { ToolError } from "../tool-error.js";
+import { cellsOf, knownRole } from "./roles.js";
+import { digestOf } from "./secret-token.js";
+
+export type Client = SystemTables["tw_clients"];
+
+export interface ClientIdentity {
+  readonly id: string;
+  /** What the client calls itself, which proves nothing. */
+  readonly label: string;
+  readonly program: string;
+  readonly path: string;
+}
+
+export const UNVERIFIED = "unverified";
+const MOST_PENDING = 100;
+
+/** The system says who a client is. Where it cannot, the label at least keeps honest clients apart. */
+export function identityOf(program: Program | undefined, claimed: string | undefined): ClientIdentity {
+  const name = program ? basename(program.script ?? program.executable) : UNVERIFIED;
+  const label = shorten(printable(maskCredentials(claimed?.slice(0, 4096) ?? "")).trim() || name, 60);
+  const path = program ? [program.executable, program.script ?? []].flat().join(" ") : UNVERIFIED;
+  const id = digestOf(JSON.stringify(program ? [program.executable, program.script] : label)).slice(0, 12);
+  return { id, label, program: name, path };
+}
+
+export function callerName({ id, label, program }: ClientIdentity): string {
+  return `${shorten(label, 20)} (${shorten(program, 24)}) ${id}`;
+}
+
+/** The client's row, which its first call makes. */
+export async function meetClient(host: Host, identity: ClientIdentity): Promise<Client> {
+  const client =
+    (await findClient(host.store.reader, identity.id)) ??
+    (await host.store.writer.transaction().execute((db) => addClient(host, db, identity)));
+  // An id is short enough to type, and so too short to stand for the path against someone who searches for a twin.
+  if (client.path !== identity.path) throw new ToolError("forbidden", "Another program has this client's id.");
+  return client;
+}
+
+async function addClient(host: Host, db: Database, { id, label, path }: ClientIdentity): Promise<Client> {
+  const raced = await findClient(db, id);
+  if (raced) return raced;
+  const pending = await db
+    .selectFrom("tw_clients")
+    .select("id")
+    .where("status", "=", "pending")
+    .orderBy("createdAt")
+    .execute();
+  const oldest = pending.length >= MOST_PENDING ? pending[0] : undefined;
+  if (oldest) await db.deleteFrom("tw_clients").where("id", "=", oldest.id).execute();
+  const createdAt = host.now().toISOString();
+  const client: Client = { id, name: label, path, status: "pending", role: null, edits: "{}", createdAt };
+  await db.insertInto("tw_clients").values(client).execute();
+  host.log(
+    "info",
+    `${label} (${path}) asks for access. To allow it, run: ${host.commandLine(`clients approve ${id}`)}`,
+  );
+  return client;
+}
+
+function findClient(db: Database, id: string): Promise<Client | undefined> {
+  return db.selectFrom("tw_clients").selectAll().where("id", "=", id).executeTakeFirst();
+}
+
+export function listClients({ store }: Host): Promise<Client[]> {
+  return store.reader.selectFrom("tw_clients").selectAll().orderBy("createdAt").orderBy("id").execute();
+}
+
+/** The cells of the client's role, as the owner has since edited them. */
+export function clientCells(policy: Policy, client: Client): Set<Cell> {
+  if (client.status !== "approved") return new Set();
+  const edits: Partial<Record<Cell, boolean>> = JSON.parse(client.edits);
+  const ofRole = cellsOf(policy, client.role);
+  return new Set(allCells(policy).filter((cell) => edits[cell] ?? ofRole.has(cell)));
+}
+
+/** Approving an approved client again changes nothing, unless a role is named: it then has just that role's cells. */
+export function approveClient(host: Host, id: string, role?: string): Promise<Client> {
+  const { policy } = host.server;
+  return changeClient(host, id, (client) => {
+    if (client.status === "approved" && role === undefined) return {};
+    return {
+      status: "approved",
+      role: role === undefined ? (policy.defaultRole ?? null) : knownRole(policy, role),
+      edits: "{}",
+    };
+  });
+}
+
+export function revokeClient(host: Host, id: string): Promise<Client> {
+  return changeClient(host, id, () => ({ status: "denied", role: null, edits: "{}" }));
+}
+
+export function setCells(host: Host, id: string, cells: readonly string[], isGranted: boolean): Promise<Client> {
+  const known: readonly string[] = allCells(host.server.policy);
+  return changeClient(host, id, (client) => {
+    const unknown = cells.filter((cell) => !known.includes(cell));
+    if (unknown.length > 0) {
+      throw new ToolError(
+        "invalid_arguments",
+        `There is no cell ${unknown.join(", ")}. The cells are: ${known.join(" ")}`,
+      );
+    }
+    if (client.status !== "approved") {
+      throw new ToolError(
+        "conflict",
+        `This client is ${client.status}. First run: ${host.commandLine(`clients approve ${client.id}`)}`,
+      );
+    }
+    return {
+      edits: JSON.stringify({
+        ...JSON.parse(client.edits),
+        ...Object.fromEntries(cells.map((cell) => [cell, isGranted])),
+      }),
+    };
+  });
+}
+
+function changeClient(host: Host, id: string, change: (client: Client) => Partial<Client>): Promise<Client> {
+  return host.store.writer.transaction().execute(async (db) => {
+    const client = await findClient(db, id.toLowerCase());
+    if (!client)
+      throw new ToolError("not_found", `There is no such client. To list them, run: ${host.commandLine("clients")}`);
+    const changed = { ...client, ...change(client) };
+    await db.updateTable("tw_clients").set(changed).where("id", "=", client.id).execute();
+    return changed;
+  });
+}

@@ -1,0 +1,28 @@
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { replaceFile, syncFolder } from "../store/replace-file.js";
+import { digestOf, newToken } from "./secret-token.js";
+
+/** The pipe is on while this file exists. It lies beside the store, so that turning it off needs nothing opened. */
+const fileIn = (data: string): string => join(data, "token.sha256");
+
+/** Turns the pipe on under a new token, which is returned and not kept. */
+export function enablePipe(data: string, prefix: string): string {
+  const token = newToken(prefix);
+  replaceFile(fileIn(data), digestOf(token));
+  return token;
+}
+
+export function disablePipe(data: string): void {
+  rmSync(fileIn(data), { force: true });
+  syncFolder(data);
+}
+
+export function enabledDigest(data: string): string | undefined {
+  try {
+    return readFileSync(fileIn(data), "utf8");
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,63 @@
+import { addAccount, findAccount } from "../access/accounts.js";
+import { createToken, listTokens, revokeToken } from "../access/tokens.js";
+import type { Command } from "../definition/extension.js";
+import type { Host } from "../host/host.js";
+
+export const ACCOUNT_COMMANDS: readonly Command<Host>[] = [
+  {
+    usage: "account add <name>",
+    description: "Make an account.",
+    options: [{ flags: "--role <role>", description: "its role (default: the spec's defaultRole)" }],
+    readsPassword: true,
+    async run({ args: [name = ""], options, password = "" }, host) {
+      const account = await addAccount(host, name, password, options.role);
+      return { note: `Added ${account.name}, with the role ${account.role}.` };
+    },
+  },
+  {
+    usage: "token create",
+    description: "Make a token for HTTP, and print it. It is shown only this once.",
+    options: [
+      { flags: "--account <name>", description: "whose token it is", required: true },
+      { flags: "--name <name>", description: "what it is for", required: true },
+      { flags: "--days <days>", description: "how long it lasts", required: true },
+      { flags: "--role <role>", description: "a role narrower than the account's" },
+    ],
+    async run({ options: { account = "", name = "", days, role } }, host) {
+      const [secret] = await createToken(host, await findAccount(host, account), { name, days: Number(days), role });
+      return { text: secret };
+    },
+  },
+  {
+    usage: "token list",
+    description: "List the tokens that have not been revoked.",
+    options: [{ flags: "--account <name>", description: "only this account's" }],
+    lists: true,
+    async run({ options }, host) {
+      const owner = options.account === undefined ? undefined : await findAccount(host, options.account);
+      const tokens = await listTokens(host, owner?.name);
+      return {
+        rows: tokens.map(({ id, account, name, prefix, role, createdAt, expiresAt, lastUsedAt }) => ({
+          id,
+          account,
+          name,
+          prefix,
+          role,
+          createdAt,
+          expiresAt,
+          lastUsedAt,
+        })),
+      };
+    },
+  },
+  {
+    usage: "token revoke <id>",
+    description: "Revoke a token, from its next request on.",
+    options: [{ flags: "--account <name>", description: "only if it is this account's" }],
+    async run({ args: [id = ""], options }, host) {
+      const owner = options.account === undefined ? undefined : await findAccount(host, options.account);
+      await revokeToken(host, id, owner?.name);
+      return { note: "The token is revoked." };
+    },
+  },
+];

@@ -1,0 +1,37 @@
+import { Command as Program } from "commander";
+import type { Catalogue } from "../definition/catalogue.js";
+import type { ServerDefinition } from "../definition/server.js";
+import { siteOf } from "../host/site.js";
+import { addCommand } from "./add-command.js";
+import { addMigrate } from "./migrate.js";
+import { dataOption, runProgram } from "./program.js";
+import { commandsOf } from "./run-command.js";
+import { addServe } from "./serve.js";
+import { type CommandLineOptions, configureFrontEnd } from "./stdio.js";
+
+/**
+ * A generated server's whole command line. The server is loaded on demand, and never for `stdio`, so that no
+ * hand-written code can print into the protocol.
+ */
+export async function runCommandLine(
+  catalogue: Catalogue,
+  loadServer: () => Promise<ServerDefinition>,
+  { args = process.argv.slice(2), launcher }: CommandLineOptions = {},
+): Promise<void> {
+  const program = new Program(catalogue.command)
+    .description(`The ${catalogue.name} MCP server.`)
+    .version(catalogue.version)
+    .option(...dataOption(catalogue))
+    .configureHelp({ showGlobalOptions: true });
+  const site = () => siteOf(catalogue, program.opts().data, launcher);
+
+  await runProgram(program, args, async () => {
+    const isFrontEnd = args.find((word, at) => !word.startsWith("-") && args[at - 1] !== "--data") === "stdio";
+    const server = isFrontEnd ? undefined : await loadServer();
+    if (server) addServe(program, server, site);
+    if (catalogue.pipe) configureFrontEnd(program.command("stdio"), catalogue, site);
+    if (!server) return;
+    for (const command of commandsOf(server)) addCommand(program, command, server, site);
+    addMigrate(program, server, site);
+  });
+}

@@ -1,0 +1,30 @@
+import type { Tool } from "../definition/tool.js";
+import { ToolError } from "../tool-error.js";
+
+const DEFAULT_MS = 10_000;
+
+/** Stops waiting for `run` at the tool's time limit, or when the caller cancels, and aborts its signal. */
+export function limitTime<T>(
+  { timeoutMs = DEFAULT_MS }: Tool,
+  cancelled: AbortSignal | undefined,
+  run: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const controller = new AbortController();
+  let timer: NodeJS.Timeout | undefined;
+  let cancel = (): void => {};
+  return new Promise<T>((resolve, reject) => {
+    const stop = (why: string): void => {
+      const error = new ToolError("unavailable", `${why}, and nothing was changed.`);
+      reject(error);
+      controller.abort(error);
+    };
+    cancel = () => stop("The call was cancelled");
+    if (cancelled?.aborted) return cancel();
+    cancelled?.addEventListener("abort", cancel);
+    timer = setTimeout(stop, timeoutMs, `The tool did not finish within its time limit of ${timeoutMs} ms`);
+    run(controller.signal).then(resolve, reject);
+  }).finally(() => {
+    clearTimeout(timer);
+    cancelled?.removeEventListener("abort", cancel);
+  });
+}

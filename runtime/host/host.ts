@@ -1,0 +1,34 @@
+import type { RecordDefinition } from "../definition/record.js";
+import type { ServerDefinition } from "../definition/server.js";
+import type { Tool } from "../definition/tool.js";
+import type { Guards } from "../guards/guards.js";
+import type { Log } from "../log.js";
+import type { RateWindows } from "../store/rate-windows.js";
+import type { Store } from "../store/store.js";
+
+/** Where a server keeps its data, and how its owner reaches it. */
+export interface Site {
+  /** An absolute path. */
+  readonly data: string;
+  /** Spells a command of this server, for a message that says what to run. */
+  commandLine(words: string): string;
+}
+
+/** What a served process takes from the machine, and a test replaces. No flag or variable reaches these. */
+export interface Surroundings {
+  readonly guards: Guards;
+  readonly log: Log;
+  readonly approvalWaitMs: number;
+  now(): Date;
+}
+
+/** A server with its data open: all that the pipeline, the transports and the commands share. */
+export interface Host extends Site, Surroundings {
+  readonly server: ServerDefinition;
+  readonly tools: ReadonlyMap<string, Tool>;
+  readonly records: ReadonlyMap<string, RecordDefinition>;
+  readonly store: Store;
+  readonly rates: RateWindows;
+  /** Signs cursors. It is in the store, so a cursor outlives a restart. */
+  readonly cursorKey: string;
+}

@@ -1,0 +1,30 @@
+import type { IncomingMessage } from "node:http";
+import rawBody from "raw-body";
+import { type HttpReply, rejection } from "./reply.js";
+
+const BODY_TIMEOUT_MS = 10_000;
+
+/** The request's bytes, or the reply to one that is too large or too slow. Either way nothing more is kept. */
+export async function readBody(
+  request: IncomingMessage & { body?: unknown },
+  limit: number,
+): Promise<Buffer | HttpReply> {
+  const tooLarge = (): HttpReply => rejection(413, `The body is over ${limit} bytes.`);
+  if (request.readableEnded) {
+    // The app that mounts the endpoint has a body parser in front of it.
+    const { body = "" } = request;
+    const bytes = Buffer.from(typeof body === "string" || Buffer.isBuffer(body) ? body : JSON.stringify(body));
+    return bytes.length > limit ? tooLarge() : bytes;
+  }
+  let timer: NodeJS.Timeout | undefined;
+  const tooSlow = new Promise<HttpReply>((resolve) => {
+    timer = setTimeout(
+      () => resolve(rejection(408, `The body did not arrive within ${BODY_TIMEOUT_MS / 1000} s.`)),
+      BODY_TIMEOUT_MS,
+    );
+  });
+  const whole = rawBody(request, { limit, length: request.headers["content-length"] }).catch((error) =>
+    error.status === 413 ? tooLarge() : rejection(400, "The body was cut short."),
+  );
+  return Promise.race([whole, tooSlow]).finally(() => clearTimeout(timer));
+}

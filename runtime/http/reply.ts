@@ -1,0 +1,32 @@
+import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
+import { RateLimited } from "../guards/rate-limit.js";
+import { CODES, errorReply } from "../protocol/json-rpc.js";
+import type { ToolError } from "../tool-error.js";
+
+export interface HttpReply {
+  readonly status: number;
+  readonly body?: unknown;
+  readonly headers?: OutgoingHttpHeaders;
+}
+
+export function rejection(status: number, message: string, headers?: OutgoingHttpHeaders): HttpReply {
+  return { status, body: errorReply(undefined, CODES.refused, message), headers };
+}
+
+export function unadmitted(refusal: ToolError): HttpReply {
+  const message = `${refusal.code}: ${refusal.message}`;
+  if (refusal instanceof RateLimited) return rejection(429, message, { "Retry-After": refusal.retryAfterSeconds });
+  if (refusal.code === "unauthorized") return rejection(401, message, { "WWW-Authenticate": "Bearer" });
+  return rejection(refusal.code === "internal" ? 500 : 503, message);
+}
+
+export function send(response: ServerResponse, { status, body, headers }: HttpReply): void {
+  const text = body === undefined ? "" : JSON.stringify(body);
+  response.writeHead(status, {
+    "Cache-Control": "no-store",
+    "Content-Length": Buffer.byteLength(text),
+    ...(text && { "Content-Type": "application/json", "X-Content-Type-Options": "nosniff" }),
+    ...headers,
+  });
+  response.end(text);
+}

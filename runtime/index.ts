@@ -1,0 +1,17 @@
+// All that generated code, handlers, hooks and extensions may import. Whatever is exported here is kept for good.
+
+export type { Static } from "typebox/type";
+export * as Type from "typebox/type";
+export { runCommandLine } from "./commands/command-line.js";
+export { runFrontEnd } from "./commands/stdio.js";
+export type { Catalogue } from "./definition/catalogue.js";
+export type { Command, Extension, ExtensionContext, Migration, Transaction } from "./definition/extension.js";
+export type { Content, Page, RecordAccess, ToolHandler } from "./definition/handler.js";
+export type { Policy } from "./definition/policy.js";
+export { defineRecord, type RecordDefinition, type WriteHook } from "./definition/record.js";
+export { defineServer, type ServerDefinition } from "./definition/server.js";
+export { defineTool, type Tool } from "./definition/tool.js";
+export { type OpenServer, openServer } from "./host/open-server.js";
+export { Nullable } from "./schema/nullable.js";
+export { type ErrorCode, ToolError } from "./tool-error.js";
+export { verbs } from "./verbs/verbs.js";

@@ -1,0 +1,73 @@
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { validate as isUuid } from "uuid";
+import type { Tool } from "../definition/tool.js";
+import { grantsOf } from "../guards/authorize.js";
+import { secretsIn } from "../guards/mask.js";
+import type { Host } from "../host/host.js";
+import type { Trace } from "../records/access.js";
+import { own, type Values } from "../schema/schema.js";
+import { Work } from "../store/work.js";
+import { ToolError } from "../tool-error.js";
+import type { Call, Caller } from "./call.js";
+import { refuse } from "./refuse.js";
+import { failure, success } from "./reply.js";
+
+/**
+ * The path of every call on every transport. It never throws. An unknown tool is audited and gives no result, since
+ * the protocol has an error of its own for that.
+ */
+export async function callTool(
+  host: Host,
+  caller: Caller,
+  name: string,
+  args: Values,
+  cancelled?: AbortSignal,
+): Promise<CallToolResult | undefined> {
+  const { guards } = host;
+  const tool = host.tools.get(name);
+  const trace: Trace = { target: tool ? namedTarget(tool, args) : "", sentSecrets: [], storedSecrets: [] };
+  const attempt = { caller: caller.name, account: caller.account, tool: name };
+  const work = new Work(host.store);
+  try {
+    if (!tool) throw new ToolError("not_found", "There is no such tool.");
+    const grants = await grantsOf(host, caller);
+    guards.authorize(tool, args, grants);
+    const input = guards.repairInput(tool.input, args);
+    guards.validateInput(tool, input);
+    trace.sentSecrets.push(...secretsIn(tool.input, input));
+
+    const result = await guards.limitTime(tool, cancelled, async (signal) => {
+      const call: Call = { host, account: caller.account, work, trace, caller, tool, grants, signal };
+      const returned = await tool.handler(input, call);
+      await work.settle();
+      return returned;
+    });
+    const reply = replyOf(host, caller, tool, result);
+
+    await work.commit((transaction) =>
+      guards.audit(host, transaction ?? "reads", { ...attempt, target: trace.target, outcome: "ok", reason: "" }),
+    );
+    return reply;
+  } catch (error) {
+    const refusal = await work.abandon().then(
+      () => refuse(host, "refusals", attempt, error, trace),
+      (worse) => refuse(host, "refusals", attempt, worse, trace),
+    );
+    return tool && failure(refusal);
+  }
+}
+
+function replyOf({ guards }: Host, caller: Caller, { output }: Tool, result: unknown): CallToolResult {
+  if (!output) return guards.validateContent(result);
+  const declared = guards.dropUndeclared(output, result);
+  const shown = guards.clip(output, guards.mask(output, declared, caller.role));
+  guards.validateOutput(output, shown);
+  return success(shown);
+}
+
+/** What the arguments say is aimed at. A record's title replaces it once the row is found. */
+function namedTarget(tool: Tool, args: Values): string {
+  if (tool.target === undefined) return typeof args.id === "string" && isUuid(args.id) ? args.id : "";
+  const value = own(args, tool.target);
+  return typeof value === "object" || value === undefined ? "" : String(value);
+}

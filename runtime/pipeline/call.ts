@@ -1,0 +1,21 @@
+import type { Cell } from "../definition/policy.js";
+import type { Tool } from "../definition/tool.js";
+import type { Grants } from "../guards/authorize.js";
+import type { Access } from "../records/access.js";
+
+/** Whoever was admitted: an HTTP token's holder, or a pipe client. */
+export interface Caller {
+  /** For the audit log. */
+  readonly name: string;
+  readonly account: string;
+  readonly role: string;
+  readonly cells: ReadonlySet<Cell>;
+}
+
+/** One authorized call, as its handler sees it. */
+export interface Call extends Access {
+  readonly caller: Caller;
+  readonly tool: Tool;
+  readonly grants: Grants;
+  readonly signal: AbortSignal;
+}

@@ -1,0 +1,42 @@
+import type { JSONRPCResultResponse, RequestId } from "@modelcontextprotocol/server";
+import { isValues } from "../schema/schema.js";
+
+export const CODES = {
+  parse: -32700,
+  invalidRequest: -32600,
+  methodNotFound: -32601,
+  invalidParams: -32602,
+  /** For what HTTP's status already says. */
+  refused: -32000,
+  headerMismatch: -32020,
+  unsupportedVersion: -32022,
+} as const;
+
+export interface ErrorReply {
+  readonly jsonrpc: "2.0";
+  readonly id: RequestId | null;
+  readonly error: { readonly code: number; readonly message: string; readonly data?: unknown };
+}
+
+export type Reply = JSONRPCResultResponse | ErrorReply;
+
+/** An error under the id of `request`, if that has one that can be sent back. */
+export function errorReply(request: unknown, code: number, message: string, data?: unknown): ErrorReply {
+  const id = isValues(request) ? request.id : undefined;
+  return {
+    jsonrpc: "2.0",
+    id: typeof id === "string" || typeof id === "number" ? id : null,
+    error: { code, message, data },
+  };
+}
+
+const strictUtf8 = new TextDecoder("utf-8", { fatal: true });
+
+/** The parser's own message is not passed on, since it quotes the text. */
+export function parseMessage(bytes: Uint8Array): { readonly message: unknown } | ErrorReply {
+  try {
+    return { message: JSON.parse(strictUtf8.decode(bytes)) };
+  } catch {
+    return errorReply(undefined, CODES.parse, "The message is not valid JSON in UTF-8.");
+  }
+}

@@ -1,0 +1,50 @@
+import type { RecordDefinition } from "../definition/record.js";
+import type { Access } from "./access.js";
+import { type Position, readCursor, writeCursor } from "./cursor.js";
+import type { Row } from "./row.js";
+import { type Selection, selectRows } from "./select-rows.js";
+
+export interface PageRequest extends Selection {
+  /** What the cursor is bound to besides the account and the selection, such as the tool. */
+  readonly scope: unknown;
+  readonly limit: number;
+  readonly cursor?: string;
+}
+
+export interface RowPage {
+  readonly rows: readonly Row[];
+  readonly nextCursor: string | null;
+}
+
+/** One page over `records`, merged in one order. Each gives a page of its own, of which the first rows are kept. */
+export function readPage(access: Access, records: readonly RecordDefinition[], request: PageRequest): Promise<RowPage> {
+  const { limit, cursor, order, comparisons, queries } = request;
+  const { cursorKey } = access.host;
+  const scope = [access.account, request.scope, order, comparisons, queries];
+
+  return access.work.read(async (db) => {
+    const after = cursor === undefined ? undefined : readCursor(cursorKey, scope, cursor);
+    if (queries.some((query) => query.trim() === "")) return { rows: [], nextCursor: null };
+    const found = [];
+    for (const record of records) found.push(...(await selectRows(access, db, record, request, after, limit + 1)));
+    if (records.length > 1) found.sort((a, b) => compare(a.position, b.position, order.startsWith("-") ? -1 : 1));
+    const last = found.length > limit ? found[limit - 1] : undefined;
+    return {
+      rows: found.slice(0, limit).map(({ row }) => row),
+      nextCursor: last ? writeCursor(cursorKey, scope, last.position) : null,
+    };
+  });
+}
+
+/** The order that `selectRows` asks of the database: unset values last, and text by code point. */
+function compare(a: Position, b: Position, direction: 1 | -1): number {
+  if ((a[0] === null) !== (b[0] === null)) return a[0] === null ? 1 : -1;
+  return direction * (compareValues(a[0], b[0]) || compareValues(a[1], b[1])) || compareValues(a[2], b[2]);
+}
+
+function compareValues(a: Position[0], b: Position[0]): number {
+  if (a === b) return 0;
+  return typeof a === "number" && typeof b === "number"
+    ? a - b
+    : Buffer.from(String(a)).compare(Buffer.from(String(b)));
+}

@@ -1,0 +1,82 @@
+import type { RecordDefinition } from "../definition/record.js";
+import { dropUndeclared } from "../guards/drop-undeclared.js";
+import { invalidArguments } from "../guards/validate.js";
+import { holds } from "../schema/condition.js";
+import { fieldsOf, MASK, own, type Values } from "../schema/schema.js";
+import { findMistakes } from "../schema/validator.js";
+import { eachValue } from "../schema/walk.js";
+import { shapeOf } from "../store/migrations/shape.js";
+import type { Database } from "../store/tables.js";
+import type { Access } from "./access.js";
+import { findRow, normalId } from "./row.js";
+
+interface Change {
+  readonly before: Values | undefined;
+  /** Every field as the caller leaves it, with the mask for each secret that is to stay. */
+  readonly written: Values;
+  readonly input: Values;
+}
+
+/** The steps between a valid input and the fields that are stored. They refuse before anything is written. */
+export async function prepareFields(
+  access: Access,
+  db: Database,
+  record: RecordDefinition,
+  change: Change,
+): Promise<Values> {
+  const { guards } = access.host;
+  const kept = guards.keepSecrets(record.fields, change.before, change.written);
+  const linked = await checkReferences(access, db, record, change.before, kept);
+  return guards.cleanMarkup(record.fields, await runHook(record, change, linked));
+}
+
+/** Only a reference that changes is checked, so that a row whose target was deleted can still be edited. */
+async function checkReferences(
+  access: Access,
+  db: Database,
+  record: RecordDefinition,
+  before: Values | undefined,
+  fields: Values,
+): Promise<Values> {
+  const result = { ...fields };
+  const mistakes: string[] = [];
+  for (const [name, { references }] of fieldsOf(record.fields)) {
+    const target = references === undefined ? undefined : access.host.records.get(references);
+    const value = own(fields, name);
+    if (!target || value === undefined) continue;
+    if (value === "" && !record.fields.required?.includes(name)) {
+      delete result[name];
+      continue;
+    }
+    result[name] = eachValue(value, (id) => normalId(target, id));
+    const known = new Set([own(before, name)].flat());
+    for (const id of new Set([result[name]].flat())) {
+      if (known.has(id) || (await findRow(access, db, target, id))) continue;
+      mistakes.push(`${name}: must be the ${target.key} of an existing ${target.name}`);
+      break;
+    }
+  }
+  if (mistakes.length > 0) throw invalidArguments(mistakes);
+  return result;
+}
+
+async function runHook(record: RecordDefinition, { before, written, input }: Change, fields: Values): Promise<Values> {
+  if (!record.hooks) return fields;
+  const write = structuredClone({ before, input });
+  const after = structuredClone(fields);
+  const shape = shapeOf(record.fields);
+  const result = dropUndeclared(shape, (await record.hooks({ ...write, after })) ?? after);
+
+  const mistakes = findMistakes(shape, result, "in");
+  if (mistakes.length > 0)
+    throw new Error(`The hook of ${record.name} left a row that does not fit: ${mistakes.join("; ")}.`);
+  for (const [name, { secret }] of fieldsOf(record.fields)) {
+    const isKept = [own(written, name)].flat().includes(MASK) && own(result, name) !== undefined;
+    if (isKept && holds(secret, fields) && !holds(secret, result)) {
+      throw invalidArguments([
+        `${name}: is a stored secret, which this change would unmask. Send a new value along with it`,
+      ]);
+    }
+  }
+  return result;
+}

@@ -1,0 +1,102 @@
+import { isDeepStrictEqual } from "node:util";
+import { v7 as uuid } from "uuid";
+import type { RecordDefinition } from "../definition/record.js";
+import { mask, secretsIn } from "../guards/mask.js";
+import { hasSearchableText } from "../guards/search-texts.js";
+import { holds } from "../schema/condition.js";
+import { fieldsOf, MASK, own, type Values } from "../schema/schema.js";
+import { mapFields } from "../schema/walk.js";
+import { DELETED_AT, encodeFields, keyColumn, ownerColumn, tableOf } from "../store/layout.js";
+import { indexRow } from "../store/search-index.js";
+import { anyTables, type Database } from "../store/tables.js";
+import type { Access } from "./access.js";
+import { prepareFields } from "./prepare-fields.js";
+import { type Row, requireRow } from "./row.js";
+
+export function createRow(access: Access, record: RecordDefinition, input: Values): Promise<Row> {
+  return access.work.write(async (db) => {
+    const defaults = fieldsOf(record.fields).flatMap(([name, field]) =>
+      field.default === undefined ? [] : [[name, field.default]],
+    );
+    const written = { ...structuredClone(Object.fromEntries(defaults)), ...input };
+    const fields = await prepareFields(access, db, record, { before: undefined, written, input });
+    const id = (own(fields, record.key) as Row["id"] | undefined) ?? uuid();
+    const now = access.host.now().toISOString();
+    const times = record.table ? {} : { createdAt: now, updatedAt: now };
+    const owner = record.owned || !record.table ? { [ownerColumn(record)]: access.account } : {};
+    await anyTables(db)
+      .insertInto(tableOf(record))
+      .values({ ...encodeFields(record, fields), ...times, ...owner, [keyColumn(record)]: id })
+      .execute();
+    return indexed(access, db, { record, id, times, fields });
+  });
+}
+
+export function updateRow(
+  access: Access,
+  record: RecordDefinition,
+  id: unknown,
+  input: Values,
+  cleared: readonly string[] = [],
+): Promise<Row> {
+  return access.work.write(async (db) => {
+    const row = await requireRow(access, db, record, id);
+    access.trace.storedSecrets.push(...secretsIn(record.fields, row.fields));
+    // A secret that the caller left alone is written back as the mask, so that one rule covers both ways to keep it.
+    const written = { ...mask(record.fields, row.fields), ...input };
+    for (const name of cleared) delete written[name];
+    const fields = await prepareFields(access, db, record, { before: row.fields, written, input });
+
+    // Skipping the write for a secret that was sent again would confirm the guess through `updatedAt`.
+    if (!sendsSecret(record, written) && isDeepStrictEqual(fields, row.fields)) return row;
+    const times = record.table ? {} : { updatedAt: access.host.now().toISOString() };
+    await changeRow(access, db, row, { ...encodeFields(record, fields), ...times });
+    return indexed(access, db, { ...row, times: { ...row.times, ...times }, fields });
+  });
+}
+
+export function deleteRow(access: Access, record: RecordDefinition, id: unknown): Promise<Row> {
+  return access.work.write(async (db) => {
+    const row = await requireRow(access, db, record, id);
+    if (record.softDelete) {
+      await changeRow(access, db, row, { [DELETED_AT]: access.host.now().toISOString() });
+    } else {
+      await anyTables(db)
+        .deleteFrom(tableOf(record))
+        .where((where) => where.and(placeOf(access, row)))
+        .execute();
+      await indexed(access, db, { ...row, fields: {} });
+    }
+    return row;
+  });
+}
+
+function sendsSecret(record: RecordDefinition, written: Values): boolean {
+  let found = false;
+  mapFields(record.fields, written, (value, { field, holder }) => {
+    found ||= holds(field.secret, holder) && [value].flat().some((item) => item !== MASK);
+    return value;
+  });
+  return found;
+}
+
+/** A `table:` record's key is unique only within an account. */
+function placeOf({ account }: Access, { record, id }: Row): Values {
+  return { [keyColumn(record)]: id, ...(record.table && record.owned ? { [ownerColumn(record)]: account } : {}) };
+}
+
+async function changeRow(access: Access, db: Database, row: Row, columns: Values): Promise<void> {
+  await anyTables(db)
+    .updateTable(tableOf(row.record))
+    .set(columns)
+    .where((where) => where.and(placeOf(access, row)))
+    .execute();
+}
+
+async function indexed({ host }: Access, db: Database, row: Row): Promise<Row> {
+  const { record, id, fields } = row;
+  if (!record.table && hasSearchableText(record.fields)) {
+    await indexRow(db, record.name, id, host.guards.searchTexts(record.fields, fields));
+  }
+  return row;
+}

@@ -1,0 +1,73 @@
+import type { Filter } from "../definition/filter.js";
+import type { VerbHandler } from "../definition/tool.js";
+import type { Call } from "../pipeline/call.js";
+import { type RowPage, readPage } from "../records/page.js";
+import { shown, titleOf } from "../records/row.js";
+import type { Comparison, Selection } from "../records/select-rows.js";
+import { own, type Scalar, type Values } from "../schema/schema.js";
+import { snippet } from "../text/snippet.js";
+import { coveredRecords, isMixed, keyOf, type Subject } from "./subject.js";
+
+export const NEWEST_FIRST = "-createdAt";
+
+export interface ListOptions {
+  readonly order?: string;
+  readonly filters?: Readonly<Record<string, Filter>>;
+}
+
+export function list(subject: Subject, { order = NEWEST_FIRST, filters = {} }: ListOptions = {}): VerbHandler {
+  return async (input, call) => {
+    const given = Object.entries(filters).flatMap(([name, filter]) => {
+      const value = own(input, name) as Scalar | undefined;
+      return value === undefined ? [] : [{ filter, value }];
+    });
+    const comparisons = given.flatMap(({ filter, value }) => comparisonsOf(filter, value));
+    const queries = given.flatMap(({ filter, value }) => ("matches" in filter ? String(value) : []));
+    const { rows, nextCursor } = await pageOf(subject, input, call, { order, comparisons, queries, summaryOnly: true });
+    const items = rows.map((row) =>
+      isMixed(subject)
+        ? { ...shown(call, row), type: row.record.name, id: row.id, title: titleOf(row) }
+        : shown(call, row),
+    );
+    return { items, nextCursor };
+  };
+}
+
+export function search(subject: Subject): VerbHandler {
+  return async (input, call) => {
+    const query = String(input.query);
+    const { rows, nextCursor } = await pageOf(subject, input, call, {
+      order: NEWEST_FIRST,
+      comparisons: [],
+      queries: [query],
+    });
+    const items = rows.map((row) => ({
+      type: row.record.name,
+      [keyOf(subject)]: row.id,
+      title: titleOf(row),
+      snippet: snippet(call.host.guards.searchTexts(row.record.fields, row.fields), query),
+    }));
+    return { items, nextCursor };
+  };
+}
+
+function comparisonsOf(filter: Filter, value: Scalar): Comparison[] {
+  if ("equals" in filter) return [[filter.equals, "=", value]];
+  if ("atLeast" in filter) return [[filter.atLeast, ">=", value]];
+  if ("atMost" in filter) return [[filter.atMost, "<=", value]];
+  const choice = "choices" in filter ? own(filter.choices, String(value)) : undefined;
+  return Object.entries(choice ?? {}).map(([field, wanted]) => [field, "=", wanted]);
+}
+
+function pageOf(subject: Subject, input: Values, call: Call, selection: Selection): Promise<RowPage> {
+  const records = coveredRecords(subject, input, call);
+  // Never the query, which may be a guess at a secret.
+  call.trace.target = records.map(({ name }) => name).join(", ");
+  const scope = [call.tool.name, isMixed(subject) ? input.type : undefined];
+  return readPage(call, records, {
+    ...selection,
+    scope,
+    limit: Number(input.limit),
+    cursor: input.cursor as string | undefined,
+  });
+}

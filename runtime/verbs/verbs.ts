@@ -1,0 +1,7 @@
+import { handler } from "./handler.js";
+import { list, search } from "./list.js";
+import { read } from "./read.js";
+import { create, remove, update } from "./write.js";
+
+/** A handler for each verb of the spec. Generated code only names one, so fixing it regenerates nothing. */
+export const verbs = { create, update, delete: remove, read, list, search, handler } as const;

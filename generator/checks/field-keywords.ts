@@ -1,7 +1,7 @@
 import type { Reporter } from "../diagnostics/reporter.js";
 import { quote } from "../diagnostics/wording.js";
 import type { Draft } from "../language/draft.js";
-import { type Field, type FieldSet, isSingleText, isTyped } from "../language/field.js";
+import { type Field, type FieldSet, isTyped } from "../language/field.js";
 import type { FieldSpec } from "../language/field-spec.js";
 
 interface Rule {
@@ -14,7 +14,7 @@ const isText = ({ typeName }: Field): boolean => typeName === "string";
 
 const RULES: readonly Rule[] = [
   {
-    keywords: ["minLength", "maxLength", "pattern", "format", "notBlank", "html", "clip"],
+    keywords: ["minLength", "maxLength", "pattern", "format", "notBlank", "html", "clip", "references"],
     belongs: "text, or a list of text",
     applies: isText,
   },
@@ -40,7 +40,11 @@ const RULES: readonly Rule[] = [
     belongs: "a record's own fields",
     applies: (_, { place }) => place === "record",
   },
-  { keywords: ["references"], belongs: "a single string", applies: isSingleText },
+  {
+    keywords: ["html"],
+    belongs: "the fields of records and types, which are cleaned as they are stored",
+    applies: (_, { place }) => place === "record" || place === "type",
+  },
 ];
 
 /** A keyword that would be ignored is refused, since its author counts on it. */

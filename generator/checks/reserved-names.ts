@@ -1,6 +1,6 @@
 import type { Reporter } from "../diagnostics/reporter.js";
 import type { Draft } from "../language/draft.js";
-import { type Field, isScalarType, someField } from "../language/field.js";
+import { isScalarType, someField } from "../language/field.js";
 import { type DraftRecord, TIMES } from "../language/record.js";
 
 const CUT_MARK = "the mark that says when a clipped field was cut";
@@ -12,8 +12,7 @@ export function checkReservedNames({ spec, records, fieldSets }: Draft, report: 
   for (const record of records.values()) checkColumns(record, report);
   for (const { place, fields, byName } of fieldSets) {
     const mark = byName.get("truncated");
-    const clips = ({ spec }: Field): boolean => spec.clip !== undefined;
-    if (!mark || place === "input" || !(place === "record" ? someField(fields, clips) : fields.some(clips))) continue;
+    if (!mark || place === "input" || !someField(fields, (field) => field.spec.clip)) continue;
     report.atKey(mark.path, "reserved-name", { noun: "field", name: mark.name, taken: CUT_MARK });
   }
 }

@@ -19,7 +19,7 @@ const warning = <Details>(say: (details: Details) => Words): Entry<Details> => (
 function unknown(noun: string, { name, known }: Unknown, otherwise: string, within = ""): Words {
   return [
     `There is no ${noun} ${quote(name)}${within}.${didYouMean(name, known)}`,
-    known.length > 0 ? `Use one of ${listOf(known)}; or ${otherwise}.` : `Remove it, or ${otherwise}.`,
+    known.length > 0 ? `Name one that exists (${listOf(known)}), or ${otherwise}.` : `Remove it, or ${otherwise}.`,
   ];
 }
 

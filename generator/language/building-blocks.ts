@@ -84,7 +84,7 @@ export function setOf<T extends TSchema>(description: string, items: T, minItems
 }
 
 export function oneOf<const T extends string>(description: string, values: readonly T[]): TUnsafe<T> {
-  return Type.Unsafe({ description, enum: values });
+  return Type.Unsafe({ type: "string", description, enum: values });
 }
 
 export function scalar(description: string): TUnsafe<string | number | boolean> {

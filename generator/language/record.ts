@@ -46,6 +46,7 @@ export function whyUnwritable(record: DraftRecord, field: Field, verb: "create" 
 
 /** Whether a row cannot be stored until a caller or a hook has given the field a value. */
 export function needsValue(record: DraftRecord, field: Field): boolean {
-  const isFilledIn = field.name === record.spec.ownerField || (field === record.key && field.spec.readOnly);
+  const isFilledIn =
+    field.name === record.spec.ownerField || (field === record.key && field.spec.readOnly && isSingleText(field));
   return !field.optional && field.spec.default === undefined && !isFilledIn;
 }

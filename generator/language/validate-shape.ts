@@ -18,7 +18,7 @@ export function validateShape(root: Mapping, report: Reporter): Spec | undefined
   }
   validate ??= compileSchema();
   validate(data);
-  const errors = (validate.errors ?? []).filter((error) => error.propertyName === undefined);
+  const errors = withoutEchoes(validate.errors ?? []);
   const unusable: Path[] = [];
   // Missing keys go last, since a misspelt key accounts for one.
   for (const error of errors.toSorted((a, b) => Number(a.keyword === "required") - Number(b.keyword === "required"))) {
@@ -42,6 +42,15 @@ function compileSchema(): ValidateFunction {
     code: { optimize: false },
   });
   return ajv.compile(Spec);
+}
+
+/** Ajv reports a bad name twice, and a value of the wrong type again for not being in its enum. */
+function withoutEchoes(errors: readonly ErrorObject[]): ErrorObject[] {
+  const mistyped = new Set(errors.filter(({ keyword }) => keyword === "type").map(({ instancePath }) => instancePath));
+  return errors.filter(
+    ({ keyword, instancePath, propertyName }) =>
+      propertyName === undefined && (keyword === "type" || !mistyped.has(instancePath)),
+  );
 }
 
 function pathOf({ instancePath }: ErrorObject): string[] {

@@ -44,17 +44,10 @@ function searchRow(tool: DraftTool, record: DraftRecord): Schema {
 /** An object of `fixed`, and then of those `fields` whose names are still free. */
 function row(record: DraftRecord, fixed: readonly Property[], fields: readonly Field[]): Schema {
   const shown = [...new Set(fields)].filter((field) => !fixed.some(({ name }) => name === field.name));
-  const names = new Set(shown.map(({ name }) => name));
-  const properties = shown.map((field) => {
-    const { name, schema, required } = propertyOf(field, "stored");
-    // A condition whose field is not in the row would never hold, and so would show the secret.
-    const isBlind = typeof schema.secret === "object" && !names.has(schema.secret.field);
-    return {
-      name,
-      schema: isBlind ? { ...schema, secret: true as const } : schema,
-      required: required || field === record.key,
-    };
-  });
+  const properties = shown.map((field) => ({
+    ...propertyOf(field, "stored"),
+    ...(field === record.key && { required: true }),
+  }));
   const isCut = fixed.some(({ schema }) => schema.clip) || someField(shown, ({ spec }) => spec.clip);
   return objectOf([...fixed, ...properties, ...(isCut ? [TRUNCATED] : [])]);
 }

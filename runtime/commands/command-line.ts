@@ -2,11 +2,7 @@ import { Command as Program } from "commander";
 import type { Catalogue } from "../definition/catalogue.js";
 import type { ServerDefinition } from "../definition/server.js";
 import { siteOf } from "../host/site.js";
-import { addCommand } from "./add-command.js";
-import { addMigrate } from "./migrate.js";
 import { dataOption, runProgram } from "./program.js";
-import { commandsOf } from "./run-command.js";
-import { addServe } from "./serve.js";
 import { type CommandLineOptions, configureFrontEnd } from "./stdio.js";
 
 /**
@@ -27,11 +23,7 @@ export async function runCommandLine(
 
   await runProgram(program, args, async () => {
     const isFrontEnd = args.find((word, at) => !word.startsWith("-") && args[at - 1] !== "--data") === "stdio";
-    const server = isFrontEnd ? undefined : await loadServer();
-    if (server) addServe(program, server, site);
+    if (!isFrontEnd) (await import("./server-commands.js")).addServerCommands(program, await loadServer(), site);
     if (catalogue.pipe) configureFrontEnd(program.command("stdio"), catalogue, site);
-    if (!server) return;
-    for (const command of commandsOf(server)) addCommand(program, command, server, site);
-    addMigrate(program, server, site);
   });
 }

@@ -4,6 +4,9 @@ import { maskCredentials } from "../text/credentials.js";
 import { printable } from "../text/printable.js";
 import { ToolError } from "../tool-error.js";
 
+/** Ends a command with status 1 and just this message. */
+export class Refusal extends Error {}
+
 export function dataOption({ command }: Catalogue): [flags: string, description: string] {
   return ["--data <dir>", `the data folder (default: ~/.toolwright/${command})`];
 }
@@ -35,6 +38,7 @@ export async function runProgram(
 }
 
 function wordsFor(error: unknown): string {
+  if (error instanceof Refusal) return error.message;
   if (error instanceof ToolError) return `${error.code}: ${printable(error.message)}`;
   if (!(error instanceof Error)) return `internal: a ${typeof error} was thrown.`;
   // The system's own message names the file and the cause. Anything else is a fault, and its stack is the way to it.

@@ -1,0 +1,46 @@
+import { relative, resolve } from "node:path";
+import { applyChange, type Change, findChanges } from "../generator/output/changes.js";
+import { Refusal } from "../runtime/commands/program.js";
+import { requireModels } from "./compile.js";
+
+export interface GenerateOptions {
+  readonly out: string;
+  readonly check?: boolean;
+}
+
+const shown = (file: string): string => relative(process.cwd(), file);
+
+export async function generate(specs: readonly string[], { out, check }: GenerateOptions): Promise<void> {
+  const models = requireModels(specs.length > 0 ? specs : ["spec"]);
+  const plans = new Map<string, Change[]>();
+  for (const model of models) {
+    const folder = resolve(out, model.catalogue.command);
+    if (plans.has(folder))
+      throw new Refusal(`Two specs would be written to ${shown(folder)}. Give one another server.name.`);
+    plans.set(folder, await findChanges(model, folder));
+  }
+  const changes = [...plans.values()].flat();
+
+  if (check) {
+    for (const { file } of changes) process.stdout.write(`stale: ${shown(file)}\n`);
+    if (changes.length > 0)
+      throw new Refusal("The generated code is stale. Run `toolwright generate`, and commit what it writes.");
+    process.stderr.write("The generated code is up to date.\n");
+    return;
+  }
+  const foreign = changes.find(({ kind }) => kind === "foreign");
+  if (foreign)
+    throw new Refusal(
+      `${shown(foreign.file)} is not generated, and would be overwritten. Move it, or choose another --out.`,
+    );
+  for (const change of changes) applyChange(change);
+
+  for (const [folder, planned] of plans) {
+    const count = planned.filter(({ kind }) => kind !== "stub").length;
+    process.stdout.write(
+      `${shown(folder)}: ${count === 0 ? "up to date" : `${count} ${count === 1 ? "file" : "files"} changed`}\n`,
+    );
+    for (const { kind, file } of planned)
+      if (kind === "stub") process.stdout.write(`${shown(file)}: a new stub, yours to fill in\n`);
+  }
+}

@@ -1,0 +1,26 @@
+import type { Model } from "../model/model.js";
+import { emitCatalogue } from "./catalogue.js";
+import type { OutputFile } from "./output-file.js";
+import { emitPolicy } from "./policy.js";
+import { emitRecords } from "./records.js";
+import { emitReference } from "./reference.js";
+import { emitServer } from "./server.js";
+import { emitTools } from "./tools.js";
+import { emitTypes } from "./types.js";
+
+type Emitter = (model: Model, folder: string) => OutputFile[];
+
+const EMITTERS: readonly Emitter[] = [
+  emitTypes,
+  emitRecords,
+  emitTools,
+  emitCatalogue,
+  emitPolicy,
+  emitServer,
+  emitReference,
+];
+
+/** Every generated file of one server, unformatted. `folder` is where they will lie, for imports of its own code. */
+export function emit(model: Model, folder: string): OutputFile[] {
+  return EMITTERS.flatMap((emitter) => emitter(model, folder));
+}

@@ -1,0 +1,99 @@
+import { dirname, relative, resolve, sep } from "node:path";
+import {
+  type ImportDeclarationStructure,
+  Project,
+  type StatementStructures,
+  StructureKind,
+  VariableDeclarationKind,
+} from "ts-morph";
+import { NOTICE, type OutputFile } from "./output-file.js";
+
+export const RUNTIME = "toolwright/runtime";
+
+const project = new Project({ useInMemoryFileSystem: true, skipLoadingLibFiles: true });
+
+/** How the file at `importer` names `file` in an import. Both paths are absolute. */
+export function specifier(importer: string, file: string): string {
+  const path = relative(dirname(importer), file).split(sep).join("/");
+  return (path.startsWith("../") ? path : `./${path}`).replace(/\.([cm]?)ts$/, ".$1js");
+}
+
+/** One TypeScript file. It gathers its imports as they are used, and is printed from structures in one go. */
+export class Module {
+  readonly #folder: string;
+  readonly #path: string;
+  readonly #named = new Map<string, Map<string, boolean>>();
+  readonly #defaults: ImportDeclarationStructure[] = [];
+  readonly #statements: (StatementStructures | string)[] = [];
+
+  constructor(folder: string, path: string) {
+    this.#folder = folder;
+    this.#path = path;
+  }
+
+  /** Imports `name` from the runtime, or from a file of the server's folder, and returns it. */
+  value(name: string, from: string = RUNTIME): string {
+    return this.#import(name, from, false);
+  }
+
+  type(name: string, from: string = RUNTIME): string {
+    return this.#import(name, from, true);
+  }
+
+  defaultOf(name: string, file: string): string {
+    const attributes = file.endsWith(".json") ? [{ name: "type", value: "json" }] : undefined;
+    this.#defaults.push({
+      kind: StructureKind.ImportDeclaration,
+      defaultImport: name,
+      moduleSpecifier: this.#specifier(file),
+      attributes,
+    });
+    return name;
+  }
+
+  constant(
+    name: string,
+    initializer: string,
+    { type, isExported = true }: { type?: string; isExported?: boolean } = {},
+  ): void {
+    this.#statements.push({
+      kind: StructureKind.VariableStatement,
+      leadingTrivia: (writer) => void writer.blankLine(),
+      isExported,
+      declarationKind: VariableDeclarationKind.Const,
+      declarations: [{ name, type, initializer }],
+    });
+  }
+
+  alias(name: string, type: string): void {
+    this.#statements.push({ kind: StructureKind.TypeAlias, isExported: true, name, type });
+  }
+
+  statement(text: string): void {
+    this.#statements.push(`\n${text}`);
+  }
+
+  print(firstLine = ""): OutputFile {
+    const imports = [...this.#named].map(([moduleSpecifier, names]): ImportDeclarationStructure => {
+      const isTypeOnly = [...names.values()].every(Boolean);
+      const namedImports = [...names].map(([name, isType]) => ({ name, isTypeOnly: isType && !isTypeOnly }));
+      return { kind: StructureKind.ImportDeclaration, moduleSpecifier, isTypeOnly, namedImports };
+    });
+    const file = project.createSourceFile("module.ts", {
+      statements: [...imports, ...this.#defaults, ...this.#statements],
+    });
+    const text = `${firstLine}// ${NOTICE}\n\n${file.getFullText()}`;
+    project.removeSourceFile(file);
+    return { path: this.#path, text };
+  }
+
+  #import(name: string, from: string, isType: boolean): string {
+    const source = from === RUNTIME ? from : this.#specifier(from);
+    this.#named.set(source, (this.#named.get(source) ?? new Map()).set(name, isType));
+    return name;
+  }
+
+  #specifier(file: string): string {
+    return specifier(resolve(this.#folder, this.#path), resolve(this.#folder, file));
+  }
+}

@@ -1,0 +1,52 @@
+import type { Schema } from "../../runtime/schema/schema.js";
+import type { Model, RecordModel } from "../model/model.js";
+import { camelCase, kebabCase, pascalCase } from "../names.js";
+import { block, Code, literal, propertyName } from "./literal.js";
+import { Module } from "./module.js";
+import type { OutputFile } from "./output-file.js";
+import { namedTypes, typebox } from "./typebox.js";
+
+export const recordFile = (record: string): string => `records/${kebabCase(record)}.ts`;
+export const recordConstant = (record: string): string => `${camelCase(record)}Record`;
+export const accessType = (record: string): string => `${pascalCase(record)}Operations`;
+
+export function emitRecords({ records, types }: Model, folder: string): OutputFile[] {
+  const named = namedTypes(types);
+  return records.map((record) => {
+    const module = new Module(folder, recordFile(record.name));
+    module.constant("fields", typebox(module, record.fields, named(module)), { isExported: false });
+    addTypes(module, record);
+    const hooks = record.hooks && new Code(module.defaultOf("hooks", record.hooks));
+    const definition = block({ ...record, fields: new Code("fields"), hooks });
+    module.constant(recordConstant(record.name), `${module.value("defineRecord")}<Fields>(${definition})`, {
+      type: module.type("RecordDefinition"),
+    });
+    return module.print();
+  });
+}
+
+function addTypes(module: Module, { name, fields, key, table }: RecordModel): void {
+  const all = Object.entries(fields.properties ?? {});
+  const those = (test: (field: Schema, name: string) => unknown): string =>
+    all.flatMap(([name, field]) => (test(field, name) ? literal(name) : [])).join(" | ") || "never";
+  const isNeeded = (field: Schema, name: string) => fields.required?.includes(name) && field.default === undefined;
+  const added = [...(all.some(([name]) => name === key) ? [] : [key]), ...(table ? [] : ["createdAt", "updatedAt"])];
+
+  module.statement("");
+  module.alias("Fields", `${module.type("Static")}<typeof fields>`);
+  module.alias(
+    "Row",
+    added.length > 0 ? `Fields & { ${added.map((name) => `${propertyName(name)}: string`).join("; ")} }` : "Fields",
+  );
+  module.alias(
+    "New",
+    `Pick<Fields, ${those((field, name) => !field.readOnly && isNeeded(field, name))}> & ` +
+      `Partial<Pick<Fields, ${those((field, name) => !field.readOnly && !isNeeded(field, name))}>>`,
+  );
+  module.alias(
+    "Changes",
+    `Partial<Pick<Fields, ${those((field, name) => !field.readOnly && !field.immutable && name !== key)}>>`,
+  );
+  module.alias(accessType(name), `${module.type("RecordAccess")}<Row, New, Changes, ${literal(key)}>`);
+  module.alias("Hook", `${module.type("WriteHook")}<Fields>`);
+}

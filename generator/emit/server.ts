@@ -1,0 +1,48 @@
+import type { Model } from "../model/model.js";
+import { CATALOGUE_FILE } from "./catalogue.js";
+import { block, Code } from "./literal.js";
+import { Module } from "./module.js";
+import type { OutputFile } from "./output-file.js";
+import { POLICY_FILE } from "./policy.js";
+import { recordConstant, recordFile } from "./records.js";
+import { toolConstant, toolFile } from "./tools.js";
+
+export const SERVER_FILE = "server.ts";
+
+/** The version of the contract with the runtime that this generator writes. */
+const FORMAT = 1;
+const SHEBANG = "#!/usr/bin/env node\n";
+
+/** The server as one value, and the programs that start it. */
+export function emitServer(model: Model, folder: string): OutputFile[] {
+  return [server(model, folder), commandLine(folder), ...(model.catalogue.pipe ? [frontEnd(folder)] : [])];
+}
+
+function server({ records, tools, extension }: Model, folder: string): OutputFile {
+  const module = new Module(folder, SERVER_FILE);
+  const definition = block({
+    format: FORMAT,
+    catalogue: new Code(module.value("catalogue", CATALOGUE_FILE)),
+    policy: new Code(module.value("policy", POLICY_FILE)),
+    records: records.map(({ name }) => new Code(module.value(recordConstant(name), recordFile(name)))),
+    tools: tools.map(({ name }) => new Code(module.value(toolConstant(name), toolFile(name)))),
+    extension: extension && new Code(module.defaultOf("extension", extension)),
+  });
+  module.constant("server", `${module.value("defineServer")}(${definition})`, {
+    type: module.type("ServerDefinition"),
+  });
+  return module.print();
+}
+
+function commandLine(folder: string): OutputFile {
+  const module = new Module(folder, "main.ts");
+  const load = 'async () => (await import("./server.js")).server';
+  module.statement(`await ${module.value("runCommandLine")}(${module.value("catalogue", CATALOGUE_FILE)}, ${load});`);
+  return module.print(SHEBANG);
+}
+
+function frontEnd(folder: string): OutputFile {
+  const module = new Module(folder, "stdio.ts");
+  module.statement(`await ${module.value("runFrontEnd")}(${module.value("catalogue", CATALOGUE_FILE)});`);
+  return module.print(SHEBANG);
+}

@@ -1,0 +1,14 @@
+import type { Command as Program } from "commander";
+import type { ServerDefinition } from "../definition/server.js";
+import type { Site } from "../host/host.js";
+import { addCommand } from "./add-command.js";
+import { addMigrate } from "./migrate.js";
+import { commandsOf } from "./run-command.js";
+import { addServe } from "./serve.js";
+
+/** Every command but `stdio`. */
+export function addServerCommands(program: Program, server: ServerDefinition, site: () => Site): void {
+  addServe(program, server, site);
+  for (const command of commandsOf(server)) addCommand(program, command, server, site);
+  addMigrate(program, server, site);
+}

@@ -1,0 +1,36 @@
+// Compiles the package into dist/. Types are checked by `npm run typecheck` and not here, so that a handler that no
+// longer fits its spec cannot stop the generator that would bring its types up to date.
+import { execFileSync } from "node:child_process";
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
+const { bin } = JSON.parse(readFileSync("package.json", "utf8"));
+
+rmSync("dist", { recursive: true, force: true });
+execFileSync(process.execPath, [tsc, "--noCheck", "--project", "tsconfig.build.json"], { stdio: ["ignore", 2, 2] });
+
+for (const folder of ["cli", "generator", "runtime", "servers"]) {
+  const isAsset = (path) => statSync(path).isDirectory() || !path.endsWith(".ts");
+  cpSync(folder, join("dist", folder), { recursive: true, filter: isAsset });
+}
+
+// A client launches the front end for every conversation, and one file starts much sooner than some hundreds.
+const servers = existsSync("generated") ? readdirSync("generated") : [];
+await build({
+  entryPoints: servers.map((server) => join("generated", server, "stdio.ts")).filter(existsSync),
+  outbase: ".",
+  outdir: "dist",
+  bundle: true,
+  minify: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  external: ["better-sqlite3", "koffi", "@node-rs/argon2"],
+  banner: { js: 'import { createRequire } from "node:module"; const require = createRequire(import.meta.url);' },
+  logLevel: "warning",
+});
+
+for (const file of Object.values(bin).filter(existsSync)) chmodSync(file, 0o755);

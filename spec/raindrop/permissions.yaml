@@ -1,0 +1,6 @@
+permissions:
+  roles:
+    reader: { read: all }
+  defaultRole: reader
+  rateLimit: { calls: 120, per: 1m }
+  tokens: { prefix: rdmcp_ }

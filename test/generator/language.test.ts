@@ -1,0 +1,91 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Ajv } from "ajv";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { compileSpec } from "../../generator/compile-spec.js";
+import { renderDiagnostic } from "../../generator/diagnostics/render.js";
+import { FILE_SCHEMA } from "../../generator/language/spec.js";
+import { compileText, folderOf } from "./compile-text.js";
+
+const MANUAL = readFileSync("docs/spec.md", "utf8").replaceAll("\r\n", "\n");
+const EXAMPLES = [...MANUAL.matchAll(/^```yaml\n(.*?)^```/gms)].map(([, yaml]) => yaml).join("---\n");
+
+interface Described {
+  readonly description?: string;
+  readonly properties?: Readonly<Record<string, Described>>;
+  readonly additionalProperties?: Described | false;
+}
+
+function keysOf({ properties = {}, additionalProperties }: Described): [string, Described][] {
+  const inner = [...Object.values(properties), ...(additionalProperties ? [additionalProperties] : [])];
+  return [...Object.entries(properties), ...inner.flatMap(keysOf)];
+}
+
+test("every key has a description for editors, and is in the manual", () => {
+  const keys = keysOf(FILE_SCHEMA);
+  expect(keys.filter(([, { description }]) => !description)).toEqual([]);
+  expect(keys.map(([key]) => key).filter((key) => !new RegExp(`[\`.]${key}[\`:]|\\b${key}: `).test(MANUAL))).toEqual(
+    [],
+  );
+});
+
+test("the editors' schema accepts one file of a spec", () => {
+  const validate = new Ajv({ strict: false }).compile(FILE_SCHEMA);
+  expect(validate(parse(readFileSync("spec/helpdesk/records.yaml", "utf8")))).toBe(true);
+  expect(validate({ record: {} })).toBe(false);
+});
+
+test("the manual's examples make a spec with no diagnostics", () => {
+  expect(compileSpec(folderOf({ "spec.yaml": EXAMPLES })).diagnostics).toEqual([]);
+});
+
+test("any change to a spec gives a model or an error, and never an exception", () => {
+  const file = join(folderOf({}), "spec.yaml");
+  const pieces = EXAMPLES.split(/([\w?./-]+)/);
+  const odd = [
+    "{}",
+    "[]",
+    "[{}, {}]",
+    "~",
+    "0",
+    "-1",
+    "1.5",
+    '""',
+    "__proto__",
+    "constructor",
+    "true",
+    "*a",
+    "&a",
+    "\n",
+  ];
+  const edit = fc.tuple(
+    fc.nat((pieces.length / 2 - 1) | 0),
+    fc.oneof(fc.constantFrom(...odd), fc.constantFrom(...pieces)),
+  );
+  const property = fc.property(fc.array(edit, { minLength: 1, maxLength: 3 }), (edits) => {
+    const changed = new Map(edits.map(([word, text]) => [word * 2 + 1, text]));
+    writeFileSync(file, pieces.map((piece, index) => changed.get(index) ?? piece).join(""));
+    const { model, diagnostics } = compileSpec(file);
+    expect(model === undefined).toBe(diagnostics.some(({ severity }) => severity === "error"));
+    expect(diagnostics.map(renderDiagnostic).join("\n")).not.toContain("undefined");
+  });
+  fc.assert(property, { numRuns: Number(process.env.FUZZ_RUNS ?? 300) });
+});
+
+test("time grows in step with the number of tools", () => {
+  const timeFor = (count: number): number => {
+    const each = (line: (n: number) => string): string => Array.from({ length: count }, (_, n) => line(n)).join("\n");
+    const yaml = `types: { t: { a: &text { type: string, default: a } } }
+records:\n${each((n) => `  r${n}: { fields: { title: *text, n: { type: integer, default: ${n} } } }`)}
+tools:\n${each((n) => `  t${n}: { description: List., list: r${n}, filters: { n: { equals: n } } }`)}
+permissions: { roles: { reader: { read: all } } }`;
+    const start = process.cpuUsage();
+    expect(compileText(yaml).model?.tools.length).toBe(count);
+    return process.cpuUsage(start).user;
+  };
+  const few = timeFor(500);
+  // Quadratic growth would give 64.
+  expect(timeFor(4000) / few).toBeLessThan(24);
+});

@@ -1,3 +1,4 @@
+import type { TSchema } from "typebox/type";
 import type { Schema, Values } from "../schema/schema.js";
 
 export interface Write<Fields> {
@@ -29,7 +30,7 @@ export interface RecordDefinition<Fields = Values> {
   readonly hooks?: WriteHook<Fields>;
 }
 
-export function defineRecord<Fields>(record: RecordDefinition<Fields>): RecordDefinition {
+export function defineRecord<Fields>(record: Omit<RecordDefinition<Fields>, "fields"> & { readonly fields: TSchema }): RecordDefinition {
   // The hook's type is checked here, against the schema that the runtime holds its values to.
   return record as unknown as RecordDefinition;
 }

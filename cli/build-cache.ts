@@ -41,9 +41,10 @@ export async function cachedBuild(spec: string): Promise<Build> {
     import("../generator/output/bundle.js"),
   ]);
   const model = requireModel(spec);
-  const { code, sources, missing } = await bundle(model, RUNTIME).catch((error) => {
+  const { code, missing, ...built } = await bundle(model, RUNTIME).catch((error) => {
     throw "errors" in error ? new Refusal(error.message) : error;
   });
+  const sources = [...new Set([...built.sources, ...missing])];
   for (const file of missing)
     process.stderr.write(`warning: ${file} does not exist, so a stub stands in. \`toolwright generate\` writes it.\n`);
 

@@ -5,7 +5,7 @@ import { roleCells } from "../model/policy-model.js";
 
 export function checkUncallableTools(draft: Draft, report: Reporter): void {
   // The owner can give a pipe client any cell of the matrix, whatever its role.
-  if (draft.spec.server?.pipe || report.isLost(["server", "pipe"])) return;
+  if (draft.spec.server?.pipe || report.isFlawed(["server"])) return;
   if (report.isFlawed(["permissions", "roles"]) || report.isFlawed(["permissions", "resources"])) return;
   const roles = roleCells(draft).map(([, cells]) => new Set(cells));
   for (const tool of draft.tools.filter(({ verb, path }) => verb && !report.isFlawed(path))) {

@@ -28,6 +28,8 @@ ajv.addKeyword({
   error: { message: "must not hold NUL or a lone surrogate" },
 });
 
+const RULES = "type enum minLength maxLength pattern format minimum maximum minItems maxItems notBlank".split(" ");
+
 /** Many fields have the same rules, and compiling is the costly part. */
 const compiled = new Map<string, ValidateFunction>();
 
@@ -40,10 +42,9 @@ export interface WrittenValue {
 
 /** Whether the field's own rules are free of mistakes, so that a value can be held to them. */
 export function hasSoundRules(field: Field, report: Reporter): boolean {
-  return !someField(
-    [field],
-    (each) => !isTyped(each) || report.isFlawed(each.path) || (each.inner && report.isFlawed(each.inner.path)),
-  );
+  const isFlawed = ({ path, inner }: Field): boolean =>
+    RULES.some((rule) => report.isFlawed([...path, rule])) || (inner !== undefined && report.isFlawed(inner.path));
+  return !someField([field], (each) => !isTyped(each) || isFlawed(each));
 }
 
 export function checkValueFits(field: Field, { what, value, path }: WrittenValue, report: Reporter): void {

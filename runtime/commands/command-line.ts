@@ -19,7 +19,10 @@ export async function runCommandLine(
     .version(catalogue.version)
     .option(...dataOption(catalogue))
     .configureHelp({ showGlobalOptions: true });
-  const site = () => siteOf(catalogue, program.opts().data, launcher);
+  const site = () => {
+    const { data, database, ...flags } = program.opts();
+    return siteOf(catalogue, { data, database, flags, launcher });
+  };
 
   await runProgram(program, args, async () => {
     const isFrontEnd = args.find((word, at) => !word.startsWith("-") && args[at - 1] !== "--data") === "stdio";

@@ -19,7 +19,7 @@ export function commandsOf({ catalogue, extension }: ServerDefinition): Command<
     ...(extension?.commands ?? []).map(
       (command): Command<Host> => ({
         ...command,
-        run: (invocation, host) => command.run(invocation, extensionContext(host)),
+        run: (invocation, host) => command.run(invocation, extensionContext(host, invocation.flags)),
       }),
     ),
   ];

@@ -8,6 +8,7 @@ import { addServe } from "./serve.js";
 
 /** Every command but `stdio`. */
 export function addServerCommands(program: Program, server: ServerDefinition, site: () => Site): void {
+  for (const { flag, description } of server.extension?.flags ?? []) program.option(flag, description);
   addServe(program, server, site);
   for (const command of commandsOf(server)) addCommand(program, command, server, site);
   addMigrate(program, server, site);

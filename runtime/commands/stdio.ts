@@ -19,7 +19,7 @@ export async function runFrontEnd(
 ): Promise<void> {
   const program = new Program(`${catalogue.command} stdio`).version(catalogue.version).option(...dataOption(catalogue));
   await runProgram(program, args, async () =>
-    configureFrontEnd(program, catalogue, () => siteOf(catalogue, program.opts().data, launcher)),
+    configureFrontEnd(program, catalogue, () => siteOf(catalogue, { data: program.opts().data, launcher })),
   );
 }
 

@@ -1,4 +1,7 @@
 import type { Expression, Kysely } from "kysely";
+import type { Log } from "../log.js";
+import type { Identify } from "./identify.js";
+import type { TestSupport } from "./test-support.js";
 
 /** The store as an extension sees it. `db.withTables<MyTables>()` gives it types. */
 export type ExtensionDatabase = Kysely<Record<never, never>>;
@@ -26,6 +29,17 @@ export interface ExtensionContext {
   /** The name under which that account's rows are stored. Throws `not_found` if there is no such account. */
   account(name: string): Promise<string>;
   now(): Date;
+  /** The server's log. What is shaped like a credential is masked. */
+  readonly log: Log;
+  /** Which of the extension's `flags` were given, by their names in camel case. */
+  readonly flags: Readonly<Record<string, boolean | undefined>>;
+}
+
+/** Work that a serving process does beside calls: once at its start, and again `everyMs` after each run has ended. */
+export interface Job<Context = ExtensionContext> {
+  readonly everyMs: number;
+  /** The signal is aborted when the server stops, which waits for the run to end. A failure is logged. */
+  run(context: Context, signal: AbortSignal): Promise<void>;
 }
 
 export interface Invocation {
@@ -66,4 +80,9 @@ export interface Extension {
   /** `table:` records whose search index the extension fills. Without one, a search reads through the rows. */
   readonly indexed?: readonly string[];
   readonly commands?: readonly Command[];
+  /** Flags without a value that `serve` and every other command take, such as `--offline`. */
+  readonly flags?: readonly { readonly flag: string; readonly description: string }[];
+  readonly jobs?: readonly Job[];
+  readonly identify?: Identify;
+  readonly testing?: TestSupport;
 }

@@ -30,7 +30,9 @@ export interface RecordDefinition<Fields = Values> {
   readonly hooks?: WriteHook<Fields>;
 }
 
-export function defineRecord<Fields>(record: Omit<RecordDefinition<Fields>, "fields"> & { readonly fields: TSchema }): RecordDefinition {
+export function defineRecord<Fields>(
+  record: Omit<RecordDefinition<Fields>, "fields"> & { readonly fields: TSchema },
+): RecordDefinition {
   // The hook's type is checked here, against the schema that the runtime holds its values to.
   return record as unknown as RecordDefinition;
 }

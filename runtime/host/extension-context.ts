@@ -6,7 +6,7 @@ import type { Host } from "./host.js";
 
 const untyped = (db: Database): ExtensionDatabase => db as unknown as ExtensionDatabase;
 
-export function extensionContext(host: Host): ExtensionContext {
+export function extensionContext(host: Host, flags: ExtensionContext["flags"] = host.flags): ExtensionContext {
   return {
     db: untyped(host.store.reader),
     write: (work) =>
@@ -15,5 +15,7 @@ export function extensionContext(host: Host): ExtensionContext {
         .execute((db) => work({ db: untyped(db), index: (record, key, texts) => indexRow(db, record, key, texts) })),
     account: async (name) => (await findAccount(host, name)).name,
     now: host.now,
+    log: host.log,
+    flags,
   };
 }

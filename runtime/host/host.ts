@@ -10,6 +10,12 @@ import type { Store } from "../store/store.js";
 export interface Site {
   /** An absolute path. */
   readonly data: string;
+  /** The URL of a PostgreSQL or MySQL database, which then holds the store in place of the data folder. */
+  readonly database?: string;
+  /** Those of the extension's flags that were given. */
+  readonly flags: Readonly<Record<string, boolean | undefined>>;
+  /** The program and the arguments that start this server's command line. */
+  readonly launcher: readonly string[];
   /** Spells a command of this server, for a message that says what to run. */
   commandLine(words: string): string;
 }

@@ -21,6 +21,6 @@ export async function openServer(server: ServerDefinition, { data, publicUrl }: 
   const { http, name } = server.catalogue;
   if (!http) throw new Error(`${name} has no HTTP endpoint to mount. Add \`http: {}\` under \`server\` in its spec.`);
   const url = publicUrl === undefined ? undefined : new URL(publicUrl);
-  const { host, stop } = await startHost(server, siteOf(server.catalogue, data));
+  const { host, stop } = await startHost(server, siteOf(server.catalogue, { data }));
   return { mcp: mcpEndpoint(host, http, url), close: stop };
 }

@@ -8,9 +8,13 @@ export function defaultDataFolder(catalogue: Catalogue): string {
   return join(homedir(), ".toolwright", catalogue.command);
 }
 
-/** `launcher` is the words that start the server's command line, which are its name once it is installed. */
-export function siteOf(catalogue: Catalogue, data?: string, launcher: readonly string[] = [catalogue.command]): Site {
+export function siteOf(
+  catalogue: Catalogue,
+  { data, database, flags = {}, launcher = [catalogue.command] }: Partial<Omit<Site, "commandLine">> = {},
+): Site {
   const folder = resolve(data ?? defaultDataFolder(catalogue));
-  const option = data === undefined ? "" : ` --data ${shellWord(folder)}`;
-  return { data: folder, commandLine: (words) => `${launcher.map(shellWord).join(" ")} ${words}${option}` };
+  // A database's URL may hold its password.
+  const options = `${data === undefined ? "" : ` --data ${shellWord(folder)}`}${database ? " --database URL" : ""}`;
+  const commandLine = (words: string): string => `${launcher.map(shellWord).join(" ")} ${words}${options}`;
+  return { data: folder, database, flags, launcher, commandLine };
 }

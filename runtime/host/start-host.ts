@@ -1,10 +1,12 @@
+import type { Job } from "../definition/extension.js";
 import type { ServerDefinition } from "../definition/server.js";
-import { describeError } from "../log.js";
 import { emptyRecycleBins } from "../records/recycle-bin.js";
 import { claimDataFolder } from "../store/host-lock.js";
 import { migrate } from "../store/migrations/migrate.js";
 import { ToolError } from "../tool-error.js";
+import { extensionContext } from "./extension-context.js";
 import type { Host, Site, Surroundings } from "./host.js";
+import { startJobs } from "./jobs.js";
 import { openHost } from "./open-host.js";
 
 /** Long enough for a command that is migrating the store to finish. */
@@ -31,18 +33,17 @@ export async function startHost(
     throw error;
   });
 
-  const emptyBins = () => emptyRecycleBins(host).catch((error) => host.log("error", describeError(error)));
-  let emptying = emptyBins();
-  const timer = setInterval(() => {
-    emptying = emptying.then(emptyBins);
-  }, BIN_INTERVAL_MS).unref();
-  await emptying;
+  const stopJobs = startJobs(host, [
+    { everyMs: BIN_INTERVAL_MS, run: emptyRecycleBins },
+    ...(server.extension?.jobs ?? []).map(
+      (job): Job<Host> => ({ ...job, run: (_, signal) => job.run(extensionContext(host), signal) }),
+    ),
+  ]);
 
   return {
     host,
     async stop() {
-      clearInterval(timer);
-      await emptying;
+      await stopJobs();
       await host.store.close();
       release();
     },

@@ -10,6 +10,8 @@ export interface Caller {
   readonly account: string;
   readonly role: string;
   readonly cells: ReadonlySet<Cell>;
+  /** What the extension's `identify` knows of the caller. */
+  readonly claims?: Readonly<Record<string, unknown>>;
 }
 
 /** One authorized call, as its handler sees it. */

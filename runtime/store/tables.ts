@@ -41,6 +41,8 @@ export interface SystemTables {
     edits: string;
     createdAt: string;
   };
+  /** Sign-ins to the console, and the one-time links that lead to one. */
+  tw_sessions: { digest: string; kind: "session" | "link"; account: string; expiresAt: string };
   tw_switches: { name: string; isOn: number };
   tw_audit_writes: AuditRow;
   tw_audit_reads: AuditRow;

@@ -6,7 +6,24 @@ types:
       searchable: true
       secret:
         field: label
-        mentions: [密码, 邮箱密码, CVV, API Key, 卡号, 证件号, password, passwd, apikey, api_key, 密钥, secret, token, key, totp]
+        mentions:
+          [
+            密码,
+            邮箱密码,
+            CVV,
+            API Key,
+            卡号,
+            证件号,
+            password,
+            passwd,
+            apikey,
+            api_key,
+            密钥,
+            secret,
+            token,
+            key,
+            totp,
+          ]
     canCopy?: boolean
 
 records:

@@ -20,7 +20,7 @@ test("every code has a case", () => {
 });
 
 test("the manual lists every code, with its severity", () => {
-  const rows = readFileSync("docs/diagnostics.md", "utf8").matchAll(/^\| `([a-z0-9-]+)` \| (error|warning) \|/gm);
+  const rows = readFileSync("docs/diagnostics.md", "utf8").matchAll(/^\| `([a-z0-9-]+)` +\| (error|warning) +\|/gm);
   expect([...rows].map(([, code, severity]) => [code, severity])).toEqual(
     Object.entries(CATALOGUE).map(([code, { severity }]) => [code, severity]),
   );

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, vi } from "vitest";
-import { type Sdk, connectHttp, connectStdio } from "./clients.js";
+import { connectHttp, connectStdio, type Sdk } from "./clients.js";
 import { newFolder, ROOT } from "./folders.js";
 import { type Options, runNode, start, TOOLWRIGHT } from "./processes.js";
 

@@ -80,7 +80,8 @@ test("two accounts that use one request id at the same time each get only their 
       const token = await helpdesk.account(subject, "agent");
       await post(token, "create_ticket", { subject, body: "" });
       const replies = await Promise.all(Array.from({ length: 100 }, () => post(token, "list_tickets", {})));
-      for (const reply of replies) expect(reply).toMatchObject({ id: 1, result: { structuredContent: { items: [{ subject }] } } });
+      for (const reply of replies)
+        expect(reply).toMatchObject({ id: 1, result: { structuredContent: { items: [{ subject }] } } });
     }),
   );
 });

@@ -48,6 +48,13 @@ export const SYSTEM_STEPS: readonly Step[] = [
       .addColumn("createdAt", key, required)
       .execute();
     await db.schema
+      .createTable("tw_sessions")
+      .addColumn("digest", key, primary)
+      .addColumn("kind", key, required)
+      .addColumn("account", key, required)
+      .addColumn("expiresAt", key, required)
+      .execute();
+    await db.schema
       .createTable("tw_switches")
       .addColumn("name", key, primary)
       .addColumn("isOn", integer, required)

@@ -1,0 +1,68 @@
+import { isBuiltin } from "node:module";
+import { posix } from "node:path";
+import { Project, type SourceFile, SyntaxKind } from "ts-morph";
+
+interface Import {
+  /** A path from the checkout's root, or a package's name as it was written. */
+  readonly target: string;
+  readonly isTypeOnly: boolean;
+}
+
+const under = (folder: string, path: string): boolean => path.startsWith(`./${folder}/`);
+const isPackage = (target: string): boolean => !/^(\.|toolwright(\/|$))/.test(target);
+const HEAVY = /^(ts-morph|esbuild|vitest|fast-check|@biomejs\/biome)(\/|$)/;
+const KIT = "runtime/testing";
+
+/** For each top folder: what its files may import besides their own folder. */
+const MAY_IMPORT: Record<string, (from: string, imported: Import) => boolean> = {
+  generator: (_, { target, isTypeOnly }) => isPackage(target) || (under("runtime", target) && isTypeOnly),
+  cli: (_, { target }) => isPackage(target) || under("generator", target) || under("runtime", target),
+  runtime: (from, { target }) => isPackage(target) && (under(KIT, from) || !HEAVY.test(target)),
+  servers: (_, { target, isTypeOnly }) =>
+    target === "toolwright/runtime" ||
+    (isPackage(target) && !HEAVY.test(target)) ||
+    (under("generated", target) && isTypeOnly),
+  generated: (from, { target }) =>
+    target === "toolwright/runtime" ||
+    (target === "toolwright/testing" && from.endsWith(".test.ts")) ||
+    under("servers", target) ||
+    isBuiltin(target),
+};
+
+export const RULED_FOLDERS: readonly string[] = Object.keys(MAY_IMPORT);
+
+/** What is wrong with one file, whose path is given from the checkout's root. */
+export function breachesIn(path: string, text: string, serverNames: readonly string[]): string[] {
+  const from = `./${path}`;
+  const [folder = ""] = path.split("/");
+  const isAllowed = (imported: Import): boolean =>
+    under(KIT, imported.target)
+      ? under(KIT, from) || folder === "cli"
+      : under(folder, imported.target) || (MAY_IMPORT[folder]?.(from, imported) ?? false);
+
+  const imports = path.endsWith(".ts") ? importsOf(path, text) : [];
+  const isGeneral = folder === "generator" || folder === "runtime";
+  return [
+    ...imports.filter((each) => !isAllowed(each)).map(({ target }) => `${path} may not import ${target}`),
+    ...serverNames
+      .filter((name) => isGeneral && `${path}\n${text}`.toLowerCase().includes(name))
+      .map((name) => `${path} names the server ${name}`),
+  ];
+}
+
+const project = new Project({ useInMemoryFileSystem: true, skipLoadingLibFiles: true });
+
+function importsOf(path: string, text: string): Import[] {
+  const file: SourceFile = project.createSourceFile(path, text, { overwrite: true });
+  return file.getImportStringLiterals().map((literal) => {
+    const specifier = literal.getLiteralValue();
+    const parent = literal.getParent();
+    return {
+      target: specifier.startsWith(".") ? `./${posix.join(posix.dirname(path), specifier)}` : specifier,
+      isTypeOnly:
+        parent.isKind(SyntaxKind.ImportDeclaration) || parent.isKind(SyntaxKind.ExportDeclaration)
+          ? parent.isTypeOnly()
+          : parent.isKind(SyntaxKind.LiteralType),
+    };
+  });
+}

@@ -1,13 +1,33 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
+const source = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+
+/** Folders of `test/` that need Chromium, database servers or minutes. `npm test` leaves them to CI. */
+const APART = ["browser", "databases", "slow"];
+
 export default defineConfig({
-  resolve: { alias: { "toolwright/runtime": fileURLToPath(new URL("runtime/index.ts", import.meta.url)) } },
+  resolve: {
+    alias: {
+      "toolwright/runtime": source("runtime/index.ts"),
+      "toolwright/testing": source("runtime/testing/index.ts"),
+    },
+  },
   test: {
-    include: ["test/**/*.test.ts"],
     globalSetup: ["test/harness/scratch.ts"],
     maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: "quick",
+          include: ["test/**/*.test.ts", "generated/*/conformance.test.ts"],
+          exclude: APART.map((name) => `test/${name}/**`),
+        },
+      },
+      ...APART.map((name) => ({ extends: true as const, test: { name, include: [`test/${name}/**/*.test.ts`] } })),
+    ],
   },
 });

@@ -5,6 +5,7 @@ export * as Type from "typebox/type";
 export { runCommandLine } from "./commands/command-line.js";
 export { runFrontEnd } from "./commands/stdio.js";
 export type { Catalogue } from "./definition/catalogue.js";
+export type { Answer, ConsoleExtension, ConsolePage, Visit } from "./definition/console.js";
 export type { Command, Extension, ExtensionContext, Job, Migration, Transaction } from "./definition/extension.js";
 export type { Content, Page, RecordAccess, ToolHandler } from "./definition/handler.js";
 export type * from "./definition/identify.js";

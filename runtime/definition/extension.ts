@@ -1,5 +1,6 @@
 import type { Expression, Kysely } from "kysely";
 import type { Log } from "../log.js";
+import type { ConsoleExtension } from "./console.js";
 import type { Identify } from "./identify.js";
 import type { TestSupport } from "./test-support.js";
 
@@ -83,6 +84,7 @@ export interface Extension {
   /** Flags without a value that `serve` and every other command take, such as `--offline`. */
   readonly flags?: readonly { readonly flag: string; readonly description: string }[];
   readonly jobs?: readonly Job[];
+  readonly console?: ConsoleExtension;
   readonly identify?: Identify;
   readonly testing?: TestSupport;
 }

@@ -3,6 +3,7 @@ export type Revision = "2024-11-05" | "2025-03-26" | "2025-06-18" | "2025-11-25"
 /** A tool as `tools/list` publishes it. */
 export interface ListedTool {
   readonly name: string;
+  readonly title?: string;
   readonly description: string;
   readonly inputSchema: object;
   readonly outputSchema?: object;

@@ -1,3 +1,4 @@
+import type { Schema } from "../schema/schema.js";
 import type { Catalogue } from "./catalogue.js";
 import type { Extension } from "./extension.js";
 import type { Policy } from "./policy.js";
@@ -13,6 +14,8 @@ export interface ServerDefinition {
   readonly policy: Policy;
   readonly records: readonly RecordDefinition[];
   readonly tools: readonly Tool[];
+  /** An object whose fields each name their variable in `env`. */
+  readonly config?: Schema;
   readonly extension?: Extension;
 }
 

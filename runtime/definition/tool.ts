@@ -21,6 +21,8 @@ export interface Tool {
   readonly output?: Schema;
   /** The argument that names the call's target in the audit log. */
   readonly target?: string;
+  /** It calls other services, so it runs outside any transaction and has `context.fetch`. */
+  readonly external?: boolean;
   readonly timeoutMs?: number;
   readonly handler: VerbHandler;
 }

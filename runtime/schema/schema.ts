@@ -11,13 +11,16 @@ export type Condition =
  * guard reads its rule from here. On a list, the annotations sit on the list and the bounds of a value on `items`.
  */
 export interface Schema {
+  /** With neither this nor `anyOf`, any JSON value fits. */
   readonly type?: "string" | "integer" | "number" | "boolean" | "array" | "object";
   readonly description?: string;
   readonly examples?: readonly unknown[];
   readonly properties?: Readonly<Record<string, Schema>>;
   readonly required?: readonly string[];
+  /** The values of a map. An object has either this or `properties`. */
+  readonly additionalProperties?: Schema;
   readonly items?: Schema;
-  /** Objects that the constant in their `type` property tells apart. */
+  /** The forms of a union. Only those that a constant `type` property tells apart hold annotations. */
   readonly anyOf?: readonly Schema[];
   readonly const?: Scalar;
   readonly enum?: readonly Scalar[];
@@ -28,6 +31,8 @@ export interface Schema {
   readonly format?: string;
   readonly minimum?: number;
   readonly maximum?: number;
+  readonly exclusiveMinimum?: number;
+  readonly exclusiveMaximum?: number;
   readonly minItems?: number;
   readonly maxItems?: number;
   readonly notBlank?: boolean;
@@ -43,6 +48,8 @@ export interface Schema {
   readonly secret?: true | Condition;
   readonly revealTo?: readonly string[];
   readonly renamedFrom?: string;
+  /** The environment variable that a field of the config is read from. */
+  readonly env?: string;
   /** An empty string counts as no value. */
   readonly emptyIsAbsent?: boolean;
 }

@@ -18,7 +18,8 @@ export async function runFrontEnd(
   { args = process.argv.slice(2), launcher }: CommandLineOptions = {},
 ): Promise<void> {
   const program = new Program(`${catalogue.command} stdio`).version(catalogue.version).option(...dataOption(catalogue));
-  await runProgram(program, args, async () =>
+  // The server's own command line hands `stdio` over as it was typed.
+  await runProgram(program, args.slice(args[0] === "stdio" ? 1 : 0), async () =>
     configureFrontEnd(program, catalogue, () => siteOf(catalogue, { data: program.opts().data, launcher })),
   );
 }
@@ -28,11 +29,11 @@ export function configureFrontEnd(command: Program, catalogue: Catalogue, site: 
   command
     .description("Speak MCP on standard input and output. This is what an MCP client launches.")
     .option("--token <token>", `the token that \`enable\` printed (default: $${tokenEnv})`)
-    .action(({ token = process.env[tokenEnv] }: { token?: string }) =>
+    .action(({ token }: { token?: string }) =>
       // A pasted token often brings a space or a newline with it.
       serveFrontEnd(catalogue, {
         site: site(),
-        token: token?.trim() || undefined,
+        token: token?.trim() || process.env[tokenEnv]?.trim() || undefined,
         input: process.stdin,
         output: process.stdout,
       }),

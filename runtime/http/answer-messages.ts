@@ -2,7 +2,6 @@ import type { Revision } from "../definition/catalogue.js";
 import { canCall, grantsOf } from "../guards/authorize.js";
 import type { Host } from "../host/host.js";
 import { describeError } from "../log.js";
-import { admitToken } from "../pipeline/admit.js";
 import type { Caller } from "../pipeline/call.js";
 import { callTool } from "../pipeline/call-tool.js";
 import { CODES, errorReply, type parseMessage, type Reply } from "../protocol/json-rpc.js";
@@ -14,9 +13,12 @@ import { ToolError } from "../tool-error.js";
 import { checkHeaders, revisionOf } from "./mcp-headers.js";
 import type { HttpReply } from "./reply.js";
 
+/** Admits the request's sender once more. A refusal is audited under the tool that `toolOf` names. */
+export type Admit = (toolOf: () => string) => Promise<Caller | ToolError>;
+
 export interface Sender {
   readonly caller: Caller;
-  readonly token: string | undefined;
+  readonly admit: Admit;
   readonly headers: Headers;
 }
 
@@ -47,7 +49,7 @@ export function answerMessages(
     const replies: Reply[] = [];
     for (const [index, message] of body.entries()) {
       // Each message is admitted like a request of its own, or a batch would be a way around the rate limit.
-      const caller = index === 0 ? sender.caller : await admitToken(host, sender.token, () => calledTool({ message }));
+      const caller = index === 0 ? sender.caller : await sender.admit(() => calledTool({ message }));
       const reply =
         caller instanceof ToolError
           ? errorReply(message, CODES.refused, `${caller.code}: ${caller.message}`)

@@ -5,9 +5,11 @@ import type { Catalogue } from "../definition/catalogue.js";
 import type { Host } from "../host/host.js";
 import { describeError } from "../log.js";
 import { admitToken } from "../pipeline/admit.js";
+import { admitIdentity } from "../pipeline/admit-identity.js";
 import { parseMessage } from "../protocol/json-rpc.js";
 import { ToolError } from "../tool-error.js";
-import { answerMessages, calledTool } from "./answer-messages.js";
+import { type Admit, answerMessages, calledTool } from "./answer-messages.js";
+import { shareWithOrigin } from "./cross-origin.js";
 import { mcpHeaders } from "./mcp-headers.js";
 import { isForeign } from "./origin.js";
 import { readBody } from "./read-body.js";
@@ -23,6 +25,7 @@ const LINGER_MS = 1000;
 export function mcpEndpoint(host: Host, http: NonNullable<Catalogue["http"]>, publicUrl?: URL): Listener {
   const answer = answerMessages(host, http.protocols);
   const names = { publicUrl, allowedOrigins: http.allowedOrigins };
+  const identify = host.server.extension?.identify;
 
   const replyTo = async (request: IncomingMessage): Promise<HttpReply> => {
     const { headers } = request;
@@ -34,8 +37,11 @@ export function mcpEndpoint(host: Host, http: NonNullable<Catalogue["http"]>, pu
     if (request.url?.includes("?"))
       return rejection(422, "This endpoint takes no query string. A token goes in the Authorization header.");
 
-    const token = headers.authorization?.match(/^bearer +(\S+)$/i)?.[1];
-    const caller = await admitToken(host, token, () => calledTool(parseMessage(body)));
+    const admit: Admit = (toolOf) =>
+      identify
+        ? admitIdentity(host, identify, request, toolOf)
+        : admitToken(host, headers.authorization?.match(/^bearer +(\S+)$/i)?.[1], toolOf);
+    const caller = await admit(() => calledTool(parseMessage(body)));
     if (caller instanceof ToolError) return unadmitted(caller);
 
     if (!isJsonContentType(headers["content-type"]))
@@ -45,10 +51,12 @@ export function mcpEndpoint(host: Host, http: NonNullable<Catalogue["http"]>, pu
     }
     const parsed = parseMessage(body);
     if ("error" in parsed) return { status: 400, body: parsed };
-    return answer(parsed.message, { caller, token, headers: mcpHeaders(headers) });
+    return answer(parsed.message, { caller, admit, headers: mcpHeaders(headers) });
   };
 
   return async (request, response) => {
+    const preflight = shareWithOrigin(request, response, http.allowedOrigins);
+    if (preflight) return send(response, preflight);
     const reply = await replyTo(request).catch((error) => {
       host.log("error", describeError(error));
       return rejection(500, "internal: The server failed. Its log has the cause.");

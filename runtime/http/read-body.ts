@@ -11,10 +11,9 @@ export async function readBody(
 ): Promise<Buffer | HttpReply> {
   const tooLarge = (): HttpReply => rejection(413, `The body is over ${limit} bytes.`);
   if (request.readableEnded) {
-    // The app that mounts the endpoint has a body parser in front of it.
-    const { body = "" } = request;
-    const bytes = Buffer.from(typeof body === "string" || Buffer.isBuffer(body) ? body : JSON.stringify(body));
-    return bytes.length > limit ? tooLarge() : bytes;
+    const bytes = bytesOf(request.body);
+    if (!bytes) return rejection(400, "The body nests too deep.");
+    return Math.max(bytes.length, Number(request.headers["content-length"] ?? 0)) > limit ? tooLarge() : bytes;
   }
   let timer: NodeJS.Timeout | undefined;
   const tooSlow = new Promise<HttpReply>((resolve) => {
@@ -27,4 +26,13 @@ export async function readBody(
     error.status === 413 ? tooLarge() : rejection(400, "The body was cut short."),
   );
   return Promise.race([whole, tooSlow]).finally(() => clearTimeout(timer));
+}
+
+/** What is left of the body where the app that mounts the endpoint has a parser in front of it. */
+function bytesOf(body: unknown = ""): Buffer | undefined {
+  try {
+    return Buffer.from(typeof body === "string" || Buffer.isBuffer(body) ? body : JSON.stringify(body));
+  } catch {
+    return undefined;
+  }
 }

@@ -17,6 +17,7 @@ export function unadmitted(refusal: ToolError): HttpReply {
   const message = `${refusal.code}: ${refusal.message}`;
   if (refusal instanceof RateLimited) return rejection(429, message, { "Retry-After": refusal.retryAfterSeconds });
   if (refusal.code === "unauthorized") return rejection(401, message, { "WWW-Authenticate": "Bearer" });
+  if (refusal.code === "forbidden") return rejection(403, message);
   return rejection(refusal.code === "internal" ? 500 : 503, message);
 }
 
@@ -24,7 +25,7 @@ export function send(response: ServerResponse, { status, body, headers }: HttpRe
   const text = body === undefined ? "" : JSON.stringify(body);
   response.writeHead(status, {
     "Cache-Control": "no-store",
-    "Content-Length": Buffer.byteLength(text),
+    ...(status !== 204 && { "Content-Length": Buffer.byteLength(text) }),
     ...(text && { "Content-Type": "application/json", "X-Content-Type-Options": "nosniff" }),
     ...headers,
   });

@@ -1,4 +1,9 @@
-import { classifyInboundRequest, type JSONRPCNotification, type JSONRPCRequest } from "@modelcontextprotocol/server";
+import {
+  classifyInboundRequest,
+  type JSONRPCNotification,
+  type JSONRPCRequest,
+  PROTOCOL_VERSION_META_KEY,
+} from "@modelcontextprotocol/server";
 import type { Revision } from "../definition/catalogue.js";
 import { isValues } from "../schema/schema.js";
 import { shorten } from "../text/code-points.js";
@@ -27,7 +32,10 @@ export function route(message: unknown, revisions: readonly Revision[], headers?
     reply: errorReply(message, code, text, data),
   });
   const unsupported = (requested: unknown): Route => {
-    const data = { supported: revisions, requested: shorten(String(requested ?? "unknown"), 40) };
+    const data = {
+      supported: revisions,
+      requested: typeof requested === "string" ? shorten(requested, 40) : "unknown",
+    };
     return refusal(
       CODES.unsupportedVersion,
       `Unsupported protocol version. This server speaks ${revisions.join(", ")}.`,
@@ -40,7 +48,8 @@ export function route(message: unknown, revisions: readonly Revision[], headers?
 
   const params = isValues(message.params) ? message.params : {};
   // A handshake is where a client learns the revisions, so the header that it guessed is not held against it.
-  const isHandshake = message.method === "initialize" && params._meta === undefined;
+  const isHandshake =
+    message.method === "initialize" && !(isValues(params._meta) && PROTOCOL_VERSION_META_KEY in params._meta);
   const outcome = classifyInboundRequest({ httpMethod: "POST", ...(isHandshake ? {} : headers), body: message });
   const era: Era = outcome.kind === "legacy" ? "handshake" : "stateless";
   const served = inEra(revisions, era);

@@ -1,0 +1,43 @@
+/** The keywords that inputs are made from. A spec's schemas fit, and so do those of any `tools/list`. */
+export interface JsonSchema {
+  readonly type?: string | readonly string[];
+  readonly $ref?: string;
+  readonly anyOf?: readonly JsonSchema[];
+  readonly oneOf?: readonly JsonSchema[];
+  readonly const?: unknown;
+  readonly enum?: readonly unknown[];
+  readonly default?: unknown;
+  readonly examples?: readonly unknown[];
+  readonly properties?: Readonly<Record<string, JsonSchema>>;
+  readonly additionalProperties?: boolean | JsonSchema;
+  readonly required?: readonly string[];
+  readonly items?: JsonSchema;
+  readonly minItems?: number;
+  readonly maxItems?: number;
+  readonly uniqueItems?: boolean;
+  readonly minLength?: number;
+  readonly maxLength?: number;
+  readonly pattern?: string;
+  readonly format?: string;
+  readonly minimum?: number;
+  readonly maximum?: number;
+  readonly exclusiveMinimum?: number;
+  readonly exclusiveMaximum?: number;
+  readonly multipleOf?: number;
+  readonly notBlank?: boolean;
+  readonly emptyIsAbsent?: boolean;
+}
+
+/** What a `$ref` within `root` points at. Any other schema is itself. */
+export function followed(schema: JsonSchema, root: JsonSchema): JsonSchema {
+  if (!schema.$ref?.startsWith("#")) return schema;
+  const steps = schema.$ref.split("/").slice(1);
+  return steps.reduce<JsonSchema>((inner, step) => Reflect.get(inner, decodeURIComponent(step)) ?? {}, root);
+}
+
+export function isRequired(holder: JsonSchema, name: string): boolean {
+  return (holder.required?.includes(name) ?? false) && holder.properties?.[name]?.default === undefined;
+}
+
+/** No value could be found that a schema accepts. */
+export class NoValidValue extends Error {}

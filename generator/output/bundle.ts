@@ -26,7 +26,7 @@ export function bundle(model: Model, runtime: URL): Promise<Bundle> {
     const stubs = new Map([...emitStubs(model, folder)].filter(([file]) => !existsSync(file)));
     const { outputFiles, metafile } = await build({
       entryPoints: [join(folder, SERVER_FILE)],
-      absWorkingDir: folder,
+      absWorkingDir: process.cwd(),
       outfile: join(folder, "server.mjs"),
       bundle: true,
       write: false,
@@ -42,7 +42,7 @@ export function bundle(model: Model, runtime: URL): Promise<Bundle> {
       logLevel: "silent",
       plugins: [standIns(stubs), packagesInPlace(runtime), ownImportMeta],
     });
-    const inputs = Object.keys(metafile.inputs).map((input) => resolve(folder, input));
+    const inputs = Object.keys(metafile.inputs).map((input) => resolve(input));
     return {
       code: outputFiles.map(({ text }) => text).join(""),
       sources: inputs.filter((file) => !file.startsWith(folder + sep)),

@@ -13,16 +13,22 @@ import type { Access } from "./access.js";
 import { prepareFields } from "./prepare-fields.js";
 import { type Row, requireRow } from "./row.js";
 
-export function createRow(access: Access, record: RecordDefinition, input: Values): Promise<Row> {
+/** `kept` is for a row that already has an id and times, as one that is imported does. */
+export function createRow(
+  access: Access,
+  record: RecordDefinition,
+  input: Values,
+  kept?: Pick<Row, "id" | "times">,
+): Promise<Row> {
   return access.work.write(async (db) => {
     const defaults = fieldsOf(record.fields).flatMap(([name, field]) =>
       field.default === undefined ? [] : [[name, field.default]],
     );
     const written = { ...structuredClone(Object.fromEntries(defaults)), ...input };
     const fields = await prepareFields(access, db, record, { before: undefined, written, input });
-    const id = (own(fields, record.key) as Row["id"] | undefined) ?? uuid();
+    const id = kept?.id ?? (own(fields, record.key) as Row["id"] | undefined) ?? uuid();
     const now = access.host.now().toISOString();
-    const times = record.table ? {} : { createdAt: now, updatedAt: now };
+    const times = kept?.times ?? (record.table ? {} : { createdAt: now, updatedAt: now });
     const owner = record.owned || !record.table ? { [ownerColumn(record)]: access.account } : {};
     await anyTables(db)
       .insertInto(tableOf(record))

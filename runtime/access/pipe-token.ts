@@ -1,6 +1,6 @@
-import { readFileSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { replaceFile, syncFolder } from "../store/replace-file.js";
+import { readIfThere, replaceFile, syncToDisk } from "../store/replace-file.js";
 import { digestOf, newToken } from "./secret-token.js";
 
 /** The pipe is on while this file exists. It lies beside the store, so that turning it off needs nothing opened. */
@@ -15,14 +15,9 @@ export function enablePipe(data: string, prefix: string): string {
 
 export function disablePipe(data: string): void {
   rmSync(fileIn(data), { force: true });
-  syncFolder(data);
+  syncToDisk(data);
 }
 
 export function enabledDigest(data: string): string | undefined {
-  try {
-    return readFileSync(fileIn(data), "utf8");
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
-    throw error;
-  }
+  return readIfThere(fileIn(data));
 }

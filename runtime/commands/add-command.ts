@@ -1,13 +1,15 @@
 import { Argument, Option, type Command as Program } from "commander";
-import type { Command, Invocation } from "../definition/extension.js";
+import type { Invocation } from "../definition/extension.js";
 import type { ServerDefinition } from "../definition/server.js";
-import type { Host, Site } from "../host/host.js";
+import type { Site } from "../host/host.js";
+import { hasPassword } from "../vault/vault.js";
 import { dispatch } from "./dispatch.js";
 import { printOutcome } from "./print-outcome.js";
-import { readPassword } from "./read-password.js";
+import { PASSWORD_OPTION, readPasswords } from "./read-password.js";
+import type { ServerCommand } from "./server-command.js";
 
 /** Puts a command under its words, making a group such as `token` for the first command that needs it. */
-export function addCommand(program: Program, command: Command<Host>, server: ServerDefinition, site: () => Site): void {
+export function addCommand(program: Program, command: ServerCommand, server: ServerDefinition, site: () => Site): void {
   const parts = command.usage.split(" ");
   const words = parts.filter((part) => /^\w/.test(part));
   const leaf = words.reduce(
@@ -28,11 +30,13 @@ export function addCommand(program: Program, command: Command<Host>, server: Ser
     leaf.addOption(new Option(flags, description).makeOptionMandatory(required));
   }
   if (command.lists) leaf.option("--json", "print a JSON array");
-  if (command.readsPassword) leaf.option("--password-stdin", "read the password from standard input");
+  if (command.readsPassword || server.catalogue.pipe) leaf.option(...PASSWORD_OPTION);
 
   leaf.action(async () => {
     // A group that is a command too, such as `clients`, takes an option that it shares with its children.
-    const { data: _, json, passwordStdin, ...given } = leaf.optsWithGlobals();
+    const { data: _, database: __, json, passwordStdin: ___, ...given } = leaf.optsWithGlobals();
+    const wanted = { current: !command.isForAnyone && hasPassword(site()), next: command.readsPassword };
+    const { current, next } = await readPasswords(leaf, wanted);
     const ofType = (type: string) =>
       Object.fromEntries(Object.entries(given).filter(([, value]) => typeof value === type));
     const invocation: Invocation = {
@@ -40,9 +44,9 @@ export function addCommand(program: Program, command: Command<Host>, server: Ser
       options: ofType("string"),
       flags: ofType("boolean"),
       cwd: process.cwd(),
-      password: command.readsPassword ? await readPassword(leaf, passwordStdin) : undefined,
+      password: next,
     };
-    printOutcome(await dispatch(server, site(), { usage: command.usage, invocation }), json);
+    printOutcome(await dispatch(server, site(), { usage: command.usage, invocation, password: current }), json);
   });
 }
 

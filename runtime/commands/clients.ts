@@ -1,9 +1,11 @@
 import { approveClient, type Client, clientCells, listClients, revokeClient, setCells } from "../access/clients.js";
 import { disablePipe, enablePipe } from "../access/pipe-token.js";
-import type { Command, Outcome } from "../definition/extension.js";
+import type { Outcome } from "../definition/extension.js";
 import type { Host } from "../host/host.js";
+import { holdRevocation } from "../vault/waiting.js";
+import type { ServerCommand } from "./server-command.js";
 
-export const CLIENT_COMMANDS: readonly Command<Host>[] = [
+export const CLIENT_COMMANDS: readonly ServerCommand[] = [
   {
     usage: "enable",
     description: "Turn access over stdio on, and print a new token. Any earlier token stops working.",
@@ -12,6 +14,7 @@ export const CLIENT_COMMANDS: readonly Command<Host>[] = [
   {
     usage: "disable",
     description: "Turn access over stdio off, from the next call on.",
+    isForAnyone: true,
     async run(_, host) {
       disablePipe(host.data);
       return { note: "Access over stdio is off." };
@@ -40,7 +43,14 @@ export const CLIENT_COMMANDS: readonly Command<Host>[] = [
   {
     usage: "clients revoke <id>",
     description: "Refuse a client, from its next call on.",
-    run: async ({ args: [id = ""] }, host) => standing(host, await revokeClient(host, id)),
+    isForAnyone: true,
+    async run({ args: [id = ""] }, host) {
+      if (host.vault.isOpen()) return standing(host, await revokeClient(host, id));
+      holdRevocation(host, id);
+      return {
+        note: "The vault is locked. If it has this client, it is revoked before the vault next answers a call.",
+      };
+    },
   },
   {
     usage: "clients grant <id> <cell...>",

@@ -8,21 +8,39 @@ import { claimDataFolder } from "../store/host-lock.js";
 import { isBehind, migrate } from "../store/migrations/migrate.js";
 import type { Store } from "../store/store.js";
 import { ToolError } from "../tool-error.js";
-import { runCommand } from "./run-command.js";
+import { commandsOf, runCommand } from "./run-command.js";
 
 /** Long enough for another command to finish making a new store. */
 const CLAIM_WAIT_MS = 3000;
+const TURN_WAIT_MS = 30_000;
 
-/** Runs a command in the pipe host if there is one, and otherwise here. */
+/**
+ * Runs a command in the pipe host if there is one, and otherwise here. A store that can be encrypted is open in one
+ * process at a time, since a change of password replaces its files.
+ */
 export async function dispatch(server: ServerDefinition, site: Site, command: CommandRequest): Promise<Outcome> {
-  const connection = server.catalogue.pipe && (await connectToHost(site.data));
-  if (connection) {
-    const { outcome = {}, error } = await connection.request({ command }).finally(connection.close);
-    if (error) throw new ToolError(error.code, error.message);
-    return outcome;
+  const runHere = async (prepare: (store: Store) => Promise<void>): Promise<Outcome> => {
+    const host = await openHost(server, site, prepare);
+    return runCommand(host, command).finally(() => host.vault.close());
+  };
+  const migrateNow = (store: Store) => migrate(store, server, { site });
+  if (site.database) return runHere(migrateNow);
+  if (!server.catalogue.pipe) return runHere((store) => migrateUnlessServed(store, server, site));
+
+  for (const deadline = performance.now() + TURN_WAIT_MS; performance.now() < deadline; ) {
+    const connection = await connectToHost(site.data);
+    if (connection) {
+      const { outcome = {}, error } = await connection.request({ command }).finally(connection.close);
+      if (error) throw new ToolError(error.code, error.message);
+      return outcome;
+    }
+    const release = claimDataFolder(site.data, 100);
+    if (!release) continue;
+    const outcome = await runHere(migrateNow).finally(release);
+    const note = commandsOf(server).find(({ usage }) => usage === command.usage)?.noteWithoutHost;
+    return note ? { ...outcome, note } : outcome;
   }
-  const host = await openHost(server, site, (store) => migrateUnlessServed(store, server, site));
-  return runCommand(host, command).finally(host.store.close);
+  throw new ToolError("conflict", `Another command has been using ${site.data} for 30 s. Try again when it has ended.`);
 }
 
 /** A host that was started from an earlier spec keeps its tables until it is restarted. */

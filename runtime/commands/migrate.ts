@@ -2,26 +2,25 @@ import type { Command as Program } from "commander";
 import type { ServerDefinition } from "../definition/server.js";
 import type { Site } from "../host/host.js";
 import { openHost } from "../host/open-host.js";
-import { claimDataFolder } from "../store/host-lock.js";
+import { whileStopped } from "../store/host-lock.js";
 import { migrate } from "../store/migrations/migrate.js";
-import { ToolError } from "../tool-error.js";
+import { hasPassword } from "../vault/vault.js";
+import { PASSWORD_OPTION, readPasswords } from "./read-password.js";
 
 export function addMigrate(program: Program, server: ServerDefinition, siteOf: () => Site): void {
-  program
+  const command = program
     .command("migrate")
     .description("Bring the store up to the spec. Every start does this, but never drops data.")
     .option("--drop <names>", "records and record.field names, with commas, whose stored data may be deleted")
     .action(async (options: { drop?: string }) => {
       const site = siteOf();
-      const release = claimDataFolder(site.data, 0);
-      if (!release) throw new ToolError("conflict", "A host is running on this data. Stop it first.");
-      try {
-        const drop = options.drop?.split(",").map((name) => name.trim());
-        const host = await openHost(server, site, (store) => migrate(store, server, { site, drop }));
-        await host.store.close();
-      } finally {
-        release();
-      }
+      const drop = options.drop?.split(",").map((name) => name.trim());
+      const { current } = await readPasswords(command, { current: hasPassword(site) });
+      await whileStopped(site.data, async () => {
+        const { vault } = await openHost(server, site, (store) => migrate(store, server, { site, drop }));
+        await vault.asOwner(current, async () => {}).finally(() => vault.close());
+      });
       process.stderr.write("The store fits the spec.\n");
     });
+  if (server.catalogue.pipe) command.option(...PASSWORD_OPTION);
 }

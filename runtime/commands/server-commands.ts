@@ -3,6 +3,7 @@ import type { ServerDefinition } from "../definition/server.js";
 import type { Site } from "../host/host.js";
 import { addCommand } from "./add-command.js";
 import { addMigrate } from "./migrate.js";
+import { addRestore } from "./restore.js";
 import { commandsOf } from "./run-command.js";
 import { addServe } from "./serve.js";
 
@@ -11,5 +12,6 @@ export function addServerCommands(program: Program, server: ServerDefinition, si
   for (const { flag, description } of server.extension?.flags ?? []) program.option(flag, description);
   addServe(program, server, site);
   for (const command of commandsOf(server)) addCommand(program, command, server, site);
+  addRestore(program, server, site);
   addMigrate(program, server, site);
 }

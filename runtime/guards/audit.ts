@@ -4,6 +4,7 @@ import type { Database } from "../store/tables.js";
 import { shorten } from "../text/code-points.js";
 import { maskCredentials } from "../text/credentials.js";
 import { printable } from "../text/printable.js";
+import { holdEntry } from "../vault/waiting.js";
 
 const FIELD_LENGTH = 60;
 const REASON_LENGTH = 300;
@@ -27,7 +28,8 @@ export function audit(
     outcome: entry.outcome,
     reason: harmless(entry.reason, REASON_LENGTH),
   };
-  return typeof where === "string" ? appendEntry(host.store.activity, where, safe) : appendEntry(where, "writes", safe);
+  if (typeof where !== "string") return appendEntry(where, "writes", safe);
+  return host.vault.isOpen() ? appendEntry(host.store.activity, where, safe) : holdEntry(host, safe);
 }
 
 function harmless(text: string, length: number): string {

@@ -2,6 +2,7 @@ import { enabledDigest } from "../access/pipe-token.js";
 import { matchesDigest } from "../access/secret-token.js";
 import type { Host } from "../host/host.js";
 import { ToolError } from "../tool-error.js";
+import { lockedError } from "../vault/vault.js";
 
 /** The pipe is off until its owner enables it, and then takes only the token that enabling it printed. */
 export function checkGate(host: Host, token: string | undefined): void {
@@ -16,4 +17,8 @@ export function checkGate(host: Host, token: string | undefined): void {
         `with --token or in ${host.server.catalogue.pipe?.tokenEnv}.`,
     );
   }
+}
+
+export function checkUnlocked(host: Host): void {
+  if (host.vault.isLocked()) throw lockedError(host);
 }

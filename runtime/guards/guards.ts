@@ -4,7 +4,7 @@ import { authorize, permittedTypes } from "./authorize.js";
 import { cleanMarkup } from "./clean-markup.js";
 import { clip } from "./clip.js";
 import { dropUndeclared } from "./drop-undeclared.js";
-import { checkGate } from "./gate.js";
+import { checkGate, checkUnlocked } from "./gate.js";
 import { keepSecrets } from "./keep-secrets.js";
 import { mask } from "./mask.js";
 import { limitRate } from "./rate-limit.js";
@@ -19,6 +19,7 @@ import { validateContent, validateInput, validateOutput } from "./validate.js";
 export const GUARDS = {
   checkToken,
   checkGate,
+  checkUnlocked,
   awaitApproval,
   limitRate,
   authorize,

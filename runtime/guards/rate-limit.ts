@@ -6,7 +6,8 @@ export class RateLimited extends ToolError {
 
   constructor(what: string, waitMs: number) {
     const seconds = Math.max(1, Math.ceil(waitMs / 1000));
-    super("rate_limited", `Too many ${what}. Try again in ${seconds} s.`);
+    const wait = seconds > 120 ? `${Math.ceil(seconds / 60)} minutes` : `${seconds} s`;
+    super("rate_limited", `Too many ${what}. Try again in ${wait}.`);
     this.retryAfterSeconds = seconds;
   }
 }

@@ -5,6 +5,7 @@ import type { Guards } from "../guards/guards.js";
 import type { Log } from "../log.js";
 import type { RateWindows } from "../store/rate-windows.js";
 import type { Store } from "../store/store.js";
+import type { Vault } from "../vault/vault.js";
 
 /** Where a server keeps its data, and how its owner reaches it. */
 export interface Site {
@@ -34,6 +35,7 @@ export interface Host extends Site, Surroundings {
   readonly tools: ReadonlyMap<string, Tool>;
   readonly records: ReadonlyMap<string, RecordDefinition>;
   readonly store: Store;
+  readonly vault: Vault;
   readonly rates: RateWindows;
   /** Signs cursors. It is in the store, so a cursor outlives a restart. */
   readonly cursorKey: string;

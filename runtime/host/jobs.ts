@@ -3,14 +3,19 @@ import type { Job } from "../definition/extension.js";
 import { describeError } from "../log.js";
 import type { Host } from "./host.js";
 
-/** Runs each job now and at its interval, and returns the function that stops them all. */
+const UNLOCK_POLL_MS = 1000;
+
+/** Runs each job now and at its interval, while the vault is open, and returns the function that stops them all. */
 export function startJobs(host: Host, jobs: readonly Job<Host>[]): () => Promise<void> {
   const stopping = new AbortController();
   const { signal } = stopping;
   const loops = jobs.map(async ({ everyMs, run }) => {
     while (!signal.aborted) {
-      await run(host, signal).catch((error) => signal.aborted || host.log("error", describeError(error)));
-      await sleep(everyMs, undefined, { signal, ref: false }).catch(() => {});
+      const isLocked = host.vault.isLocked();
+      const report = (error: unknown) =>
+        signal.aborted || host.vault.isLocked() || host.log("error", describeError(error));
+      if (!isLocked) await run(host, signal).catch(report);
+      await sleep(isLocked ? UNLOCK_POLL_MS : everyMs, undefined, { signal, ref: false }).catch(() => {});
     }
   });
   return async () => {

@@ -1,43 +1,64 @@
 import type { ServerDefinition } from "../definition/server.js";
 import { GUARDS } from "../guards/guards.js";
 import { standardErrorLog } from "../log.js";
-import { openSqlite, sqlite } from "../store/dialects/sqlite.js";
+import { sqliteStore } from "../store/dialects/sqlite.js";
+import { StoreFiles } from "../store/dialects/sqlite-files.js";
 import { readMeta } from "../store/meta.js";
 import { memoryWindows } from "../store/rate-windows.js";
-import type { Store } from "../store/store.js";
-import { ToolError } from "../tool-error.js";
+import { explained, type Store } from "../store/store.js";
+import { lockedError, Vault } from "../vault/vault.js";
+import { takeInWaiting } from "../vault/waiting.js";
 import type { Host, Site, Surroundings } from "./host.js";
 
-/** Opens the store, and lets `prepare` migrate it before anything reads from it. */
+/**
+ * Opens the store unless it has a password. Whenever it is opened, `prepare` migrates it before anything reads from it.
+ * `host.vault.close()` ends it all.
+ */
 export async function openHost(
   server: ServerDefinition,
   site: Site,
   prepare: (store: Store) => Promise<void>,
   replaced: Partial<Surroundings> = {},
 ): Promise<Host> {
-  let store: Store | undefined;
+  const files = new StoreFiles(site.data, () => lockedError(site));
+  if (server.catalogue.pipe) files.sweep();
+  const store = sqliteStore(files);
+  let cursorKey: string | undefined;
+
+  const vault = new Vault({
+    site,
+    store,
+    files,
+    now: () => host.now(),
+    async prepare() {
+      await prepare(store);
+      cursorKey = await readMeta(store.reader, "cursorKey");
+      if (files) await takeInWaiting(host);
+    },
+  });
+  const host: Host = {
+    ...site,
+    guards: GUARDS,
+    log: standardErrorLog(),
+    approvalWaitMs: 45_000,
+    now: () => new Date(),
+    ...replaced,
+    server,
+    tools: new Map(server.tools.map((tool) => [tool.name, tool])),
+    records: new Map(server.records.map((record) => [record.name, record])),
+    store,
+    vault,
+    rates: memoryWindows(),
+    get cursorKey() {
+      if (cursorKey === undefined) throw lockedError(site);
+      return cursorKey;
+    },
+  };
   try {
-    store = openSqlite(site.data);
-    await prepare(store);
-    const cursorKey = await readMeta(store.reader, "cursorKey");
-    if (cursorKey === undefined) throw new Error("The store has no key for cursors.");
-    return {
-      ...site,
-      guards: GUARDS,
-      log: standardErrorLog(),
-      approvalWaitMs: 45_000,
-      now: () => new Date(),
-      ...replaced,
-      server,
-      tools: new Map(server.tools.map((tool) => [tool.name, tool])),
-      records: new Map(server.records.map((record) => [record.name, record])),
-      store,
-      rates: memoryWindows(),
-      cursorKey,
-    };
+    await vault.start();
+    return host;
   } catch (error) {
-    await store?.close();
-    const cause = sqlite.explain(error);
-    throw cause ? new ToolError("unavailable", `${cause} (${site.data})`) : error;
+    await vault.close();
+    throw explained(store, error);
   }
 }

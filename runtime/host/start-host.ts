@@ -9,8 +9,8 @@ import type { Host, Site, Surroundings } from "./host.js";
 import { startJobs } from "./jobs.js";
 import { openHost } from "./open-host.js";
 
-/** Long enough for a command that is migrating the store to finish. */
-const CLAIM_WAIT_MS = 2000;
+/** Long enough for a command that has the store to itself to finish. */
+const CLAIM_WAIT_MS = 3000;
 const BIN_INTERVAL_MS = 10 * 60_000;
 
 export interface RunningHost {
@@ -44,7 +44,7 @@ export async function startHost(
     host,
     async stop() {
       await stopJobs();
-      await host.store.close();
+      await host.vault.close();
       release();
     },
   };

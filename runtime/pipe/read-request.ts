@@ -24,6 +24,7 @@ function isCall(call: unknown): boolean {
 
 function isCommand(command: unknown): boolean {
   if (!isValues(command) || !isText(command.usage) || !isValues(command.invocation)) return false;
+  if (!isTextOrUnset(command.password)) return false;
   const { args, options, flags, cwd, password } = command.invocation;
   const hasOptions = isValues(options) && Object.values(options).every(isText) && isValues(flags);
   return Array.isArray(args) && args.every(isText) && hasOptions && isText(cwd) && isTextOrUnset(password);

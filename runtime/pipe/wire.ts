@@ -16,6 +16,8 @@ export interface CallRequest {
 export interface CommandRequest {
   readonly usage: string;
   readonly invocation: Invocation;
+  /** The vault's password, which shows that the owner is asking. */
+  readonly password?: string;
 }
 
 export type Request = { readonly call: CallRequest } | { readonly command: CommandRequest } | { readonly cancel: true };

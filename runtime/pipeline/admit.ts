@@ -16,12 +16,14 @@ export async function admitToken(
   const { guards } = host;
   let who = { caller: "unknown", account: "" };
   try {
+    guards.checkUnlocked(host);
     const token = secret === undefined ? undefined : await findToken(host, secret);
     if (!token) throw new ToolError("unauthorized", "Send a valid token as `Authorization: Bearer TOKEN`.");
     who = { caller: `${token.account} (${token.name})`, account: token.account };
     guards.checkToken(token, host.now());
     await guards.limitRate(host, `account:${token.account}`);
     noteUse(host, token);
+    host.vault.touch();
     return {
       name: who.caller,
       account: token.account,
@@ -45,10 +47,14 @@ export async function admitClient(host: Host, request: ClientRequest): Promise<C
   const { guards } = host;
   const name = callerName(request.identity);
   try {
-    const checkGate = () => guards.checkGate(host, request.token);
+    const checkGate = () => {
+      guards.checkGate(host, request.token);
+      guards.checkUnlocked(host);
+    };
     checkGate();
     const client = await guards.awaitApproval(host, request.identity, checkGate, request.isGivenUp);
     await guards.limitRate(host, `client:${client.id}`);
+    host.vault.touch();
     return { name, account: OWNER_ACCOUNT, role: client.role ?? "", cells: clientCells(host.server.policy, client) };
   } catch (error) {
     return refuse(host, "admissions", { caller: name, account: OWNER_ACCOUNT, tool: request.tool }, error);

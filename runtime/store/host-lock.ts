@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
+import { ToolError } from "../tool-error.js";
 import { openFile } from "./dialects/sqlite-connection.js";
 
 /**
@@ -19,4 +20,10 @@ export function claimDataFolder(data: string, waitMs: number): (() => void) | un
     if (error instanceof Sqlite.SqliteError && error.code === "SQLITE_BUSY") return undefined;
     throw error;
   }
+}
+
+export async function whileStopped(data: string, work: () => Promise<void>): Promise<void> {
+  const release = claimDataFolder(data, 0);
+  if (!release) throw new ToolError("conflict", "The server is running on this data. Stop it first.");
+  await work().finally(release);
 }

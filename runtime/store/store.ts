@@ -1,5 +1,6 @@
 import type { CreateTableBuilder, Expression, SqlBool } from "kysely";
 import type { ColumnTypes } from "../definition/extension.js";
+import { ToolError } from "../tool-error.js";
 import type { Database } from "./tables.js";
 
 /** Everything that differs between databases. Nothing outside `dialects/` knows which one it is talking to. */
@@ -14,6 +15,13 @@ export interface Dialect {
   holds(db: Database, table: string, key: Expression<unknown>, needle: string): Promise<Expression<SqlBool>>;
   /** Plain words for an error that is the machine's or the file's and not the program's. */
   explain(error: unknown): string | undefined;
+}
+
+/** The error as its user should hear it, if it is the machine's or the store's. Otherwise the error itself. */
+export function explained({ dialect }: Store, error: unknown): unknown {
+  const isSystems = error instanceof Error && "syscall" in error;
+  const cause = dialect.explain(error) ?? (isSystems ? error.message : undefined);
+  return cause ? new ToolError("unavailable", cause) : error;
 }
 
 export interface Store {

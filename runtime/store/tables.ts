@@ -50,6 +50,9 @@ export interface SystemTables {
   tw_audit_admissions: AuditRow;
 }
 
+/** The tables of `Store.activity`. */
+export const ACTIVITY_TABLES = ["tw_audit_reads", "tw_audit_refusals", "tw_audit_admissions"] as const;
+
 export type Database = Kysely<SystemTables>;
 
 export type AnyTables = Record<string, Record<string, unknown>>;

@@ -1,4 +1,4 @@
-import { closeSync, openSync } from "node:fs";
+import { closeSync, openSync, rmSync } from "node:fs";
 import Sqlite from "better-sqlite3";
 import { CompiledQuery, type DatabaseConnection, type Driver, Kysely, SqliteDialect, SqliteDriver } from "kysely";
 import type { Database } from "../tables.js";
@@ -23,15 +23,31 @@ export function openFile(path: string, pragmas: readonly string[]): Sqlite.Datab
   return file;
 }
 
-export function connect(file: Sqlite.Database): Database {
-  const statements = new Map<string, Sqlite.Statement>();
+/** SQLite would apply a log that it found here to whatever file takes this one's place. */
+export function removeSideFiles(path: string): void {
+  for (const suffix of ["-wal", "-shm", "-journal"]) rmSync(path + suffix, { force: true });
+}
+
+export function removeFile(path: string): void {
+  removeSideFiles(path);
+  rmSync(path, { force: true });
+}
+
+const statementsOf = new WeakMap<Sqlite.Database, Map<string, Sqlite.Statement>>();
+
+/** `current` is asked for each statement, so the file can be closed and opened again under the same connection. */
+export function connect(current: () => Sqlite.Database): Database {
   const prepare = (text: string): Sqlite.Statement => {
+    const file = current();
+    const known = statementsOf.get(file)?.get(text);
+    if (known) return known;
+    const statements = statementsOf.get(file) ?? new Map<string, Sqlite.Statement>();
     if (statements.size >= CACHED_STATEMENTS) statements.clear();
-    const statement = statements.get(text) ?? file.prepare(text);
-    statements.set(text, statement);
+    const statement = file.prepare(text);
+    statementsOf.set(file, statements.set(text, statement));
     return statement;
   };
-  const config = { database: { prepare, close: () => void file.close() } };
+  const config = { database: { prepare, close: () => {} } };
 
   class ImmediateDriver extends SqliteDriver {
     // A deferred transaction that reads and then writes fails if another process wrote in between.
@@ -40,7 +56,7 @@ export function connect(file: Sqlite.Database): Database {
     }
     // After a full disk SQLite has already rolled back, and Kysely would keep the connection if this threw.
     override async rollbackTransaction(connection: DatabaseConnection): Promise<void> {
-      if (file.inTransaction) await super.rollbackTransaction(connection);
+      if (current().inTransaction) await super.rollbackTransaction(connection);
     }
   }
   class ImmediateDialect extends SqliteDialect {

@@ -1,9 +1,8 @@
-import { mkdirSync } from "node:fs";
-import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { sql } from "kysely";
 import type { Dialect, Store } from "../store.js";
-import { connect, openFile } from "./sqlite-connection.js";
+import { connect } from "./sqlite-connection.js";
+import type { StoreFiles } from "./sqlite-files.js";
 import { createTextIndex, dropTextIndex, holds } from "./sqlite-text-index.js";
 
 const CAUSES: Record<string, string> = {
@@ -12,8 +11,8 @@ const CAUSES: Record<string, string> = {
   BUSY: "Another program is holding the store. Try again.",
   READONLY: "The store's files are read-only. Check who owns the data folder.",
   CANTOPEN: "The store's files cannot be opened. Check who owns the data folder.",
-  CORRUPT: "The store is damaged. Restore a backup.",
-  NOTADB: "The store is damaged, or is not a Toolwright store. Restore a backup.",
+  CORRUPT: "The store is damaged, and is left as it was. Restore a backup.",
+  NOTADB: "The store is damaged, or is not a Toolwright store. It is left as it was. Restore a backup.",
 };
 
 export const sqlite: Dialect = {
@@ -25,19 +24,12 @@ export const sqlite: Dialect = {
   explain: (error) => (error instanceof Sqlite.SqliteError ? CAUSES[error.code.split("_")[1] ?? ""] : undefined),
 };
 
-/** SQLite has one writer for each file, so the audit entries of reads and refusals get a file of their own. */
-export function openSqlite(data: string): Store {
-  mkdirSync(data, { recursive: true, mode: 0o700 });
-  const writer = openFile(join(data, "store.db"), ["journal_mode = wal", "synchronous = full"]);
-  const reader = openFile(join(data, "store.db"), ["query_only = on"]);
-  const activity = openFile(join(data, "activity.db"), ["journal_mode = wal", "synchronous = normal"]);
+export function sqliteStore(files: StoreFiles): Store {
   return {
-    writer: connect(writer),
-    reader: connect(reader),
-    activity: connect(activity),
+    writer: connect(() => files.file("writer")),
+    reader: connect(() => files.file("reader")),
+    activity: connect(() => files.file("activity")),
     dialect: sqlite,
-    close: async () => {
-      for (const file of [reader, activity, writer]) file.close();
-    },
+    close: async () => files.close(),
   };
 }

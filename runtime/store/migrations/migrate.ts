@@ -6,7 +6,7 @@ import { ToolError } from "../../tool-error.js";
 import { readMeta, writeMeta } from "../meta.js";
 import { createSearchIndex, dropSearchIndex } from "../search-index.js";
 import type { Dialect, Store } from "../store.js";
-import type { Database } from "../tables.js";
+import { ACTIVITY_TABLES, type Database } from "../tables.js";
 import { migrateRecordTables } from "./record-tables.js";
 import { type StoredRecord, storedRecord } from "./shape.js";
 import { createAuditTable, SYSTEM_STEPS } from "./system.js";
@@ -40,9 +40,7 @@ export async function migrate(store: Store, server: ServerDefinition, options: M
       if (await isBehind(db, server)) await catchUp(db, store.dialect, server, options);
     });
   }
-  for (const share of ["reads", "refusals", "admissions"]) {
-    await createAuditTable(store.activity, store.dialect, `tw_audit_${share}`);
-  }
+  for (const table of ACTIVITY_TABLES) await createAuditTable(store.activity, store.dialect, table);
 }
 
 /** Whether `migrate` would change anything. It throws if the store is ahead of the server instead. */

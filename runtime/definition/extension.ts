@@ -7,8 +7,11 @@ import type { TestSupport } from "./test-support.js";
 /** The store as an extension sees it. `db.withTables<MyTables>()` gives it types. */
 export type ExtensionDatabase = Kysely<Record<never, never>>;
 
-/** The database's own column types. A `key` is text of up to 255 characters that can be indexed. */
-export type ColumnTypes = Readonly<Record<"key" | "text" | "integer" | "number", Expression<unknown>>>;
+/**
+ * The database's own column types. A `key` is text of up to 255 characters that can be indexed, and a `shortKey` of up
+ * to 64. One index has room for three keys, or twelve short ones.
+ */
+export type ColumnTypes = Readonly<Record<"shortKey" | "key" | "text" | "integer" | "number", Expression<unknown>>>;
 
 export interface Migration {
   /** Recorded once it has run, so it never changes. */

@@ -1,4 +1,4 @@
-import { appendEntry, type Entry, type Share } from "../audit/audit-log.js";
+import { appendEntry, beginEntry, type Ending, type Entry, type Share } from "../audit/audit-log.js";
 import type { Host } from "../host/host.js";
 import type { Database } from "../store/tables.js";
 import { shorten } from "../text/code-points.js";
@@ -19,19 +19,32 @@ export function audit(
   where: Database | Exclude<Share, "writes">,
   entry: Omit<Entry, "time">,
 ): Promise<void> {
-  const safe: Entry = {
-    time: host.now().toISOString(),
-    account: entry.account,
-    caller: harmless(entry.caller, FIELD_LENGTH),
-    tool: harmless(entry.tool, FIELD_LENGTH),
-    target: harmless(entry.target, FIELD_LENGTH),
-    outcome: entry.outcome,
-    reason: harmless(entry.reason, REASON_LENGTH),
-  };
+  const safe = harmless(host, entry);
   if (typeof where !== "string") return appendEntry(where, "writes", safe);
   return host.vault.isOpen() ? appendEntry(host.store.activity, where, safe) : holdEntry(host, safe);
 }
 
-function harmless(text: string, length: number): string {
-  return text === "" ? text : shorten(printable(maskCredentials(text.slice(0, SCANNED_LENGTH))), length);
+/** Writes an external tool's entry before it runs, and returns the function that completes that same entry. */
+export async function beginAudit(
+  host: Host,
+  share: "writes" | "reads",
+  entry: Omit<Entry, "time">,
+): Promise<(end: Ending) => Promise<void>> {
+  const db = share === "writes" ? host.store.writer : host.store.activity;
+  const complete = await beginEntry(db, share, harmless(host, entry));
+  return (end) => complete(harmless(host, { ...entry, ...end }));
+}
+
+function harmless({ config, now }: Host, entry: Omit<Entry, "time">): Entry {
+  const safe = (text: string, length: number): string =>
+    text && shorten(printable(maskCredentials((config.scrub?.(text) ?? text).slice(0, SCANNED_LENGTH))), length);
+  return {
+    time: now().toISOString(),
+    account: entry.account,
+    caller: safe(entry.caller, FIELD_LENGTH),
+    tool: safe(entry.tool, FIELD_LENGTH),
+    target: safe(entry.target, FIELD_LENGTH),
+    outcome: entry.outcome,
+    reason: safe(entry.reason, REASON_LENGTH),
+  };
 }

@@ -1,5 +1,5 @@
 import { awaitApproval } from "./approval.js";
-import { audit } from "./audit.js";
+import { audit, beginAudit } from "./audit.js";
 import { authorize, permittedTypes } from "./authorize.js";
 import { cleanMarkup } from "./clean-markup.js";
 import { clip } from "./clip.js";
@@ -37,6 +37,7 @@ export const GUARDS = {
   clip,
   validateOutput,
   validateContent,
+  beginAudit,
   audit,
 } as const;
 

@@ -5,7 +5,7 @@ const DEFAULT_MS = 10_000;
 
 /** Stops waiting for `run` at the tool's time limit, or when the caller cancels, and aborts its signal. */
 export function limitTime<T>(
-  { timeoutMs = DEFAULT_MS }: Tool,
+  { timeoutMs = DEFAULT_MS, external }: Tool,
   cancelled: AbortSignal | undefined,
   run: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
@@ -14,7 +14,10 @@ export function limitTime<T>(
   let cancel = (): void => {};
   return new Promise<T>((resolve, reject) => {
     const stop = (why: string): void => {
-      const error = new ToolError("unavailable", `${why}, and nothing was changed.`);
+      const effect = external
+        ? "What it had already done stands, so check before you repeat it."
+        : "Nothing was changed.";
+      const error = new ToolError("unavailable", `${why}. ${effect}`);
       reject(error);
       controller.abort(error);
     };

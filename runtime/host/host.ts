@@ -3,6 +3,7 @@ import type { ServerDefinition } from "../definition/server.js";
 import type { Tool } from "../definition/tool.js";
 import type { Guards } from "../guards/guards.js";
 import type { Log } from "../log.js";
+import type { Config, Environment } from "../services/config.js";
 import type { RateWindows } from "../store/rate-windows.js";
 import type { Store } from "../store/store.js";
 import type { Vault } from "../vault/vault.js";
@@ -26,6 +27,9 @@ export interface Surroundings {
   readonly guards: Guards;
   readonly log: Log;
   readonly approvalWaitMs: number;
+  readonly env: Environment;
+  /** What an external tool calls out through. */
+  readonly fetch: typeof fetch;
   now(): Date;
 }
 
@@ -34,6 +38,7 @@ export interface Host extends Site, Surroundings {
   readonly server: ServerDefinition;
   readonly tools: ReadonlyMap<string, Tool>;
   readonly records: ReadonlyMap<string, RecordDefinition>;
+  readonly config: Config;
   readonly store: Store;
   readonly vault: Vault;
   readonly rates: RateWindows;

@@ -1,6 +1,7 @@
 import type { ServerDefinition } from "../definition/server.js";
 import { GUARDS } from "../guards/guards.js";
 import { standardErrorLog } from "../log.js";
+import { readConfig } from "../services/config.js";
 import { sqliteStore } from "../store/dialects/sqlite.js";
 import { StoreFiles } from "../store/dialects/sqlite-files.js";
 import { readMeta } from "../store/meta.js";
@@ -20,6 +21,8 @@ export async function openHost(
   prepare: (store: Store) => Promise<void>,
   replaced: Partial<Surroundings> = {},
 ): Promise<Host> {
+  const { env = process.env, log = standardErrorLog() } = replaced;
+  const config = readConfig(server, env);
   const files = new StoreFiles(site.data, () => lockedError(site));
   if (server.catalogue.pipe) files.sweep();
   const store = sqliteStore(files);
@@ -39,10 +42,13 @@ export async function openHost(
   const host: Host = {
     ...site,
     guards: GUARDS,
-    log: standardErrorLog(),
+    fetch,
     approvalWaitMs: 45_000,
     now: () => new Date(),
     ...replaced,
+    env,
+    config,
+    log: (level, message) => log(level, config.scrub?.(message) ?? message),
     server,
     tools: new Map(server.tools.map((tool) => [tool.name, tool])),
     records: new Map(server.records.map((record) => [record.name, record])),

@@ -1,6 +1,7 @@
 import type { Job } from "../definition/extension.js";
 import type { ServerDefinition } from "../definition/server.js";
 import { emptyRecycleBins } from "../records/recycle-bin.js";
+import { checkConfig } from "../services/config.js";
 import { claimDataFolder } from "../store/host-lock.js";
 import { migrate } from "../store/migrations/migrate.js";
 import { ToolError } from "../tool-error.js";
@@ -24,6 +25,7 @@ export async function startHost(
   site: Site,
   replaced?: Partial<Surroundings>,
 ): Promise<RunningHost> {
+  checkConfig(server, replaced?.env ?? process.env);
   const release = claimDataFolder(site.data, CLAIM_WAIT_MS);
   if (!release) {
     throw new ToolError("conflict", `Another host is already running on ${site.data}. Stop it, or use another --data.`);

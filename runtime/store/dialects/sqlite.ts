@@ -16,7 +16,7 @@ const CAUSES: Record<string, string> = {
 };
 
 export const sqlite: Dialect = {
-  types: { key: sql`text`, text: sql`text`, integer: sql`integer`, number: sql`real` },
+  types: { shortKey: sql`text`, key: sql`text`, text: sql`text`, integer: sql`integer`, number: sql`real` },
   withSequence: (table) => table.addColumn("seq", "integer", (column) => column.primaryKey()),
   createTextIndex,
   dropTextIndex,

@@ -1,8 +1,20 @@
 import type { Extension } from "toolwright/runtime";
+import { OPML_EXPORT, OPML_IMPORT } from "./commands/opml.js";
+import { REFRESH } from "./commands/refresh.js";
 import { SUBSCRIBE } from "./commands/subscribe.js";
+import { SUBSCRIPTIONS, UNSUBSCRIBE } from "./commands/subscriptions.js";
+import { POLL_MS } from "./refresh/in-lanes.js";
+import { refreshDue } from "./refresh/refresh-due.js";
 import { seed } from "./seed.js";
 import { MIGRATIONS } from "./store/migrations.js";
 
-const extension: Extension = { migrations: MIGRATIONS, indexed: ["entry"], commands: [SUBSCRIBE], testing: { seed } };
+const extension: Extension = {
+  migrations: MIGRATIONS,
+  indexed: ["entry"],
+  commands: [SUBSCRIBE, UNSUBSCRIBE, SUBSCRIPTIONS, REFRESH, OPML_IMPORT, OPML_EXPORT],
+  flags: [{ flag: "--allow-private-feeds", description: "fetch feeds from private and loopback addresses too" }],
+  jobs: [{ everyMs: POLL_MS, run: (context, signal) => refreshDue(context, { signal }) }],
+  testing: { seed },
+};
 
 export default extension;

@@ -1,9 +1,9 @@
 import type { ExtensionContext } from "toolwright/runtime";
-import type { ParsedEntry, ParsedFeed } from "./feed/parse-feed.js";
+import type { ParsedEntry } from "./feed/parse-feed.js";
 import { markEntry } from "./store/marks.js";
-import { saveFeed } from "./store/save-feed.js";
+import { saveEntries } from "./store/save-entries.js";
 import { addSubscription } from "./store/subscriptions.js";
-import { tables } from "./store/tables.js";
+import { writeStep } from "./store/write-step.js";
 
 const TEXTS = [
   "Release notes",
@@ -23,13 +23,21 @@ const LONG = { title: "𝒯".repeat(600), summary: "🌧".repeat(2100), content:
  * of which one is empty.
  */
 export async function seed(context: ExtensionContext, accounts: readonly string[]): Promise<void> {
-  await context.write(async (transaction) => {
-    const db = tables(transaction.db);
-    for (const [place, account] of accounts.entries()) {
-      for (const feed of [sample("shared", 24), sample(`own-${place}`, 8), sample(`empty-${place}`, 0)]) {
-        const feedId = await saveFeed(transaction, `${feed.siteUrl}feed.xml`, feed, context.now());
-        await addSubscription(db, account, feedId, context.now());
-      }
+  for (const [place, account] of accounts.entries()) {
+    for (const [name, size] of [
+      ["shared", 24],
+      [`own-${place}`, 8],
+      [`empty-${place}`, 0],
+    ] as const) {
+      // A file is on no schedule, so a server under test fetches nothing.
+      const source = {
+        address: `file:///seed/${name}`,
+        name: `${name} ${size === 0 ? LONG.title : TEXTS[size % TEXTS.length]}`,
+      };
+      const standing = await writeStep(context, (db) => addSubscription(db, account, source, context.now()));
+      if (standing.is === "added") await saveEntries(context, standing.feedId, sample(name, size));
+    }
+    await writeStep(context, async (db) => {
       const entries = await db
         .selectFrom("marks")
         .select("entryId")
@@ -42,25 +50,23 @@ export async function seed(context: ExtensionContext, accounts: readonly string[
           isStarred: (index + place) % 3 === 0,
         });
       }
-    }
-  });
+    });
+  }
 }
 
-function sample(name: string, size: number): ParsedFeed {
-  const siteUrl = `https://${name}.invalid/`;
-  const entries = Array.from({ length: size }, (_, index): ParsedEntry => {
+function sample(name: string, size: number): ParsedEntry[] {
+  return Array.from({ length: size }, (_, index): ParsedEntry => {
     const text = (shift: number): string => TEXTS[(index + shift) % TEXTS.length] ?? "";
     return {
       identity: String(index),
       title: `${text(0)} (${name} ${index})`,
       summary: index % 5 === 4 ? "" : text(1),
       content: `${text(2)}\n\n${text(3)}`,
-      url: index % 4 === 3 ? null : `${siteUrl}${index}?a=1&b=2`,
+      url: index % 4 === 3 ? null : `https://${name}.invalid/${index}?a=1&b=2`,
       author: index % 3 === 2 ? null : text(4),
       // Three entries to a date, and some with none.
       publishedAt: index % 7 === 6 ? null : new Date(Date.UTC(2024, 1, 29 - Math.floor(index / 3))).toISOString(),
       ...(index === 1 && LONG),
     };
   });
-  return { title: size === 0 ? `${name} ${LONG.title}` : `${name} ${TEXTS[size % TEXTS.length]}`, siteUrl, entries };
 }

@@ -1,12 +1,13 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { PassThrough } from "node:stream";
 import { inspect } from "node:util";
 import { brotliCompressSync, createGzip, deflateSync, gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { FeedError } from "../../servers/raindrop/feed/feed-error.js";
 import { MAX_FEED_BYTES } from "../../servers/raindrop/feed/limits.js";
-import { type FetchOptions, fetchFeed } from "../../servers/raindrop/fetch/fetch-feed.js";
+import { type FetchOptions, fetchFeed as fetchInto } from "../../servers/raindrop/fetch/fetch-feed.js";
 
 // Every address here leads to a server of the test's own, so a broken guard can reach nothing else.
 
@@ -17,6 +18,16 @@ const open = { allowPrivate: true };
 const PUBLIC = "127.0.0.1";
 const PRIVATE = "::ffff:7f00:1";
 const guarded = { allowPrivate: false, isPublic: (address: string) => address === PUBLIC };
+
+async function fetchFeed(url: string, options: FetchOptions) {
+  const chunks: Buffer[] = [];
+  const result = await fetchInto(
+    url,
+    new PassThrough().on("data", (chunk) => chunks.push(chunk)),
+    options,
+  );
+  return result.notModified ? result : { ...result, bytes: Buffer.concat(chunks) };
+}
 
 async function serve(answer: RequestListener = (_, response) => response.end(feed)) {
   const requests: IncomingMessage[] = [];

@@ -3,7 +3,8 @@ import fc from "fast-check";
 import { parseOpml } from "feedsmith";
 import { describe, expect, test } from "vitest";
 import { FeedError } from "../../servers/raindrop/feed/feed-error.js";
-import { MAX_OPML_BYTES, type OpmlImport, readOpml } from "../../servers/raindrop/opml/read-opml.js";
+import { MAX_OPML_BYTES } from "../../servers/raindrop/feed/limits.js";
+import { type OpmlImport, readOpml } from "../../servers/raindrop/opml/read-opml.js";
 import { writeOpml } from "../../servers/raindrop/opml/write-opml.js";
 
 const url = "https://example.org/feed";
@@ -149,7 +150,9 @@ describe("writing", () => {
   });
 
   test("a feed with no title goes by its address", () => {
-    expect(read(writeOpml("Feeds", [{ url, title: "", siteUrl: null }])).feeds).toEqual([{ url, title: url }]);
+    const opml = writeOpml("Feeds", [{ url, title: "", siteUrl: null }]);
+    expect(opml).toContain(`text="${url}"`);
+    expect(read(opml).feeds).toEqual([{ url }]);
   });
 
   test("no subscriptions", () => {

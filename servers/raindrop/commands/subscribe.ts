@@ -1,36 +1,34 @@
-import { createReadStream } from "node:fs";
 import { resolve } from "node:path";
-import { buffer } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import type { Command } from "toolwright/runtime";
-import { FeedError, MAX_FEED_BYTES, parseFeed } from "../feed/parse-feed.js";
-import { saveFeed } from "../store/save-feed.js";
-import { addSubscription } from "../store/subscriptions.js";
-import { tables } from "../store/tables.js";
+import { FeedError } from "../feed/feed-error.js";
+import { normalizeFeedUrl, withoutLogin } from "../feed/feed-url.js";
+import { subscribe } from "../refresh/subscribe.js";
+import { ACCOUNT_OPTION } from "./account-option.js";
+import { interruption } from "./interruption.js";
 
 export const SUBSCRIBE: Command = {
   usage: "subscribe <source...>",
-  description: "Subscribe an account to feed files, and print each feed's id.",
-  options: [{ flags: "--account <name>", description: "who subscribes", required: true }],
+  description: "Subscribe an account to feeds, each a URL or a file, fetch them, and print each feed's id.",
+  options: ACCOUNT_OPTION,
   async run({ args, options, cwd }, context) {
     const account = await context.account(options.account ?? "");
+    const signal = interruption();
     const feedIds: string[] = [];
     const problems: string[] = [];
     for (const source of args) {
       try {
-        const file = resolve(cwd, source);
-        const address = pathToFileURL(file).href;
-        const feed = parseFeed(await buffer(createReadStream(file, { end: MAX_FEED_BYTES })), { address });
-        await context.write(async (transaction) => {
-          const feedId = await saveFeed(transaction, address, feed, context.now());
-          await addSubscription(tables(transaction.db), account, feedId, context.now());
-          feedIds.push(feedId);
-        });
+        feedIds.push(await subscribe(context, account, addressOf(source, cwd), { allowFiles: true, signal }));
       } catch (error) {
-        if (!(error instanceof FeedError || (error instanceof Error && "syscall" in error))) throw error;
-        problems.push(`${source}: ${error.message}`);
+        if (!(error instanceof FeedError)) throw error;
+        problems.push(`${withoutLogin(source)}: ${error.message}`);
       }
     }
     return { text: feedIds.join("\n") || undefined, note: problems.join("\n"), failed: problems.length > 0 };
   },
 };
+
+function addressOf(source: string, cwd: string): string {
+  if (source.startsWith("file:///")) return new URL(source).href;
+  return /^\s*[a-z][\w+.-]+:\/\//i.test(source) ? normalizeFeedUrl(source) : pathToFileURL(resolve(cwd, source)).href;
+}

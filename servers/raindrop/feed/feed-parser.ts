@@ -1,47 +1,57 @@
+import { stat } from "node:fs/promises";
 import { FeedError } from "./feed-error.js";
-import type { FeedSource, ParsedFeed } from "./parse-feed.js";
-import type { ParseReply, ParseRequest } from "./parse-worker.js";
+import type { ParsedFeed } from "./parse-feed.js";
+import type { ParseRequest } from "./parse-worker.js";
 import { type ParseWorker, startWorker } from "./start-worker.js";
 
-export interface FeedParser {
-  /** Like `parseFeed`. Calls take turns, and each holds its bytes while it waits. */
-  parse(bytes: Buffer, source: FeedSource): Promise<ParsedFeed>;
-  /** Unfinished and later calls reject, and not with a `FeedError`: their feeds are not at fault. */
-  close(): Promise<void>;
-}
+/**
+ * Like `parseFeed`, on a file. Calls take turns, and a turn lasts until `use` has ended, so that one feed at a time is
+ * in memory. Aborting rejects with the signal's reason, and not a `FeedError`: the feed is not at fault.
+ */
+export type FeedParser = <T>(
+  request: ParseRequest,
+  use: (feed: ParsedFeed) => Promise<T>,
+  signal?: AbortSignal,
+) => Promise<T>;
 
-export interface ParserLimits {
-  /** For one feed, from when its turn comes. */
-  timeoutMs?: number;
-  heapMiB?: number;
-}
+/** For one feed, from when its turn comes. */
+const TIMEOUT_MS = 30_000;
+const IDLE_MS = 10_000;
+/** A process keeps the memory that a feed of this size made it take, so it is not used again. */
+const LARGE_BYTES = 1024 * 1024;
 
 const TOO_SLOW = "The feed takes too long to read. Use a feed of the site's recent entries.";
 
 /** Parses in a worker, because a large feed takes seconds and the server has calls to answer. */
-export function createFeedParser({ timeoutMs = 30_000, heapMiB = 128 }: ParserLimits = {}): FeedParser {
+export function createFeedParser(): FeedParser {
   let worker: ParseWorker | undefined;
-  let turn: Promise<void> = Promise.resolve();
-  let closed: Error | undefined;
+  let turn: Promise<unknown> = Promise.resolve();
+  let idle: NodeJS.Timeout | undefined;
 
-  async function ask(request: ParseRequest): Promise<ParseReply> {
-    if (closed) throw closed;
-    if (!worker?.isAlive()) worker = startWorker(heapMiB);
-    const timer = setTimeout(() => worker?.stop(new FeedError(TOO_SLOW)), timeoutMs);
-    return worker.ask(request).finally(() => clearTimeout(timer));
-  }
-
-  return {
-    async parse(bytes, { address, charset }) {
-      const asked = turn.then(() => ask({ bytes, address, charset }));
-      turn = Promise.allSettled([asked]).then(() => {});
-      const reply = await asked;
+  async function parse(request: ParseRequest, signal: AbortSignal | undefined): Promise<ParsedFeed> {
+    const { size } = await stat(request.file);
+    signal?.throwIfAborted();
+    clearTimeout(idle);
+    const current = worker?.isAlive() ? worker : startWorker();
+    worker = current;
+    const timer = setTimeout(() => current.stop(new FeedError(TOO_SLOW)), TIMEOUT_MS);
+    const abort = () => current.stop(signal?.reason);
+    signal?.addEventListener("abort", abort);
+    try {
+      const reply = await current.ask(request);
       if ("feed" in reply) return reply.feed;
       throw "refusal" in reply ? new FeedError(reply.refusal) : reply.fault;
-    },
-    async close() {
-      closed ??= new Error("The feed parser is closed.");
-      await worker?.stop(closed);
-    },
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", abort);
+      if (size > LARGE_BYTES) await current.stop();
+      else idle = setTimeout(() => current.stop(), IDLE_MS).unref();
+    }
+  }
+
+  return (request, use, signal) => {
+    const used = turn.then(() => parse(request, signal)).then(use);
+    turn = Promise.allSettled([used]).then(() => {});
+    return used;
   };
 }

@@ -9,3 +9,12 @@ export function normalizeFeedUrl(text: string): string {
     "This is not an HTTP address. Use one that starts with https:// or http:// and has at most 4,096 characters.",
   );
 }
+
+/** `normalizeFeedUrl` gives no such address, so only the `subscribe` command can have stored one. */
+export function isFile(address: string): boolean {
+  return address.startsWith("file:");
+}
+
+export function withoutLogin(address: string): string {
+  return address.replace(/^([a-z]+:\/\/)[^/]*@/i, "$1");
+}

@@ -1,6 +1,6 @@
 import { decodeText } from "./decode-text.js";
 import { entryIdentity } from "./entry-identity.js";
-import { checkEntryCount, checkSize } from "./limits.js";
+import { checkSize } from "./limits.js";
 import { parseDate } from "./parse-date.js";
 import { plainLine, plainText } from "./plain-text.js";
 import type { RawEntry, RawText } from "./raw-feed.js";
@@ -34,14 +34,14 @@ export interface FeedSource {
   charset?: string;
 }
 
-/** The feed's author is repeated on every entry, so it cannot be of any length. */
-const AUTHOR_START = /^.{0,512}/su;
+/** As in the spec. What no tool would give is not kept, so `truncated` on an entry always means its content. */
+const LINE_START = /^.{0,512}/su;
+const SUMMARY_START = /^.{0,2048}/su;
 
 /** Reads RSS, Atom or JSON Feed, or throws a `FeedError`. */
 export function parseFeed(bytes: Buffer, source: FeedSource): ParsedFeed {
   checkSize(bytes.length);
   const feed = readDocument(decodeText(bytes, source.charset));
-  checkEntryCount(feed.entries.length);
 
   const address = resolveLink(source.address, null);
   const siteUrl = resolveLink(feed.link, resolveLink(feed.base, address) ?? address);
@@ -56,15 +56,15 @@ export function parseFeed(bytes: Buffer, source: FeedSource): ParsedFeed {
     if (entry.title || entry.content || entry.url)
       entries.set(identity, { identity, ...entry, author: entry.author ?? author });
   }
-  return { title: plainLine(feed.title), siteUrl, entries: [...entries.values()] };
+  return { title: startOf(plainLine(feed.title), LINE_START), siteUrl, entries: [...entries.values()] };
 }
 
 function readEntry(raw: RawEntry, base: string | null): Omit<ParsedEntry, "identity"> {
   const summary = firstUsable(raw.summaries, plainText);
   const content = firstUsable(raw.contents, plainText);
   return {
-    title: firstUsable(raw.titles, plainLine) ?? "",
-    summary: summary ?? content ?? "",
+    title: startOf(firstUsable(raw.titles, plainLine), LINE_START),
+    summary: startOf(summary ?? content, SUMMARY_START),
     content: content ?? summary ?? "",
     url: firstUsable([raw.link, ...raw.otherLinks], (link) => resolveLink(link, base)),
     author: byline(raw.authors),
@@ -73,7 +73,11 @@ function readEntry(raw: RawEntry, base: string | null): Omit<ParsedEntry, "ident
 }
 
 function byline(authors: RawText[]): string | null {
-  return AUTHOR_START.exec(authors.map(plainLine).filter(Boolean).join(", "))?.[0] || null;
+  return startOf(authors.map(plainLine).filter(Boolean).join(", "), LINE_START) || null;
+}
+
+function startOf(text: string | null, start: RegExp): string {
+  return start.exec(text ?? "")?.[0] ?? "";
 }
 
 function firstUsable<Candidate>(candidates: Candidate[], read: (candidate: Candidate) => string | null): string | null {

@@ -1,7 +1,8 @@
+import { readFileSync } from "node:fs";
 import { FeedError, type FeedSource, type ParsedFeed, parseFeed } from "./parse-feed.js";
 
 export interface ParseRequest extends FeedSource {
-  bytes: Buffer;
+  file: string;
 }
 
 /** An error loses its class between processes, so a refusal travels as its message. */
@@ -9,9 +10,9 @@ export type ParseReply = { feed: ParsedFeed } | { refusal: string } | { fault: u
 
 process.on("message", (request: ParseRequest) => process.send?.(answer(request)));
 
-function answer({ bytes, ...source }: ParseRequest): ParseReply {
+function answer({ file, ...source }: ParseRequest): ParseReply {
   try {
-    return { feed: parseFeed(bytes, source) };
+    return { feed: parseFeed(readFileSync(file), source) };
   } catch (error) {
     return error instanceof FeedError ? { refusal: error.message } : { fault: error };
   }

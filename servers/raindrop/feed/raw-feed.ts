@@ -24,7 +24,7 @@ export interface RawFeed {
   base: string | undefined;
   /** The authors of each entry that names none. */
   authors: RawText[];
-  entries: RawEntry[];
+  entries: Iterable<RawEntry>;
 }
 
 export function plain(value: string | undefined): RawText {

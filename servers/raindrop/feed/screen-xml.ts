@@ -27,6 +27,8 @@ const ATTRIBUTE = /^(xmlns(:[\w.-]+)?|xml:base|\w+:about|href|rel|type|url|isper
 /** feedsmith takes quadratic time to split a name from an address. */
 const MAX_PERSON_LENGTH = 256;
 
+const PART_LENGTH = 100_000;
+
 class FeedParser extends Parser {
   /** Publishers paste HTML unescaped, and a run of `<br>` is not nesting. */
   protected override isVoidElement(name: string): boolean {
@@ -37,9 +39,10 @@ class FeedParser extends Parser {
 /**
  * Enforces the limits in one pass, and rewrites the document as well-formed XML that holds only what Raindrop reads.
  * Given the original, feedsmith would refuse a whole feed for one unclosed tag, and drop the RSS 1.0 entries that the
- * table of contents omits.
+ * table of contents omits. It comes in one or more parts, each a whole feed with some of the entries, because feedsmith
+ * needs several times a document's size in memory.
  */
-export function screenXml(source: string): { format: XmlFormat; xml: string } {
+export function screenXml(source: string): { format: XmlFormat; parts: Iterable<string> } {
   const open: Element[] = [];
   const entries: Element[] = [];
   let root: Element | undefined;
@@ -91,8 +94,20 @@ export function screenXml(source: string): { format: XmlFormat; xml: string } {
   parser.end();
 
   if (!root) throw notAFeed("it is neither XML nor JSON");
-  for (const entry of entries) if (entry.role === "entry") root.children += asXml(entry);
-  return { format: localName(root.name) as XmlFormat, xml: asXml(root) };
+  return { format: localName(root.name) as XmlFormat, parts: partsOf(root, entries) };
+}
+
+function* partsOf(root: Element, entries: Element[]): Generator<string> {
+  // Every part repeats the feed's own fields, which must not come to outweigh the entries.
+  const length = Math.max(PART_LENGTH, asXml(root).length);
+  do {
+    let part = "";
+    while (entries.length > 0 && part.length < length) {
+      const entry = entries.shift();
+      if (entry?.role === "entry") part += asXml(entry);
+    }
+    yield asXml({ ...root, children: root.children + part });
+  } while (entries.length > 0);
 }
 
 function localName(name: string): string {

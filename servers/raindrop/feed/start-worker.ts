@@ -9,20 +9,22 @@ export interface ParseWorker {
   /** One call at a time. */
   ask(request: ParseRequest): Promise<ParseReply>;
   /** Ends the process, and rejects the running call with `reason`. */
-  stop(reason: Error): Promise<void>;
+  stop(reason?: Error): Promise<void>;
 }
 
 /** How Windows reports the abort with which V8 answers a full heap. */
 const ABORT_EXIT_CODE = 134;
 
+const HEAP_MIB = 128;
+
 /**
  * A process, and not a thread: when one large allocation passes a thread's heap limit, V8 aborts the whole server, and
  * 10 MiB of ampersands is enough for that. It ends by itself when the server does.
  */
-export function startWorker(heapMiB: number): ParseWorker {
+export function startWorker(): ParseWorker {
   // package.json names the built file, which is then found whether this one is built, bundled or source.
   const child = fork(createRequire(import.meta.url).resolve("#feed-worker"), {
-    execArgv: [`--max-old-space-size=${heapMiB}`, "--max-semi-space-size=2"],
+    execArgv: [`--max-old-space-size=${HEAP_MIB}`, "--optimize-for-size"],
     serialization: "advanced",
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   });
@@ -54,7 +56,7 @@ export function startWorker(heapMiB: number): ParseWorker {
         // Sending fails only if the process has ended, and its exit says more about why.
         child.send(request, () => {});
       }),
-    stop(reason) {
+    stop(reason = new Error("The feed parser was stopped.")) {
       failure ??= reason;
       child.ref();
       child.kill("SIGKILL");

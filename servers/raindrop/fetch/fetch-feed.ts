@@ -1,5 +1,6 @@
 import { lookup } from "node:dns/promises";
 import type { OutgoingHttpHeaders } from "node:http";
+import type { Writable } from "node:stream";
 import { FeedError } from "../feed/feed-error.js";
 import { normalizeFeedUrl } from "../feed/feed-url.js";
 import { networkFailure, statusFailure } from "./explain-failure.js";
@@ -24,7 +25,6 @@ export interface FetchOptions {
 
 export interface FetchedFeed {
   notModified?: false;
-  bytes: Buffer;
   /** Where the redirects ended, without credentials. */
   address: string;
   charset?: string;
@@ -40,8 +40,8 @@ const HEADERS = {
   "user-agent": "Raindrop (feed reader)",
 };
 
-/** Downloads a feed, or throws a `FeedError` that repeats no password or query from its address. */
-export async function fetchFeed(url: string, options: FetchOptions): Promise<FetchResult> {
+/** Downloads a feed into `sink`, or throws a `FeedError` that repeats no password or query from its address. */
+export async function fetchFeed(url: string, sink: Writable, options: FetchOptions): Promise<FetchResult> {
   const { allowPrivate, etag, lastModified, signal, timeoutMs = 30_000 } = options;
   const { resolve = systemResolve, isPublic = isPublicAddress } = options;
   const conditions = {
@@ -50,27 +50,33 @@ export async function fetchFeed(url: string, options: FetchOptions): Promise<Fet
   };
   const deadline = AbortSignal.timeout(timeoutMs);
   try {
-    return await download(normalizeFeedUrl(url), conditions, {
+    return await download(normalizeFeedUrl(url), sink, conditions, {
       resolve,
       allows: (address) => allowPrivate || isPublic(address),
       signal: signal ? AbortSignal.any([signal, deadline]) : deadline,
     });
   } catch (error) {
     signal?.throwIfAborted();
-    if (error instanceof FeedError) throw error;
+    // A full disk under the sink is not the site's fault.
+    if (error instanceof FeedError || (error as NodeJS.ErrnoException).code === "ENOSPC") throw error;
     if (!deadline.aborted) throw networkFailure(error);
     throw new FeedError(`The feed did not arrive within ${timeoutMs / 1000} seconds. Try again later.`);
   }
 }
 
-async function download(url: string, conditions: OutgoingHttpHeaders, guard: Guard): Promise<FetchResult> {
+async function download(
+  url: string,
+  sink: Writable,
+  conditions: OutgoingHttpHeaders,
+  guard: Guard,
+): Promise<FetchResult> {
   const { response, address } = await followRedirects(url, { ...HEADERS, ...conditions }, guard);
   try {
     const { statusCode, headers } = response;
     if (statusCode === 304 && Object.keys(conditions).length > 0) return { notModified: true };
     if (statusCode !== 200 && statusCode !== 203) throw statusFailure(response);
+    await readBody(response, sink, guard.signal);
     return {
-      bytes: await readBody(response, guard.signal),
       address,
       charset: /;\s*charset\s*=\s*["']?([\w.:-]+)/i.exec(headers["content-type"] ?? "")?.[1],
       etag: headers.etag,

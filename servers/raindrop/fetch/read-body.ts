@@ -1,27 +1,16 @@
 import type { IncomingMessage } from "node:http";
-import { PassThrough, type Transform, Writable } from "node:stream";
+import { PassThrough, type Transform, type Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
-import { checkSize, MAX_FEED_BYTES, tooLarge } from "../feed/limits.js";
+import { checkSize, withinSize } from "../feed/limits.js";
 
 /** Servers disagree on what `deflate` means, so it is read but not asked for. */
 export const ACCEPT_ENCODING: string = "gzip, br";
 
-/** The decompressed body. Reading and decompressing both stop at the chunk that passes the limit. */
-export async function readBody(response: IncomingMessage, signal: AbortSignal): Promise<Buffer> {
+/** Writes the decompressed body. Reading and decompressing both stop at the chunk that passes the limit. */
+export async function readBody(response: IncomingMessage, sink: Writable, signal: AbortSignal): Promise<void> {
   checkSize(Number(response.headers["content-length"] ?? 0));
-  const chunks: Buffer[] = [];
-  let size = 0;
-  const collect = new Writable({
-    write(chunk: Buffer, _encoding, done) {
-      size += chunk.length;
-      if (size > MAX_FEED_BYTES) return done(tooLarge());
-      chunks.push(chunk);
-      done();
-    },
-  });
-  await pipeline(response, decoder(response.headers["content-encoding"] ?? ""), collect, { signal });
-  return Buffer.concat(chunks);
+  await pipeline(response, decoder(response.headers["content-encoding"] ?? ""), withinSize(), sink, { signal });
 }
 
 function decoder(encoding: string): Transform {

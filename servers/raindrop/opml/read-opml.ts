@@ -1,11 +1,10 @@
 import { decodeText } from "../feed/decode-text.js";
 import { FeedError } from "../feed/feed-error.js";
 import { normalizeFeedUrl } from "../feed/feed-url.js";
+import { MAX_OPML_BYTES } from "../feed/limits.js";
 import { plainLine } from "../feed/plain-text.js";
 import { plain } from "../feed/raw-feed.js";
 import { type Outline, readOutlines } from "./read-outlines.js";
-
-export const MAX_OPML_BYTES: number = 10 * 1024 * 1024;
 
 export interface OpmlImport {
   /** In the file's order, each address normalized and given once. */
@@ -26,14 +25,15 @@ export function readOpml(bytes: Buffer): OpmlImport {
   const skipped: OpmlImport["skipped"] = [];
 
   for (const outline of outlines) {
-    const skip = (reason: string) => skipped.push({ what: describe(outline), reason });
+    const skip = (reason: string) => skipped.push({ what: describeOutline(outline), reason });
     if (!outline.xmlUrl) {
       if (FEED_TYPE.test(outline.type)) skip("It has no address. Give it an xmlUrl attribute.");
       continue;
     }
     try {
       const url = normalizeFeedUrl(outline.xmlUrl);
-      const title = shortLine(outline.title);
+      // Some readers name a feed by its address until they have fetched it, and the address may hold a password.
+      const title = outline.title === outline.xmlUrl ? "" : shortLine(outline.title);
       if (feeds.has(url)) skip("It is a duplicate of an earlier address in the file.");
       else feeds.set(url, title ? { url, title } : { url });
     } catch (error) {
@@ -49,9 +49,8 @@ export function readOpml(bytes: Buffer): OpmlImport {
 }
 
 /** Reports get pasted and logged, so the address goes without its credentials and query. */
-function describe({ title, xmlUrl }: Outline): string {
+export function describeOutline({ title, xmlUrl }: Omit<Outline, "type">): string {
   const address = shortLine(xmlUrl.replace(/^([a-z:]+\/\/)?.*@/is, "$1").replace(/\?.*/s, ""));
-  // Some readers name a feed by its address until they have fetched it.
   const name = title === xmlUrl ? "" : shortLine(title);
   return name && address ? `${name} (${address})` : name || address || "An outline with no name";
 }

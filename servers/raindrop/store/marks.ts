@@ -1,8 +1,28 @@
-import type { Database } from "./tables.js";
+import { type ExpressionOrFactory, type SqlBool, sql } from "kysely";
+import type { Database, Tables } from "./tables.js";
 
 export interface Marks {
   readonly isRead?: boolean;
   readonly isStarred?: boolean;
+}
+
+/** Gives entries to their feeds' subscribers as unread, for the pairs that `which` picks. Returns how many. */
+export async function addUnread(
+  db: Database,
+  which: ExpressionOrFactory<Tables, "entries" | "subscriptions", SqlBool>,
+): Promise<number> {
+  const pairs = db
+    .selectFrom("entries")
+    .innerJoin("subscriptions", "subscriptions.feedId", "entries.feedId")
+    .select(["account", "entries.id", "entries.feedId", "publishedAt"])
+    .select([sql.lit(0).as("isRead"), sql.lit(0).as("isStarred")])
+    .where(which);
+  const { numInsertedOrUpdatedRows } = await db
+    .insertInto("marks")
+    .columns(["account", "entryId", "feedId", "publishedAt", "isRead", "isStarred"])
+    .expression(pairs)
+    .executeTakeFirstOrThrow();
+  return Number(numInsertedOrUpdatedRows ?? 0);
 }
 
 /** Changes an account's marks on one entry. Returns whether the account has that entry. */
@@ -19,10 +39,30 @@ export async function markEntry(db: Database, account: string, entryId: string, 
     .set({ isRead, isStarred: Number(marks.isStarred ?? before.isStarred) })
     .where((row) => row.and({ account, entryId }))
     .execute();
+  await countAsRead(db, account, before.feedId, isRead - before.isRead);
+  return true;
+}
+
+/** Marks the entries of a feed as read whose ids come before `arrivedBefore`, since ids count up with time. */
+export async function markFeedRead(
+  db: Database,
+  account: string,
+  feedId: string,
+  arrivedBefore: string,
+): Promise<void> {
+  const { numUpdatedRows } = await db
+    .updateTable("marks")
+    .set({ isRead: 1 })
+    .where((row) => row.and({ account, feedId, isRead: 0 }))
+    .where("entryId", "<", arrivedBefore)
+    .executeTakeFirstOrThrow();
+  await countAsRead(db, account, feedId, Number(numUpdatedRows));
+}
+
+async function countAsRead(db: Database, account: string, feedId: string, count: number): Promise<void> {
   await db
     .updateTable("subscriptions")
-    .set((row) => ({ unreadCount: row("unreadCount", "+", before.isRead - isRead) }))
-    .where((row) => row.and({ account, feedId: before.feedId }))
+    .set((row) => ({ unreadCount: row("unreadCount", "-", count) }))
+    .where((row) => row.and({ account, feedId }))
     .execute();
-  return true;
 }

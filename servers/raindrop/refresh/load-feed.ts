@@ -1,0 +1,63 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createReadStream, createWriteStream } from "node:fs";
+import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Writable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { FeedError } from "../feed/feed-error.js";
+import { createFeedParser } from "../feed/feed-parser.js";
+import { isFile } from "../feed/feed-url.js";
+import { withinSize } from "../feed/limits.js";
+import type { ParsedFeed } from "../feed/parse-feed.js";
+import { type FetchOptions, type FetchResult, fetchFeed } from "../fetch/fetch-feed.js";
+
+export interface LoadOptions extends FetchOptions {
+  /** Only a command may read a file, since whoever runs one can read the file anyway. */
+  readonly allowFiles?: boolean;
+}
+
+export type Loaded = ParsedFeed & Pick<FetchOptions, "etag" | "lastModified">;
+
+const FILE_FAILURES: Readonly<Record<string, string>> = {
+  ENOENT: "There is no such file. Check its path, or give an address that starts with https://.",
+  EISDIR: "This is a folder. Give the path of a feed file.",
+};
+
+/** One for the whole process, so that its memory does not grow with the number of people who subscribe at once. */
+const parse = createFeedParser();
+
+/**
+ * Reads a feed and gives it to `use`, which gets nothing if the site says that it has not changed. The bytes wait for
+ * the parser in a temporary file, so that many large downloads at once take no memory.
+ */
+export async function loadFeed<T>(
+  address: string,
+  options: LoadOptions,
+  use: (feed: Loaded | undefined) => Promise<T>,
+): Promise<T> {
+  const file = join(tmpdir(), `raindrop-${randomUUID()}`);
+  const sink = createWriteStream(file, { flags: "wx", mode: 0o600 });
+  await once(sink, "ready");
+  try {
+    const read = options.allowFiles && isFile(address) ? copyFile : fetchFeed;
+    const result = await read(address, sink, options);
+    if (result.notModified) return await use(undefined);
+    const { etag, lastModified, ...source } = result;
+    return await parse({ file, ...source }, (feed) => use({ ...feed, etag, lastModified }), options.signal);
+  } finally {
+    sink.destroy();
+    await rm(file, { force: true });
+  }
+}
+
+async function copyFile(address: string, sink: Writable, { signal }: FetchOptions): Promise<FetchResult> {
+  await pipeline(createReadStream(new URL(address)), withinSize(), sink, { signal }).catch((cause) => {
+    signal?.throwIfAborted();
+    if (cause instanceof FeedError) throw cause;
+    // The system's own message has the path, and this one is shown in the console.
+    throw new FeedError(FILE_FAILURES[cause.code] ?? `The file could not be read: ${cause.code}.`, { cause });
+  });
+  return { address };
+}

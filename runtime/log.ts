@@ -13,5 +13,7 @@ export function standardErrorLog(): Log {
 }
 
 export function describeError(error: unknown): string {
-  return error instanceof Error ? (error.stack ?? error.message) : `a thrown ${typeof error}`;
+  if (!(error instanceof Error)) return `a thrown ${typeof error}`;
+  const cause = error.cause instanceof Error ? `\ncaused by ${error.cause}` : "";
+  return (error.stack ?? error.message) + cause;
 }

@@ -1,4 +1,5 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
+import type { Log } from "../log.js";
 
 export type ContentBlock = CallToolResult["content"][number];
 
@@ -8,14 +9,22 @@ export type Content = readonly ContentBlock[] | { readonly content: readonly Con
 export interface HandlerContext<Records> {
   /** The operations in the tool's `needs`, on the caller's own rows, with secrets masked. */
   readonly records: Records;
-  readonly caller: { readonly account: string; readonly role: string };
+  readonly caller: {
+    readonly account: string;
+    readonly role: string;
+    /** What the extension's `identify` knows of the caller. Empty for any other caller. */
+    readonly claims: Readonly<Record<string, unknown>>;
+  };
+  /** The server's log. Each line names the tool, and has the secrets of the config and of the call masked. */
+  readonly log: Log;
   /** Aborted at the time limit, after which `records` throws. */
   readonly signal: AbortSignal;
 }
 
-export type ToolHandler<Input, Output, Records> = (
+/** `Services` holds what the spec adds to the context: `config`, and for an external tool `fetch`. */
+export type ToolHandler<Input, Output, Records, Services = unknown> = (
   input: Input,
-  context: HandlerContext<Records>,
+  context: HandlerContext<Records> & Services,
 ) => Output | Promise<Output>;
 
 export interface Page<Item> {

@@ -6,11 +6,15 @@ import { secretsIn } from "../guards/mask.js";
 import type { Host } from "../host/host.js";
 import type { Trace } from "../records/access.js";
 import { own, type Values } from "../schema/schema.js";
+import { scrubValue } from "../services/scrubber.js";
 import { Work } from "../store/work.js";
 import { ToolError } from "../tool-error.js";
 import type { Call, Caller } from "./call.js";
-import { refuse } from "./refuse.js";
+import { type CompleteEntry, refuse } from "./refuse.js";
 import { failure, success } from "./reply.js";
+
+/** What an external tool's entry says until it is completed, and so what a crash leaves behind. */
+const UNFINISHED = { outcome: "failed", reason: "unfinished: The call began, and has not been seen to end." } as const;
 
 /**
  * The path of every call on every transport. It never throws. An unknown tool is audited and gives no result, since
@@ -28,6 +32,7 @@ export async function callTool(
   const trace: Trace = { target: tool ? namedTarget(tool, args) : "", sentSecrets: [], storedSecrets: [] };
   const attempt = { caller: caller.name, account: caller.account, tool: name };
   const work = new Work(host.store);
+  let complete: CompleteEntry | undefined;
   try {
     if (!tool) throw new ToolError("not_found", "There is no such tool.");
     const grants = await grantsOf(host, caller);
@@ -35,6 +40,9 @@ export async function callTool(
     const input = guards.repairInput(tool.input, args);
     guards.validateInput(tool, input);
     trace.sentSecrets.push(...secretsIn(tool.input, input));
+    if (tool.external) {
+      complete = await guards.beginAudit(host, shareOf(tool), { ...attempt, target: trace.target, ...UNFINISHED });
+    }
 
     const result = await guards.limitTime(tool, cancelled, async (signal) => {
       const call: Call = { host, account: caller.account, work, trace, caller, tool, grants, signal };
@@ -44,23 +52,35 @@ export async function callTool(
     });
     const reply = replyOf(host, caller, tool, result);
 
-    await work.commit((transaction) =>
-      guards.audit(host, transaction ?? "reads", { ...attempt, target: trace.target, outcome: "ok", reason: "" }),
-    );
+    const end = { target: trace.target, outcome: "ok", reason: "" } as const;
+    if (complete) await complete(end);
+    else await work.commit((transaction) => guards.audit(host, transaction ?? "reads", { ...attempt, ...end }));
     return reply;
   } catch (error) {
     const refusal = await work.abandon().then(
-      () => refuse(host, "refusals", attempt, error, trace),
-      (worse) => refuse(host, "refusals", attempt, worse, trace),
+      () => refuse(host, complete ?? "refusals", attempt, error, trace),
+      (worse) => refuse(host, complete ?? "refusals", attempt, worse, trace),
     );
     return tool && failure(refusal);
   }
 }
 
-function replyOf({ guards }: Host, caller: Caller, { output }: Tool, result: unknown): CallToolResult {
-  if (!output) return guards.validateContent(result);
+/** With no need to go by, a tool may change anything at its service. */
+function shareOf({ needs = [] }: Tool): "reads" | "writes" {
+  return needs.length > 0 && needs.every((cell) => cell.startsWith("read:")) ? "reads" : "writes";
+}
+
+function replyOf(
+  { guards, config: { scrub } }: Host,
+  caller: Caller,
+  { output }: Tool,
+  result: unknown,
+): CallToolResult {
+  const scrubbed = <T>(value: T): T => (scrub ? (scrubValue(value, scrub) as T) : value);
+  if (!output) return guards.validateContent(scrubbed(result));
   const declared = guards.dropUndeclared(output, result);
-  const shown = guards.clip(output, guards.mask(output, declared, caller.role));
+  // Clipping comes after scrubbing, or it could leave the first half of a secret.
+  const shown = guards.clip(output, scrubbed(guards.mask(output, declared, caller.role)));
   guards.validateOutput(output, shown);
   return success(shown);
 }

@@ -1,3 +1,4 @@
+import type { Entry } from "../audit/audit-log.js";
 import type { Attempt } from "../guards/audit.js";
 import type { Host } from "../host/host.js";
 import { describeError } from "../log.js";
@@ -8,42 +9,55 @@ import { ToolError } from "../tool-error.js";
 /** Masking a shorter secret would garble the message and hide next to nothing. */
 const SHORTEST_SCRUBBED = 4;
 
+const STANDS = "What the tool had done stands, so check before you repeat it.";
+
 const NO_TRACE: Trace = { target: "", sentSecrets: [], storedSecrets: [] };
+
+/** Completes the audit entry that was written before an external tool ran. */
+export type CompleteEntry = (end: Pick<Entry, "target" | "outcome" | "reason">) => Promise<void>;
 
 /** Audits a call that ended in `error`, and returns what the caller may be told. It never throws. */
 export async function refuse(
   host: Host,
-  share: "refusals" | "admissions",
+  where: "refusals" | "admissions" | CompleteEntry,
   attempt: Attempt,
   error: unknown,
   trace: Trace = NO_TRACE,
 ): Promise<ToolError> {
-  const refusal = forCaller(host, error, trace);
+  const isUndone = typeof where === "string";
+  const refusal = forCaller(host, error, trace, isUndone);
   const outcome = refusal.code === "internal" || refusal.code === "unavailable" ? "failed" : "refused";
-  const reason = `${refusal.code}: ${refusal.message}`;
+  const end = { target: trace.target, outcome, reason: `${refusal.code}: ${refusal.message}` } as const;
   try {
-    await host.guards.audit(host, share, { ...attempt, target: trace.target, outcome, reason });
+    await (isUndone ? host.guards.audit(host, where, { ...attempt, ...end }) : where(end));
   } catch (unaudited) {
     host.log("error", `A refusal could not be audited: ${describeError(unaudited)}`);
   }
   return refusal;
 }
 
-function forCaller(host: Host, error: unknown, { sentSecrets, storedSecrets }: Trace): ToolError {
+function forCaller(host: Host, error: unknown, { sentSecrets, storedSecrets }: Trace, isUndone: boolean): ToolError {
   if (error instanceof ToolError) {
     // Stored secrets are not looked for here: whether a sent text came back masked would confirm a guess at one.
-    return sentSecrets.length === 0 ? error : new ToolError(error.code, scrub(error.message, sentSecrets));
+    const message = withoutSecrets(host, error.message, sentSecrets);
+    return message === error.message ? error : new ToolError(error.code, message);
   }
-  host.log("error", scrub(describeError(error), [...sentSecrets, ...storedSecrets]));
+  host.log("error", withoutSecrets(host, describeError(error), [...sentSecrets, ...storedSecrets]));
   const cause = host.store.dialect.explain(error);
-  if (cause) return new ToolError("unavailable", `${cause} Nothing was changed.`);
-  return new ToolError("internal", "The server failed, and nothing was changed. Its log has the cause.");
+  if (cause) return new ToolError("unavailable", `${cause} ${isUndone ? "Nothing was changed." : STANDS}`);
+  return new ToolError(
+    "internal",
+    isUndone
+      ? "The server failed, and nothing was changed. Its log has the cause."
+      : `The server failed, and its log has the cause. ${STANDS}`,
+  );
 }
 
-function scrub(text: string, secrets: readonly string[]): string {
+/** The config's secrets go first, or a caller could send a part of one as a secret and so hide it from the search. */
+export function withoutSecrets({ config }: Host, text: string, secrets: readonly string[]): string {
   return secrets
     .filter((secret) => secret.length >= SHORTEST_SCRUBBED)
     .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)])
     .sort((a, b) => b.length - a.length)
-    .reduce((scrubbed, secret) => scrubbed.replaceAll(secret, MASK), text);
+    .reduce((scrubbed, secret) => scrubbed.replaceAll(secret, MASK), config.scrub?.(text) ?? text);
 }

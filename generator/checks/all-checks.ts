@@ -2,10 +2,12 @@ import type { Reporter } from "../diagnostics/reporter.js";
 import type { Draft } from "../language/draft.js";
 import { checkClientLimits } from "./client-limits.js";
 import { checkConditions } from "./conditions.js";
+import { checkConfig } from "./config.js";
 import { checkFieldKeywords } from "./field-keywords.js";
 import { checkFieldTypes } from "./field-types.js";
 import { checkHints } from "./hints.js";
 import { checkLists } from "./lists.js";
+import { checkMembers } from "./members.js";
 import { checkMixedKeys } from "./mixed-keys.js";
 import { checkNameCollisions } from "./name-collisions.js";
 import { checkPatterns } from "./patterns.js";
@@ -37,6 +39,8 @@ export const CHECKS: readonly Check[] = [
   checkFieldTypes,
   checkTypeExpansion,
   checkFieldKeywords,
+  checkConfig,
+  checkMembers,
   checkRanges,
   checkPatterns,
   checkWrittenValues,

@@ -1,17 +1,31 @@
 import type { Reporter } from "../diagnostics/reporter.js";
+import { quote } from "../diagnostics/wording.js";
 import type { Draft } from "../language/draft.js";
+import { withOwnSets } from "../language/field.js";
 
 const LONGEST_DESCRIPTION = 1024;
+const PORTABLE_NAME = /^[\w.-]+$/;
 
 /** Publishing leaves out every rule that a client rejects. What remains is text, which is published unchanged. */
 export function checkClientLimits({ tools }: Draft, report: Reporter): void {
-  for (const { name, path, spec } of tools) {
-    if ([...(spec.description ?? "")].length <= LONGEST_DESCRIPTION) continue;
-    report.atKey([...path, "description"], "client-rejects", {
-      tool: name,
-      trait: `a description of more than ${LONGEST_DESCRIPTION} characters`,
-      client: "Azure OpenAI",
-      fix: "Shorten it, and move the rest to its fields' descriptions or to server.instructions.",
-    });
+  for (const { name: tool, path, spec, input } of tools) {
+    if ([...(spec.description ?? "")].length > LONGEST_DESCRIPTION) {
+      report.atKey([...path, "description"], "client-rejects", {
+        tool,
+        trait: `a description of more than ${LONGEST_DESCRIPTION} characters`,
+        client: "Azure OpenAI",
+        fix: "Shorten it, and move the rest to its fields' descriptions or to server.instructions.",
+      });
+    }
+    const sets = input ? withOwnSets(input).filter(({ place }) => place !== "member") : [];
+    for (const field of sets.flatMap(({ fields }) => fields)) {
+      if (PORTABLE_NAME.test(field.name) || report.isFlawed(field.path)) continue;
+      report.atKey(field.path, "client-rejects", {
+        tool,
+        trait: `an argument called ${quote(field.name)}`,
+        client: "Anthropic's API",
+        fix: "Name it with letters, digits, _, . and - only.",
+      });
+    }
   }
 }

@@ -1,7 +1,7 @@
 import type { Reporter } from "../diagnostics/reporter.js";
 import { quote } from "../diagnostics/wording.js";
 import type { Draft } from "../language/draft.js";
-import { type Field, type FieldSet, isTyped } from "../language/field.js";
+import { type Field, type FieldSet, isScalarType, isTyped } from "../language/field.js";
 import type { FieldSpec } from "../language/field-spec.js";
 
 interface Rule {
@@ -19,21 +19,33 @@ const RULES: readonly Rule[] = [
     applies: isText,
   },
   {
-    keywords: ["minimum", "maximum"],
+    keywords: ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"],
     belongs: "numbers; text has minLength and maxLength",
     applies: ({ typeName }) => typeName === "integer" || typeName === "number",
   },
-  { keywords: ["minItems", "maxItems"], belongs: "lists", applies: ({ list }) => list },
-  { keywords: ["enum"], belongs: "text, numbers and booleans", applies: ({ inner }) => !inner },
+  { keywords: ["minItems", "maxItems"], belongs: "lists", applies: ({ lists }) => lists > 0 },
+  { keywords: ["enum"], belongs: "text, numbers and booleans", applies: ({ typeName }) => isScalarType(typeName) },
+  { keywords: ["fields"], belongs: "the types object and object[]", applies: ({ typeName }) => typeName === "object" },
+  {
+    keywords: ["values"],
+    belongs: "an object without fields",
+    applies: ({ typeName, spec }) => typeName === "object" && !spec.fields,
+  },
+  { keywords: ["anyOf"], belongs: "the types any and any[]", applies: ({ typeName }) => typeName === "any" },
+  {
+    keywords: ["default", "summary"],
+    belongs: "a field with a name",
+    applies: (_, { place }) => place !== "member",
+  },
   {
     keywords: ["searchable"],
-    belongs: "text, and named types that hold text",
+    belongs: "text, and objects with fields that hold text",
     applies: (field) => isText(field) || field.inner !== undefined,
   },
   {
     keywords: ["secret"],
-    belongs: "text or, without a condition, numbers and booleans; in a named type, mark the fields inside",
-    applies: (field) => isText(field) || (!field.inner && field.spec.secret === true),
+    belongs: "text or, without a condition, numbers and booleans; in an object, mark the fields inside",
+    applies: (field) => isText(field) || (isScalarType(field.typeName) && field.spec.secret === true),
   },
   {
     keywords: ["readOnly", "immutable", "references", "renamedFrom"],

@@ -1,5 +1,5 @@
 import type { Reporter } from "../diagnostics/reporter.js";
-import { type Field, type FieldSet, isTyped } from "../language/field.js";
+import { type Field, type FieldSet, isScalarType, isTyped } from "../language/field.js";
 import type { Path } from "../load/tree.js";
 
 /** Finds the field that the spec names at `path`, and reports one that does not exist. */
@@ -25,8 +25,9 @@ export function findField(
 /** Whether the field holds one value that anyone may see, as a filter, an order, a title or a key must. */
 export function isOpenScalar(field: Field, use: string, path: Path, report: Reporter): boolean {
   if (field.spec.secret) report.atValue(path, "secret-exposed", { field: field.name, use });
-  else if (field.list || field.inner) {
-    const reason = field.list ? "is a list" : "has fields of its own";
+  else if (field.lists > 0 || (isTyped(field) && !isScalarType(field.typeName))) {
+    const reason =
+      field.lists > 0 ? "is a list" : field.typeName === "any" ? "has no single type" : "has fields of its own";
     report.atValue(path, "unfit-field", { field: field.name, use, reason, wanted: "a field with a single value" });
   } else return isTyped(field);
   return false;

@@ -5,13 +5,17 @@ import type { Draft } from "../language/draft.js";
 const BOUNDS = [
   ["minLength", "maxLength"],
   ["minimum", "maximum"],
+  ["exclusiveMinimum", "maximum"],
+  ["minimum", "exclusiveMaximum"],
+  ["exclusiveMinimum", "exclusiveMaximum"],
   ["minItems", "maxItems"],
 ] as const;
 
 export function checkRanges({ fieldSets, tools }: Draft, report: Reporter): void {
   for (const { name, path, spec } of fieldSets.flatMap(({ fields }) => fields)) {
     for (const [low, high] of BOUNDS) {
-      if ((spec[low] ?? -Infinity) <= (spec[high] ?? Infinity)) continue;
+      const [least, most] = [spec[low] ?? -Infinity, spec[high] ?? Infinity];
+      if (least < most || (least === most && !`${low}${high}`.includes("exclusive"))) continue;
       const details = { owner: quote(name), low: `${low} ${spec[low]}`, high: `${high} ${spec[high]}` };
       report.atKey([...path, high], "empty-range", details);
     }

@@ -14,6 +14,7 @@ const TAKEN_BY: readonly (readonly [keyof ToolSpec, readonly ToolVerb[]])[] = [
   ["input", ["handler"]],
   ["output", ["handler"]],
   ["needs", ["handler"]],
+  ["external", ["handler"]],
   ["hints", ["handler"]],
   ["target", ["handler"]],
 ];

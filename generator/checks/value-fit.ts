@@ -28,7 +28,8 @@ ajv.addKeyword({
   error: { message: "must not hold NUL or a lone surrogate" },
 });
 
-const RULES = "type enum minLength maxLength pattern format minimum maximum minItems maxItems notBlank".split(" ");
+const RULES = `type enum minLength maxLength pattern format minimum maximum exclusiveMinimum exclusiveMaximum minItems
+  maxItems notBlank`.split(/\s+/) as (keyof Schema)[];
 
 /** Many fields have the same rules, and compiling is the costly part. */
 const compiled = new Map<string, ValidateFunction>();
@@ -43,7 +44,8 @@ export interface WrittenValue {
 /** Whether the field's own rules are free of mistakes, so that a value can be held to them. */
 export function hasSoundRules(field: Field, report: Reporter): boolean {
   const isFlawed = ({ path, inner }: Field): boolean =>
-    RULES.some((rule) => report.isFlawed([...path, rule])) || (inner !== undefined && report.isFlawed(inner.path));
+    [...RULES, "fields", "values", "anyOf"].some((rule) => report.isFlawed([...path, rule])) ||
+    (inner !== undefined && report.isFlawed(inner.path));
   return !someField([field], (each) => !isTyped(each) || isFlawed(each));
 }
 
@@ -52,33 +54,24 @@ export function checkValueFits(field: Field, { what, value, path }: WrittenValue
   const key = JSON.stringify(rules);
   const validate = compiled.get(key) ?? ajv.compile(JSON.parse(key));
   compiled.set(key, validate);
-  const [error] = validate(value) ? [] : (validate.errors ?? []);
+  // A union's own error comes after those of its forms.
+  const error = validate(value) ? undefined : validate.errors?.at(-1);
   if (error) report.atValue(path, "value-breaks-schema", { what, value, field: field.name, reason: reasonOf(error) });
 }
 
 function rulesOf(schema: Schema): object {
-  const { type, items, properties, minItems, maxItems, minLength, maxLength, pattern, format, minimum, maximum } =
-    schema;
-  if (items) return { type, minItems, maxItems, items: rulesOf(items) };
-  if (!properties) {
-    return {
-      type,
-      enum: schema.enum,
-      minLength,
-      maxLength,
-      pattern,
-      format,
-      minimum,
-      maximum,
-      notBlank: schema.notBlank,
-      storable: true,
-    };
-  }
-  return {
-    type,
+  const { items, properties, additionalProperties, anyOf } = schema;
+  const inner = properties && {
     properties: Object.fromEntries(Object.entries(properties).map(([name, field]) => [name, rulesOf(field)])),
     required: schema.required?.filter((name) => properties[name]?.default === undefined),
-    additionalProperties: false,
+  };
+  return {
+    ...Object.fromEntries(RULES.map((rule) => [rule, schema[rule]])),
+    storable: schema.type === "string" || undefined,
+    ...inner,
+    items: items && rulesOf(items),
+    anyOf: anyOf?.map(rulesOf),
+    additionalProperties: properties ? false : additionalProperties && rulesOf(additionalProperties),
   };
 }
 
@@ -86,6 +79,7 @@ function reasonOf({ instancePath, keyword, params, message }: ErrorObject): stri
   const subject = instancePath.slice(1).replaceAll("/", ".") || "it";
   if (keyword === "enum") return `${subject} must be one of ${listOf(params.allowedValues.map(quote))}`;
   if (keyword === "additionalProperties") return `${subject} has no field ${quote(params.additionalProperty)}`;
+  if (keyword === "anyOf") return `${subject} must fit one of its forms`;
   if (keyword === "type") return `${subject} must be of type ${params.type}`;
   return `${subject} ${message}`;
 }

@@ -7,7 +7,7 @@ export function checkWrittenValues({ fieldSets }: Draft, report: Reporter): void
   const sound = fieldSets.flatMap(({ fields }) => fields).filter((field) => hasSoundRules(field, report));
   for (const field of sound) {
     const { path, spec } = field;
-    const member = { ...field, list: false, spec: { ...spec, enum: undefined } };
+    const member = { ...field, lists: 0, spec: { ...spec, enum: undefined } };
     for (const [index, value] of (spec.enum ?? []).entries()) {
       checkValueFits(member, { what: "enum value", value, path: [...path, "enum", index] }, report);
     }

@@ -99,7 +99,7 @@ export const CATALOGUE = {
     `Remove it. It is for ${d.belongs}.`,
   ]),
   "empty-range": error((d: { owner: string; low: string; high: string }) => [
-    `In ${d.owner}, ${d.low} is more than ${d.high}.`,
+    `In ${d.owner}, nothing is between ${d.low} and ${d.high}.`,
     "Lower the first, or raise the second.",
   ]),
 
@@ -158,6 +158,10 @@ export const CATALOGUE = {
   "secret-exposed": error((d: { field: string; use: string }) => [
     `${quote(d.field)} is secret, so it cannot be ${d.use}: that would give its value away.`,
     "Use another field, or remove secret from this one.",
+  ]),
+  "unguarded-field": error((d: { key: string; field: string; holder: string }) => [
+    `${d.field} is ${d.holder}, inside which ${d.key} cannot be enforced.`,
+    `Use an object with fields, or a list of such objects, or remove ${d.key}.`,
   ]),
   "never-set": error((d: { field: string }) => [
     `${quote(d.field)} is required and readOnly, so nothing could ever set it.`,

@@ -2,6 +2,7 @@ import type { ListedTool } from "../../runtime/definition/catalogue.js";
 import type { Cell, Policy, Verb } from "../../runtime/definition/policy.js";
 import type { Schema } from "../../runtime/schema/schema.js";
 import type { Model, ToolModel } from "../model/model.js";
+import { formOf } from "../model/published-union.js";
 import { NOTICE, type OutputFile } from "./output-file.js";
 import { fillTemplate } from "./template.js";
 
@@ -10,6 +11,8 @@ const RULES = [
   "default",
   "minimum",
   "maximum",
+  "exclusiveMinimum",
+  "exclusiveMaximum",
   "minLength",
   "maxLength",
   "minItems",
@@ -19,23 +22,29 @@ const RULES = [
   "clip",
 ] as const;
 
-export function emitReference({ catalogue, policy, tools }: Model): OutputFile[] {
+export function emitReference({ catalogue, policy, tools, config }: Model): OutputFile[] {
   const { name, version, instructions, http, pipe } = catalogue;
   const view = {
     notice: NOTICE,
-    name: text(name),
-    version: text(version),
-    instructions: instructions && text(instructions),
-    http: http && { path: text(http.path), protocols: http.protocols.join(", ") },
-    pipe: pipe && { tokenEnv: text(pipe.tokenEnv), protocols: pipe.protocols.join(", ") },
+    name: markdownText(name),
+    version: markdownText(version),
+    instructions: instructions && markdownText(instructions),
+    http: http && { path: markdownText(http.path), protocols: http.protocols.join(", ") },
+    pipe: pipe && { tokenEnv: markdownText(pipe.tokenEnv), protocols: pipe.protocols.join(", ") },
+    config:
+      config &&
+      fieldRows(config, "").map((row) => ({
+        ...row,
+        env: config.properties?.[row.name.slice(1, -1)]?.env,
+      })),
     roles: Object.entries(policy.roles).map(([role, cells]) => ({
-      name: text(role) + (role === policy.defaultRole ? " (default)" : ""),
+      name: markdownText(role) + (role === policy.defaultRole ? " (default)" : ""),
       verbs: VERBS.map((verb) =>
-        text(policy.resources.filter((resource) => cells.includes(`${verb}:${resource}`)).join(", ")),
+        markdownText(policy.resources.filter((resource) => cells.includes(`${verb}:${resource}`)).join(", ")),
       ),
     })),
     switches: Object.entries(policy.switches).map(([name, { guards, default: isOn }]) => ({
-      name: text(name),
+      name: markdownText(name),
       guards: cells(guards),
       isOn,
     })),
@@ -45,7 +54,7 @@ export function emitReference({ catalogue, policy, tools }: Model): OutputFile[]
 }
 
 function toolView(
-  { name, needs = [], needsByType, input, output }: ToolModel,
+  { name, needs = [], needsByType, input, output, external }: ToolModel,
   listed: ListedTool,
   policy: Policy,
 ): object {
@@ -55,10 +64,11 @@ function toolView(
   const roles = Object.entries(policy.roles).flatMap(([role, held]) => (canCall(held) ? role : []));
   return {
     name,
-    description: text(listed.description),
+    external,
+    description: markdownText(listed.description),
     needs: needsByType ? `the cell for its type, of ${cells(byType)}` : cells(needs) || "no cell",
-    roles: text(roles.join(", ") || "none"),
-    arguments: fieldRows(input, "").map((row) => ({ ...row, isRequired: row.isRequired && !row.hasDefault })),
+    roles: markdownText(roles.join(", ") || "none"),
+    arguments: fieldRows(input, ""),
     result:
       output &&
       [
@@ -75,7 +85,6 @@ interface FieldRow {
   readonly name: string;
   readonly type: string;
   readonly isRequired: boolean;
-  readonly hasDefault: boolean;
   readonly isLeaf: boolean;
   readonly notes: string;
 }
@@ -83,9 +92,10 @@ interface FieldRow {
 function fieldRows(schema: Schema, prefix: string): FieldRow[] {
   if (schema.anyOf) return schema.anyOf.flatMap((variant) => fieldRows(variant, prefix));
   return Object.entries(schema.properties ?? {}).flatMap(([name, field]) => {
-    const value = { ...field, ...field.items };
-    const list = field.items ? "[]" : "";
-    const inner = fieldRows(field.items ?? field, `${prefix}${name}${list}.`);
+    let [item, list] = [field, ""];
+    while (item.items) [item, list] = [item.items, `${list}[]`];
+    const value = { ...item, ...field };
+    const inner = fieldRows(item, `${prefix}${name}${list}.`);
     const rules = RULES.flatMap((rule) => (value[rule] === undefined ? [] : `${rule} ${JSON.stringify(value[rule])}`));
     const flags = [
       value.enum && `one of ${value.enum.join(", ")}`,
@@ -94,11 +104,12 @@ function fieldRows(schema: Schema, prefix: string): FieldRow[] {
     ];
     const row = {
       name: `\`${prefix}${name}\``,
-      type: text(`${value.type}${list}`),
-      isRequired: schema.required?.includes(name) ?? false,
-      hasDefault: field.default !== undefined,
+      type: markdownText(item.type && !item.additionalProperties ? `${item.type}${list}` : formOf(field)),
+      isRequired: (schema.required?.includes(name) ?? false) && field.default === undefined,
       isLeaf: inner.length === 0,
-      notes: text([field.description, [...flags, ...rules].filter(Boolean).join("; ")].filter(Boolean).join(" ")),
+      notes: markdownText(
+        [field.description, [...flags, ...rules].filter(Boolean).join("; ")].filter(Boolean).join(" "),
+      ),
     };
     return [row, ...inner];
   });
@@ -109,7 +120,7 @@ function cells(list: readonly Cell[]): string {
 }
 
 /** Text from the spec, on one line and with no meaning in Markdown or HTML. */
-function text(raw: string): string {
+export function markdownText(raw: string): string {
   return raw
     .trim()
     .replace(/\s+/g, " ")

@@ -1,7 +1,8 @@
 import type { Model } from "../model/model.js";
 import { CATALOGUE_FILE } from "./catalogue.js";
+import { CONFIG_FILE, emitConfig } from "./config.js";
 import { block, Code } from "./literal.js";
-import { Module } from "./module.js";
+import { Module, RUNTIME } from "./module.js";
 import type { OutputFile } from "./output-file.js";
 import { POLICY_FILE } from "./policy.js";
 import { recordConstant, recordFile } from "./records.js";
@@ -15,15 +16,21 @@ const SHEBANG = "#!/usr/bin/env node\n";
 
 /** The server as one value, and the programs that start it. */
 export function emitServer(model: Model, folder: string): OutputFile[] {
-  return [server(model, folder), commandLine(folder), ...(model.catalogue.pipe ? [frontEnd(folder)] : [])];
+  return [
+    server(model, folder),
+    ...emitConfig(model, folder),
+    commandLine(model, folder),
+    ...(model.catalogue.pipe ? [frontEnd(folder)] : []),
+  ];
 }
 
-function server({ records, tools, extension }: Model, folder: string): OutputFile {
+function server({ config, records, tools, extension }: Model, folder: string): OutputFile {
   const module = new Module(folder, SERVER_FILE);
   const definition = block({
     format: FORMAT,
     catalogue: new Code(module.value("catalogue", CATALOGUE_FILE)),
     policy: new Code(module.value("policy", POLICY_FILE)),
+    config: config && new Code(module.value("config", CONFIG_FILE)),
     records: records.map(({ name }) => new Code(module.value(recordConstant(name), recordFile(name)))),
     tools: tools.map(({ name }) => new Code(module.value(toolConstant(name), toolFile(name)))),
     extension: extension && new Code(module.defaultOf("extension", extension)),
@@ -34,10 +41,22 @@ function server({ records, tools, extension }: Model, folder: string): OutputFil
   return module.print();
 }
 
-function commandLine(folder: string): OutputFile {
+function commandLine({ catalogue }: Model, folder: string): OutputFile {
   const module = new Module(folder, "main.ts");
-  const load = 'async () => (await import("./server.js")).server';
-  module.statement(`await ${module.value("runCommandLine")}(${module.value("catalogue", CATALOGUE_FILE)}, ${load});`);
+  const run = 'await runCommandLine(catalogue, async () => (await import("./server.js")).server);';
+  if (catalogue.pipe) {
+    module.statement(`// A client launches \`stdio\` for every conversation, so that path loads nothing but the front end.
+      if (process.argv[2] === "stdio") await import("./stdio.js");
+      else {
+        const { runCommandLine } = await import("${RUNTIME}");
+        const { catalogue } = await import("./catalogue.js");
+        ${run}
+      }`);
+  } else {
+    module.value("runCommandLine");
+    module.value("catalogue", CATALOGUE_FILE);
+    module.statement(run);
+  }
   return module.print(SHEBANG);
 }
 

@@ -1,6 +1,8 @@
 import type { Verb } from "../../runtime/definition/policy.js";
+import { DEFAULT_ORDER } from "../language/tool.js";
 import type { Action, Model, Subject, ToolModel } from "../model/model.js";
 import { camelCase, kebabCase } from "../names.js";
+import { CONFIG_FILE } from "./config.js";
 import { block, Code, literal, propertyName } from "./literal.js";
 import { Module } from "./module.js";
 import type { OutputFile } from "./output-file.js";
@@ -17,7 +19,7 @@ const OPERATIONS: Record<Verb, readonly string[]> = {
 export const toolFile = (tool: string): string => `tools/${kebabCase(tool)}.ts`;
 export const toolConstant = (tool: string): string => `${camelCase(tool)}Tool`;
 
-export function emitTools({ tools, records, types }: Model, folder: string): OutputFile[] {
+export function emitTools({ tools, records, types, config }: Model, folder: string): OutputFile[] {
   const named = namedTypes(types);
   const recordNames = new Set(records.map(({ name }) => name));
   return tools.map((tool) => {
@@ -30,10 +32,15 @@ export function emitTools({ tools, records, types }: Model, folder: string): Out
     module.alias("Input", `${module.type("Static")}<typeof input>`);
     module.alias("Output", output ? "Static<typeof output>" : module.type("Content"));
     if (action.verb === "handler") {
-      module.alias(
-        "Handler",
-        `${module.type("ToolHandler")}<Input, Output, ${neededRecords(module, tool, recordNames)}>`,
-      );
+      const services = [
+        config && `config: ${module.type("Config", CONFIG_FILE)}`,
+        tool.external && "fetch: typeof fetch",
+      ].filter(Boolean);
+      const context = [
+        neededRecords(module, tool, recordNames),
+        ...(services.length > 0 ? [`{ ${services.join("; ")} }`] : []),
+      ];
+      module.alias("Handler", `${module.type("ToolHandler")}<Input, Output, ${context.join(", ")}>`);
     }
     const definition = block({
       ...settings,
@@ -50,9 +57,17 @@ export function emitTools({ tools, records, types }: Model, folder: string): Out
 
 function verbArguments(module: Module, action: Action): string[] {
   if (action.verb === "handler") return [`${module.defaultOf("handler", action.file)} satisfies Handler`];
-  const { verb: _, of, ...options } = action;
+  const { verb: _, of, ...options } = action.verb === "list" ? withoutDefaults(action) : action;
   const hasOptions = Object.values(options).some((option) => option !== undefined);
   return [subject(module, of), ...(hasOptions ? [literal(options)] : [])];
+}
+
+function withoutDefaults({ order, filters, ...action }: Extract<Action, { verb: "list" }>) {
+  return {
+    ...action,
+    order: order === DEFAULT_ORDER ? undefined : order,
+    filters: Object.keys(filters).length > 0 ? filters : undefined,
+  };
 }
 
 function subject(module: Module, of: Subject): string {

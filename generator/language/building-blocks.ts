@@ -32,6 +32,11 @@ export const MODULE: Form = {
   patternErrorMessage: "the path of a TypeScript file, such as ./handlers/refund.ts",
 };
 
+export const VARIABLE: Form = {
+  pattern: "^[A-Za-z_][A-Za-z0-9_]*$",
+  patternErrorMessage: "the name of an environment variable, such as API_TOKEN",
+};
+
 export const PROSE: Form = { pattern: "\\S", patternErrorMessage: "text that is not blank" };
 
 /** A map with fixed keys, all optional here. `required` goes to validators only, since a pruned spec may lack any. */

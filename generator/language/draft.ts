@@ -1,4 +1,4 @@
-import { type FieldSet, readFields, type Types } from "./field.js";
+import { type FieldSet, readFields, type Types, withOwnSets } from "./field.js";
 import { type DraftRecord, readRecord } from "./record.js";
 import type { Spec } from "./spec.js";
 import { cellsOf, type DraftTool, readTool, resourceOf } from "./tool.js";
@@ -12,7 +12,8 @@ export interface Draft {
   readonly typeCycles: readonly (readonly string[])[];
   readonly records: ReadonlyMap<string, DraftRecord>;
   readonly tools: readonly DraftTool[];
-  /** Every map of fields in the spec. */
+  readonly config: FieldSet | undefined;
+  /** Every map of fields in the spec, also those inside a field. */
   readonly fieldSets: readonly FieldSet[];
   /** The rows of the matrix. */
   readonly resources: readonly string[];
@@ -29,6 +30,9 @@ export function readDraft(spec: Spec): Draft {
     Object.entries(spec.records ?? {}).map(([name, record]) => [name, readRecord(name, record, types)]),
   );
   const tools = Object.entries(spec.tools ?? {}).map(([name, tool]) => readTool(name, tool, records, types));
+  const settings = spec.server?.config;
+  const config =
+    settings && readFields(settings, { place: "config", owner: "the config", path: ["server", "config"] }, types);
   const touched = new Set(tools.flatMap(cellsOf).map(resourceOf));
   return {
     spec,
@@ -36,12 +40,14 @@ export function readDraft(spec: Spec): Draft {
     typeCycles: cycles,
     records,
     tools,
+    config,
     fieldSets: [
       ...types.values(),
       ...stuck.map(readType),
       ...[...records.values()].map((record) => record.declared),
       ...tools.flatMap(({ input, output }) => [input ?? [], output ?? []].flat()),
-    ],
+      ...(config ? [config] : []),
+    ].flatMap(withOwnSets),
     resources: spec.permissions?.resources ?? [...records.keys()].filter((name) => touched.has(name)),
   };
 }

@@ -1,9 +1,10 @@
-import type { Scalar } from "../../runtime/schema/schema.js";
 import type { Path } from "../load/tree.js";
 import type { FieldSpec, FieldsSpec } from "./field-spec.js";
 
 export const SCALAR_TYPES = ["string", "integer", "number", "boolean"] as const;
 export type ScalarType = (typeof SCALAR_TYPES)[number];
+
+export const BUILT_IN_TYPES: readonly string[] = [...SCALAR_TYPES, "object", "any"];
 
 /** A field with its shorthands written out. */
 export interface Field {
@@ -12,14 +13,19 @@ export interface Field {
   /** Whether its name ends in `?`. */
   readonly optional: boolean;
   readonly spec: FieldSpec;
-  /** The type of one value, as written or as its enum implies. */
+  /** The type of one value, as written or as its other keywords imply. */
   readonly typeName: string | undefined;
-  readonly list: boolean;
-  /** The fields of its named type. Never set for a type that is recursive or too large, so it is safe to follow. */
+  /** How many lists are around that value: 1 for `string[]`, 2 for `string[][]`. */
+  readonly lists: number;
+  /** Its own or its named type's fields. Never set if they are recursive or too many, so it is safe to follow. */
   readonly inner: FieldSet | undefined;
+  /** The one field that a map's values fit, or the forms of a union. As safe to follow as `inner`. */
+  readonly members: FieldSet | undefined;
+  /** Whichever of the two is written out in this field, however large. */
+  readonly own: FieldSet | undefined;
 }
 
-export type Place = "record" | "type" | "input" | "output";
+export type Place = "record" | "type" | "input" | "output" | "config" | "member";
 
 export interface FieldSet {
   readonly place: Place;
@@ -38,37 +44,69 @@ export const MOST_LEVELS = 8;
 
 export type Types = ReadonlyMap<string, FieldSet>;
 
-export function readFields(
-  specs: FieldsSpec,
-  about: Pick<FieldSet, "place" | "owner" | "path">,
-  types: Types,
-): FieldSet {
-  const fields = Object.entries(specs).map(([key, spec]) => readField(key, spec, about.path, types));
+type About = Pick<FieldSet, "place" | "owner" | "path">;
+
+export function readFields(specs: FieldsSpec, about: About, types: Types): FieldSet {
+  const fields = Object.entries(specs).map(([key, spec]) => readField(key, spec, about, types));
+  return fieldSet(about, fields);
+}
+
+function fieldSet(about: About, fields: readonly Field[]): FieldSet {
+  const held = fields.map(({ inner, members }) => inner ?? members);
   return {
     ...about,
     fields,
     byName: new Map(fields.map((field) => [field.name, field])),
-    size: fields.reduce((size, { inner }) => size + 1 + (inner?.size ?? 0), 0),
-    depth: fields.reduce((depth, { inner }) => Math.max(depth, 1 + (inner?.depth ?? 0)), 1),
+    size: held.reduce((size, set) => size + 1 + (set?.size ?? 0), 0),
+    depth: held.reduce((depth, set) => Math.max(depth, 1 + (set?.depth ?? 0)), 1),
   };
 }
 
-export function readField(key: string, written: string | FieldSpec, parent: Path, types: Types): Field {
+export function readField(key: string, written: string | FieldSpec, parent: About, types: Types): Field {
   const spec = typeof written === "string" ? { type: written } : written;
-  const typeName = spec.type?.replace(/\[\]$/, "") ?? impliedType(spec.enum ?? []);
-  const inner = typeName === undefined || isScalarType(typeName) ? undefined : types.get(typeName);
+  const [name, path] = [key.replace(/\?$/, ""), [...parent.path, key]];
+  const [, stated, brackets = ""] = /^(.*?)((?:\[\]){0,4})$/s.exec(spec.type ?? "") ?? [];
+  const typeName = spec.type === undefined ? impliedType(spec) : stated;
+  const owner = `the field ${name} of ${parent.owner}`;
+  const place = parent.place === "record" ? "type" : parent.place;
+
+  const inline = typeName === "object" && spec.fields;
+  const named = typeName === undefined || isBuiltInType(typeName) ? undefined : types.get(typeName);
+  const inner = inline ? readFields(inline, { place, owner, path: [...path, "fields"] }, types) : named;
+  const members = readMembers(typeName, spec, { place: "member", owner, path }, types);
+  const safe = (set: FieldSet | undefined) =>
+    set && set.size <= MOST_FIELDS && set.depth <= MOST_LEVELS ? set : undefined;
   return {
-    name: key.replace(/\?$/, ""),
-    path: [...parent, key],
+    name,
+    path,
     optional: key.endsWith("?"),
     spec,
     typeName,
-    list: spec.type?.endsWith("[]") ?? false,
-    inner: inner && inner.size <= MOST_FIELDS && inner.depth <= MOST_LEVELS ? inner : undefined,
+    lists: brackets.length / 2,
+    inner: safe(inner),
+    members: safe(members),
+    own: inline ? inner : members,
   };
 }
 
-function impliedType(values: readonly Scalar[]): string | undefined {
+function readMembers(typeName: string | undefined, spec: FieldSpec, about: About, types: Types): FieldSet | undefined {
+  if (typeName === "object" && spec.values !== undefined && !spec.fields) {
+    return fieldSet(about, [readField("values", spec.values, about, types)]);
+  }
+  if (typeName !== "any" || !spec.anyOf) return undefined;
+  const within = { ...about, path: [...about.path, "anyOf"] };
+  const forms = spec.anyOf.map((form, at) => ({ ...readField(`${at}`, form, within, types), name: `form ${at + 1}` }));
+  return fieldSet(within, forms);
+}
+
+/** The set, and every set that is written out inside it. */
+export function withOwnSets(set: FieldSet): FieldSet[] {
+  return [set, ...set.fields.flatMap(({ own }) => (own ? withOwnSets(own) : []))];
+}
+
+function impliedType({ fields, values: mapped, anyOf, enum: values = [] }: FieldSpec): string | undefined {
+  if (fields || mapped !== undefined) return "object";
+  if (anyOf) return "any";
   const [type, other] = new Set(values.map((value) => typeof value));
   if (other) return undefined;
   return values.length > 0 && values.every(Number.isInteger) ? "integer" : type;
@@ -78,16 +116,20 @@ export function isScalarType(name: string | undefined): name is ScalarType {
   return SCALAR_TYPES.some((type) => type === name);
 }
 
+export function isBuiltInType(name: string): boolean {
+  return BUILT_IN_TYPES.includes(name);
+}
+
 /** False when the type is missing or unusable. That has been reported, and other checks leave the field alone. */
-export function isTyped(field: Field): boolean {
-  return isScalarType(field.typeName) || field.inner !== undefined;
+export function isTyped({ typeName = "", inner, members, own }: Field): boolean {
+  return (inner ?? members) !== undefined || (isBuiltInType(typeName) && !own);
 }
 
 export function isSingleText(field: Field): boolean {
-  return field.typeName === "string" && !field.list;
+  return field.typeName === "string" && field.lists === 0;
 }
 
 /** Whether a field of the set passes `test`, at any depth. */
 export function someField(fields: readonly Field[], test: (field: Field) => unknown): boolean {
-  return fields.some((field) => test(field) || someField(field.inner?.fields ?? [], test));
+  return fields.some((field) => test(field) || someField((field.inner ?? field.members)?.fields ?? [], test));
 }

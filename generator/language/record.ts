@@ -23,11 +23,11 @@ export function readRecord(name: string, spec: RecordSpec, types: Types): DraftR
   const about = { place: "record", owner: `the record ${name}`, path: [...path, "fields"] } as const;
   const declared = readFields(spec.fields ?? {}, about, types);
   const keyName = spec.key ?? "id";
-  const key = declared.byName.get(keyName) ?? readField(keyName, "string", path, types);
+  const key = declared.byName.get(keyName) ?? readField(keyName, "string", { ...about, path }, types);
   const times = TIMES.flatMap(
     (time) =>
       declared.byName.get(time) ??
-      (spec.table ? [] : readField(time, { type: "string", format: "date-time" }, path, types)),
+      (spec.table ? [] : readField(time, { type: "string", format: "date-time" }, { ...about, path }, types)),
   );
   const columns = new Map([key, ...declared.byName.values(), ...times].map((field) => [field.name, field]));
   const title = declared.byName.get(spec.titleField ?? "title");

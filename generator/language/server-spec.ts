@@ -1,6 +1,7 @@
 import type { Static } from "typebox/type";
 import type { Revision } from "../../runtime/definition/catalogue.js";
-import { count, DURATION, type Form, keys, MODULE, oneOf, setOf, text } from "./building-blocks.js";
+import { count, DURATION, type Form, keys, MODULE, oneOf, setOf, text, VARIABLE } from "./building-blocks.js";
+import { ConfigSpec } from "./config-spec.js";
 
 /** Oldest first. */
 export const REVISIONS: readonly Revision[] = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25", "2026-07-28"];
@@ -39,11 +40,9 @@ export const ServerSpec = keys(
       allowedOrigins: setOf("The web origins that may call it. Default: none.", text("Such as https://app.example.")),
     }),
     pipe: keys("Serves stdio, through a front end and a host. {} takes the defaults.", {
-      tokenEnv: text("The environment variable that holds the token. Default: <COMMAND>_MCP_TOKEN.", {
-        pattern: "^[A-Za-z_][A-Za-z0-9_]*$",
-        patternErrorMessage: "the name of an environment variable, such as HELPDESK_MCP_TOKEN",
-      }),
+      tokenEnv: text("The environment variable that holds the token. Default: <COMMAND>_MCP_TOKEN.", VARIABLE),
     }),
+    config: ConfigSpec,
     timeout: text("The time limit of each call, unless its tool sets one.", DURATION),
     extension: text("A file that adds migrations, jobs, pages and commands.", MODULE),
   },

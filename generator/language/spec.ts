@@ -1,7 +1,7 @@
 import type { Static } from "typebox/type";
 import * as Type from "typebox/type";
 import { type Form, keys, named, RECORD_NAME } from "./building-blocks.js";
-import { fieldsSpec } from "./field-spec.js";
+import { DEFINITIONS, fieldsSpec } from "./field-spec.js";
 import { PermissionsSpec } from "./permissions-spec.js";
 import { RecordSpec } from "./record-spec.js";
 import { ServerSpec } from "./server-spec.js";
@@ -25,9 +25,8 @@ const TOP_LEVEL = {
 
 export const SECTIONS: readonly string[] = Object.keys(TOP_LEVEL);
 
-/** The JSON Schema of a whole spec, once its files are merged. */
-export const Spec = keys("A Toolwright spec.", TOP_LEVEL, ["specVersion", "server", "tools"]);
-export type Spec = Static<typeof Spec>;
+const MergedSpec = keys("A Toolwright spec.", TOP_LEVEL, ["specVersion", "server", "tools"]);
 
-/** For editors, which see one file at a time, and so cannot ask for any top-level key. */
-export const FILE_SCHEMA: object = { $schema: "http://json-schema.org/draft-07/schema#", ...Spec, required: [] };
+/** The JSON Schema of a whole spec, once its files are merged. */
+export const Spec: object = { ...MergedSpec, definitions: DEFINITIONS };
+export type Spec = Static<typeof MergedSpec>;

@@ -15,7 +15,7 @@ import {
   setOf,
   text,
 } from "./building-blocks.js";
-import { fieldsSpec } from "./field-spec.js";
+import { ANY_FIELD_NAME, fieldsSpec } from "./field-spec.js";
 
 export const TOOL_VERBS = ["create", "update", "delete", "read", "list", "search", "handler"] as const;
 export type ToolVerb = (typeof TOOL_VERBS)[number];
@@ -47,6 +47,7 @@ export const ToolSpec = keys(
   "A tool: a description and one verb.",
   {
     description: text("Tells the model what the tool does.", PROSE),
+    title: text("What a client shows to people in place of the name.", PROSE),
     create: text("Creates a row of this record."),
     update: text("Changes a row of this record."),
     delete: subject("Deletes a row of"),
@@ -63,9 +64,14 @@ export const ToolSpec = keys(
       max: count("The highest limit. Default: 100.", 1, 1000),
     }),
     filters: named("The arguments that narrow a list, by name.", NAME, FilterSpec),
-    input: fieldsSpec("A handler's arguments, as fields.", 0),
-    output: fieldsSpec("A handler's result, as fields. Without it, the handler returns MCP content blocks.", 0),
+    input: fieldsSpec("A handler's arguments, as fields.", 0, ANY_FIELD_NAME),
+    output: fieldsSpec(
+      "A handler's result, as fields. Without it, the handler returns MCP content blocks.",
+      0,
+      ANY_FIELD_NAME,
+    ),
     needs: setOf("The cells that a caller of a handler must hold, if only [].", text("Such as read:ticket.", CELL)),
+    external: flag("The handler calls other services: it gets context.fetch, and runs outside any transaction."),
     hints: keys("Overrides the hints that follow from a handler's needs.", {
       readOnlyHint: flag("The tool changes nothing."),
       destructiveHint: flag("The tool may overwrite or delete."),

@@ -1,4 +1,4 @@
-import { isScalarType, readField } from "./field.js";
+import { isBuiltInType, readFields, withOwnSets } from "./field.js";
 import type { FieldsSpec } from "./field-spec.js";
 
 export interface TypeOrder {
@@ -14,9 +14,9 @@ export function orderTypes(types: Readonly<Record<string, FieldsSpec>>): TypeOrd
   const waiting = new Map(Object.keys(types).map((name) => [name, new Set<string>()]));
   const users = new Map(Object.keys(types).map((name) => [name, new Set<string>()]));
   for (const [name, fields] of Object.entries(types)) {
-    for (const [key, spec] of Object.entries(fields)) {
-      const used = readField(key, spec, [], new Map()).typeName;
-      if (used === undefined || isScalarType(used) || !waiting.has(used)) continue;
+    const sets = withOwnSets(readFields(fields, { place: "type", owner: name, path: [] }, new Map()));
+    for (const { typeName: used } of sets.flatMap((set) => set.fields)) {
+      if (used === undefined || isBuiltInType(used) || !waiting.has(used)) continue;
       waiting.get(name)?.add(used);
       users.get(used)?.add(name);
     }

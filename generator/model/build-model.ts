@@ -29,6 +29,7 @@ export function buildModel(draft: Draft, root: Tree): Model {
       ),
       policy: policyModel(draft),
       types: [...draft.types].map(([name, set]) => ({ name, schema: objectSchema(set, "incoming") })),
+      config: draft.config && objectSchema(draft.config, "incoming"),
       records: [...draft.records.values()].map((record) => recordModel(record, indexesOf(record), fileAt)),
       tools: tools.map(([, model]) => model),
       extension: server.extension && fileAt(["server", "extension"]),

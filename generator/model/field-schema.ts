@@ -4,7 +4,7 @@ import type { ConditionSpec } from "../language/field-spec.js";
 import { defined } from "./defined.js";
 
 export const DEFAULT_MAX_LENGTH = 100_000;
-const DEFAULT_MAX_ITEMS = 1000;
+export const DEFAULT_MAX_ITEMS = 1000;
 export const LONGEST_ID = 255;
 
 /**
@@ -66,21 +66,29 @@ export function loosened(schema: Schema): Schema {
 }
 
 export function fieldSchema(field: Field, use: Use): Schema {
-  const value = valueSchema(field, use);
   const { minItems, maxItems, description } = field.spec;
+  let shape = valueSchema(field, use);
+  for (let level = field.lists; level > 0; level--)
+    shape = listOf(shape, level === 1 ? { minItems, maxItems } : {}, use);
+  return defined({ ...shape, description, ...annotations(field, use) });
+}
+
+function listOf(items: Schema, { minItems, maxItems }: Schema, use: Use): Schema {
   const bounds = {
     incoming: { minItems, maxItems: maxItems ?? Math.max(DEFAULT_MAX_ITEMS, minItems ?? 0) },
     stored: {},
     returned: { minItems, maxItems },
   }[use];
-  const shape: Schema = field.list ? { type: "array", items: value, ...bounds } : value;
-  return defined({ ...shape, description, ...annotations(field, use) });
+  return defined({ type: "array", items, ...bounds });
 }
 
-function valueSchema({ typeName, inner, spec }: Field, use: Use): Schema {
+function valueSchema({ typeName, inner, members, spec }: Field, use: Use): Schema {
   if (inner) return objectSchema(inner, use);
+  const held = members?.fields.map((member) => fieldSchema(member, use));
+  if (typeName === "object") return { type: "object", additionalProperties: held?.[0] ?? {} };
+  if (held) return { anyOf: held };
   if (!isScalarType(typeName)) return {};
-  const { minLength, maxLength, pattern, format, minimum, maximum } = spec;
+  const { minLength, maxLength, pattern, format, minimum, maximum, exclusiveMinimum, exclusiveMaximum } = spec;
   const plain = { type: typeName, enum: spec.enum };
   if (use === "stored") return defined(plain);
   // Looking the id up is the stricter test, and the empty string that clears it must pass.
@@ -94,6 +102,8 @@ function valueSchema({ typeName, inner, spec }: Field, use: Use): Schema {
     format,
     minimum,
     maximum,
+    exclusiveMinimum,
+    exclusiveMaximum,
     notBlank: spec.notBlank || undefined,
   });
 }
@@ -117,6 +127,7 @@ function annotations({ spec }: Field, use: Use): Schema {
     references: spec.references,
     html: rule(spec.html),
     renamedFrom: spec.renamedFrom,
+    env: spec.env,
   };
 }
 

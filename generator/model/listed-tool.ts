@@ -10,6 +10,7 @@ import { keyName } from "./tool-input.js";
 export function listedTool(tool: DraftTool, { input, output }: ToolModel): ListedTool {
   return defined({
     name: tool.name,
+    title: tool.spec.title,
     description: tool.spec.description ?? "",
     inputSchema: publishInput(withUuid(tool, input), tool.verb === "update"),
     outputSchema: output && publishOutput([output]),
@@ -32,7 +33,7 @@ function hints(tool: DraftTool): ListedTool["annotations"] {
     readOnlyHint,
     destructiveHint: !readOnlyHint && writes.some((cell) => !cell.startsWith("create:")),
     idempotentHint: readOnlyHint || tool.verb === "update" || tool.verb === "delete",
-    openWorldHint: false,
+    openWorldHint: tool.spec.external ?? false,
     ...tool.spec.hints,
   };
 }

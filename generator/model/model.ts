@@ -12,6 +12,7 @@ export interface Model {
   readonly policy: Policy;
   /** Each comes after the types that it uses. Fields hold a type's schema in full, and not its name. */
   readonly types: readonly { readonly name: string; readonly schema: Schema }[];
+  readonly config?: Schema;
   readonly records: readonly RecordModel[];
   readonly tools: readonly ToolModel[];
   /** An absolute path, like every file in the model. */

@@ -1,6 +1,7 @@
 import type { Scalar, Schema } from "../../runtime/schema/schema.js";
 import { defined } from "./defined.js";
 import { DEFAULT_MAX_LENGTH } from "./field-schema.js";
+import { formOf, standIn } from "./published-union.js";
 
 export const MASK = "****";
 
@@ -19,27 +20,58 @@ const AS_TEXT: Readonly<Record<string, { readonly pattern: string; readonly noun
 };
 
 interface Published {
-  readonly keywords: object;
+  readonly keywords: Schema;
   /** Sentences for the rules that the keywords leave out. */
   readonly rules: readonly (string | false | undefined)[];
 }
 
 /** The form of an input schema that every client accepts. In an update, a secret may be sent back as its mask. */
 export function publishInput(schema: Schema, isUpdate: boolean): object {
-  const value = schema.items ?? schema;
-  const mayBeMask = isUpdate && schema.secret !== undefined;
-  const { keywords, rules } = value.properties ? object(value, isUpdate) : mayBeMask ? maskable(value) : scalar(value);
-  const stated = [...rules, mayBeMask && `${MASK} keeps the stored value.`].filter(Boolean).join(" ");
-  const sentences = [schema.description, stated && schema.items ? `Each item: ${stated}` : stated].filter(Boolean);
-  const isRetyped = mayBeMask && value.type !== "string";
+  const { keywords, rules } = published(schema, isUpdate, isUpdate && schema.secret !== undefined);
+  const sentences = [schema.description, rules.filter(Boolean).join(" ")].filter(Boolean);
+  // A default or an example is shown only under the type that it has.
+  const shown = innermost(keywords).type === innermost(schema).type;
+  const isTold = !shown && schema.default !== undefined && schema.secret === undefined;
+  if (isTold) sentences.push(`Default: ${JSON.stringify(schema.default)}.`);
+  const [first = "", ...rest] = sentences;
   return defined({
-    ...(schema.items
-      ? { type: "array", items: keywords, minItems: schema.minItems, maxItems: schema.maxItems }
-      : keywords),
-    default: isRetyped ? undefined : schema.default,
-    examples: isRetyped ? undefined : schema.examples,
-    description: sentences.join(/[.!?。\s]$/.test(schema.description ?? "") ? " " : ". ") || undefined,
+    ...keywords,
+    default: shown ? schema.default : undefined,
+    examples: shown ? schema.examples : undefined,
+    description: [rest.length === 0 || /[.!?。\s]$/.test(first) ? first : `${first}.`, ...rest].join(" ") || undefined,
   });
+}
+
+function innermost(schema: Schema): Schema {
+  return schema.items ? innermost(schema.items) : schema;
+}
+
+function published(schema: Schema, isUpdate: boolean, mayBeMask: boolean): Published {
+  const { type, items, minItems, maxItems, anyOf, properties, additionalProperties } = schema;
+  if (items) {
+    const { keywords, rules } = published(items, isUpdate, mayBeMask);
+    const stated = rules.filter(Boolean).join(" ");
+    return {
+      keywords: defined({ type, items: keywords, minItems, maxItems }),
+      rules: [stated && `Each item: ${stated}`],
+    };
+  }
+  if (anyOf) {
+    const { keywords, rules } = published(standIn(anyOf), isUpdate, false);
+    return { keywords, rules: [`Takes ${formOf(schema)}.`, ...rules] };
+  }
+  // No one type holds every value but text that spells it, which the server reads back.
+  if (type === undefined) return { keywords: { type: "string" }, rules: ["Any JSON value, written as JSON text."] };
+  if (properties) return object(schema, isUpdate);
+  if (type === "object") return map(additionalProperties ?? {}, isUpdate);
+  if (!mayBeMask) return scalar(schema);
+  const { keywords, rules } = maskable(schema);
+  return { keywords, rules: [...rules, `${MASK} keeps the stored value.`] };
+}
+
+function map(values: Schema, isUpdate: boolean): Published {
+  const additionalProperties = (values.type ?? values.anyOf) ? publishInput(values, isUpdate) : true;
+  return { keywords: { type: "object", additionalProperties } as Schema, rules: [] };
 }
 
 function object({ properties = {}, required = [] }: Schema, isUpdate: boolean): Published {
@@ -52,11 +84,12 @@ function object({ properties = {}, required = [] }: Schema, isUpdate: boolean): 
     required: needed.length > 0 ? needed : undefined,
     additionalProperties: false,
   });
-  return { keywords, rules: [] };
+  return { keywords: keywords as object, rules: [] };
 }
 
 function scalar(schema: Schema): Published {
-  const { type, minLength, maxLength, minimum, maximum, format = "", pattern = "" } = schema;
+  const { type, minLength, maxLength, format = "", pattern = "" } = schema;
+  const range = bounds(schema);
   // Some providers take an enum only of strings that are not empty.
   const hasEnum = type === "string" && !schema.enum?.includes("");
   const hasFormat = PORTABLE_FORMATS.has(format);
@@ -68,24 +101,39 @@ function scalar(schema: Schema): Published {
     maxLength: maxLength === DEFAULT_MAX_LENGTH && SHORT_FORMATS.has(format) ? undefined : maxLength,
     pattern: hasPattern ? pattern : undefined,
     format: hasFormat ? format : undefined,
-    minimum,
-    maximum,
+    ...range.keywords,
   });
   const rules = [
     !hasEnum && enumRule(schema.enum),
     !hasFormat && formatRule(format),
     !hasPattern && patternRule(pattern),
   ];
-  return { keywords, rules: [...rules, schema.notBlank && "Not blank."] };
+  return { keywords, rules: [...rules, ...range.rules, schema.notBlank && "Not blank."] };
+}
+
+/** Some providers lack the exclusive bounds. For a whole number an inclusive one says the same. */
+function bounds({ type, minimum, maximum, exclusiveMinimum: above, exclusiveMaximum: below }: Schema): Published {
+  const isWhole = type === "integer";
+  const lowest =
+    above === undefined ? minimum : Math.max(minimum ?? -Infinity, isWhole ? Math.floor(above) + 1 : above);
+  const highest = below === undefined ? maximum : Math.min(maximum ?? Infinity, isWhole ? Math.ceil(below) - 1 : below);
+  return {
+    keywords: { minimum: lowest, maximum: highest },
+    rules: isWhole ? [] : [above !== undefined && `More than ${above}.`, below !== undefined && `Less than ${below}.`],
+  };
 }
 
 /** Keeps only the keywords that the mask itself satisfies. */
 function maskable(schema: Schema): Published {
-  const { type = "string", minLength = 0, maxLength = MASK.length, minimum, maximum, format, pattern } = schema;
+  const { type = "string", minLength = 0, maxLength = MASK.length, format, pattern } = schema;
   const text = AS_TEXT[type];
   if (text) {
+    const {
+      keywords: { minimum, maximum },
+      rules: exclusive,
+    } = bounds(schema);
     const range = [minimum !== undefined && `At least ${minimum}.`, maximum !== undefined && `At most ${maximum}.`];
-    const rules = [`${text.noun}, written as text.`, enumRule(schema.enum), ...range];
+    const rules = [`${text.noun}, written as text.`, enumRule(schema.enum), ...range, ...exclusive];
     return { keywords: { type: "string", pattern: text.pattern }, rules };
   }
   const { keywords, rules } = scalar({

@@ -20,6 +20,7 @@ export function toolModel(tool: DraftTool, serverTimeout: string | undefined, fi
     input: inputSchema(tool),
     output: outputSchema(tool),
     target: tool.spec.target,
+    external: tool.spec.external || undefined,
     timeoutMs: timeout === undefined ? undefined : milliseconds(timeout),
     action: action(tool, fileAt),
   });

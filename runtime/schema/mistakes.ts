@@ -22,14 +22,20 @@ const FORMAT_EXAMPLES: Record<string, string> = {
 
 /** Turns Ajv's errors into lines that give a path and what is allowed there. */
 export function describeMistakes(errors: readonly ErrorObject[], root: string): string[] {
-  const own = errors.filter((error) => error.keyword !== "if" && error.keyword !== "anyOf");
-  const lines = [...new Set(own.slice(0, MOST_MISTAKES).map((error) => describe(error, root)))];
+  const own = errors.filter((error) => error.keyword !== "if" && error.keyword !== "propertyNames");
+  const lines = [...new Set(own.slice(0, MOST_MISTAKES).map((error) => describe(error, root) + whichForm(error)))];
   return own.length > MOST_MISTAKES ? [...lines, `and ${own.length - MOST_MISTAKES} more`] : lines;
+}
+
+/** A value that fits no form of a union gets the mistakes that it has as each. */
+function whichForm({ schemaPath }: ErrorObject): string {
+  const form = /\/anyOf\/(\d+)\//.exec(schemaPath)?.[1];
+  return form === undefined ? "" : ` (for form ${Number(form) + 1})`;
 }
 
 function describe(error: ErrorObject, root: string): string {
   const steps = error.instancePath.split("/").slice(1);
-  const path = steps.reduce((parent, step) => childPath(parent, /^\d+$/.test(step) ? Number(step) : step), root);
+  const path = steps.reduce((parent, step) => childPath(parent, /^\d+$/.test(step) ? Number(step) : keyIn(step)), root);
   if (error.keyword === "required") return `${childPath(path, error.params.missingProperty)}: is required`;
   if (error.keyword === "additionalProperties") {
     const name = shorten(error.params.additionalProperty, 60);
@@ -40,7 +46,12 @@ function describe(error: ErrorObject, root: string): string {
   return `${path || "the whole"}: ${rule(error)}`;
 }
 
-function rule({ keyword, params, message }: ErrorObject): string {
+/** The keys of a map are the caller's own text. */
+function keyIn(step: string): string {
+  return shorten(step.replaceAll("~1", "/").replaceAll("~0", "~").toWellFormed(), 64);
+}
+
+function rule({ keyword, params, message, schema }: ErrorObject): string {
   switch (keyword) {
     case "type":
       return `must be ${TYPE_NAMES[params.type]}`;
@@ -58,6 +69,16 @@ function rule({ keyword, params, message }: ErrorObject): string {
       return `must be at least ${params.limit}`;
     case "maximum":
       return `must be at most ${params.limit}`;
+    case "exclusiveMinimum":
+      return `must be more than ${params.limit}`;
+    case "exclusiveMaximum":
+      return `must be less than ${params.limit}`;
+    case "maxProperties":
+      return `must have at most ${count(params.limit, "key")}`;
+    case "anyOf":
+      return "must fit one of its forms";
+    case "storableJson":
+      return `must not hold NUL or a lone surrogate, or be nested more than ${schema} levels deep`;
     case "format": {
       const example = FORMAT_EXAMPLES[params.format];
       return `must have the format ${params.format}${example ? `, such as ${example}` : ""}`;

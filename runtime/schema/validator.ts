@@ -16,11 +16,27 @@ const ajv = new Ajv2020({
 });
 formats.default(ajv);
 ajv.addKeyword({ keyword: "notBlank", type: "string", validate: (_: true, text: string) => text.trim() !== "" });
+ajv.addKeyword({ keyword: "storable", type: "string", validate: (_: true, text: string) => isStorable(text) });
 ajv.addKeyword({
-  keyword: "storable",
-  type: "string",
-  validate: (_: true, text: string) => text.isWellFormed() && !text.includes("\0"),
+  keyword: "storableJson",
+  validate: (levels: number, value: unknown) => isStorableJson(value, levels),
 });
+
+const MOST_KEYS = 1000;
+/** Much deeper, and writing a value as JSON would exhaust the stack. */
+const MOST_LEVELS = 32;
+
+function isStorable(text: string): boolean {
+  return text.isWellFormed() && !text.includes("\0");
+}
+
+function isStorableJson(value: unknown, levels: number): boolean {
+  if (typeof value === "string") return isStorable(value);
+  if (typeof value !== "object" || value === null) return true;
+  return (
+    levels > 0 && Object.entries(value).every(([key, part]) => isStorable(key) && isStorableJson(part, levels - 1))
+  );
+}
 
 const compiled: Record<Direction, WeakMap<Schema, ValidateFunction>> = {
   in: new WeakMap(),
@@ -49,12 +65,23 @@ function listRules({ minItems, maxItems }: Schema, items: Values): Values {
   return defined({ type: "array", minItems, ...within({ maxItems }, { items }) });
 }
 
+function mapRules({ additionalProperties: values = {} }: Schema, direction: Direction): Values {
+  const additionalProperties = rules(values, direction);
+  if (direction === "out") return { type: "object", additionalProperties };
+  const entries = { propertyNames: { storable: true }, additionalProperties };
+  return { type: "object", ...within({ maxProperties: MOST_KEYS }, entries) };
+}
+
 function valueRules(schema: Schema, direction: Direction): Values {
   if (schema.anyOf) return { anyOf: schema.anyOf.map((variant) => rules(variant, direction)) };
   const { type, required, minLength, maxLength, pattern, format, notBlank, minimum, maximum } = schema;
-  const common = { type, enum: schema.enum, const: schema.const };
+  const { exclusiveMinimum, exclusiveMaximum } = schema;
+  const common = { type, enum: schema.enum, const: schema.const, exclusiveMinimum, exclusiveMaximum };
   switch (type) {
+    case undefined:
+      return direction === "out" ? {} : { storableJson: MOST_LEVELS };
     case "object": {
+      if (!schema.properties) return mapRules(schema, direction);
       const properties = Object.fromEntries(fieldsOf(schema).map(([name, field]) => [name, rules(field, direction)]));
       return defined({ type, properties, required, additionalProperties: false });
     }

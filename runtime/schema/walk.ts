@@ -9,7 +9,8 @@ export interface Place {
 
 /** The member of a union that `value` claims to be. Any other schema is its own only variant. */
 export function variantOf(schema: Schema, value: Values): Schema {
-  return schema.anyOf?.find((variant) => variant.properties?.type?.const === value.type) ?? schema;
+  if (!schema.anyOf || value.type === undefined) return schema;
+  return schema.anyOf.find((variant) => variant.properties?.type?.const === value.type) ?? schema;
 }
 
 /** Applies `change` to a single value, or to each value of a list. */

@@ -1,12 +1,11 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Ajv } from "ajv";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parse } from "yaml";
 import { compileSpec } from "../../generator/compile-spec.js";
 import { renderDiagnostic } from "../../generator/diagnostics/render.js";
-import { FILE_SCHEMA } from "../../generator/language/spec.js";
+import { DEFINITIONS } from "../../generator/language/field-spec.js";
+import { Spec } from "../../generator/language/spec.js";
 import { compileText, folderOf } from "./compile-text.js";
 
 const MANUAL = readFileSync("docs/spec.md", "utf8").replaceAll("\r\n", "\n");
@@ -24,17 +23,11 @@ function keysOf({ properties = {}, additionalProperties }: Described): [string, 
 }
 
 test("every key has a description for editors, and is in the manual", () => {
-  const keys = keysOf(FILE_SCHEMA);
+  const keys = [Spec, ...Object.values(DEFINITIONS)].flatMap(keysOf);
   expect(keys.filter(([, { description }]) => !description)).toEqual([]);
   expect(keys.map(([key]) => key).filter((key) => !new RegExp(`[\`.]${key}[\`:]|\\b${key}: `).test(MANUAL))).toEqual(
     [],
   );
-});
-
-test("the editors' schema accepts one file of a spec", () => {
-  const validate = new Ajv({ strict: false }).compile(FILE_SCHEMA);
-  expect(validate(parse(readFileSync("spec/helpdesk/records.yaml", "utf8")))).toBe(true);
-  expect(validate({ record: {} })).toBe(false);
 });
 
 test("the manual's examples make a spec with no diagnostics", () => {

@@ -30,8 +30,5 @@ export const listTicketsTool: Tool = defineTool({
   needs: ["read:ticket"],
   input,
   output,
-  handler: verbs.list(ticketRecord, {
-    order: "-createdAt",
-    filters: { status: { equals: "status" }, urgentAs: { atMost: "priority" } },
-  }),
+  handler: verbs.list(ticketRecord, { filters: { status: { equals: "status" }, urgentAs: { atMost: "priority" } } }),
 });

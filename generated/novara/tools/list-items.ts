@@ -75,8 +75,5 @@ export const listItemsTool: Tool = defineTool({
   needsByType: { memo: "read:memo", todo: "read:todo", note: "read:note", diary: "read:diary", path: "read:path" },
   input,
   output,
-  handler: verbs.list([memoRecord, todoRecord, noteRecord, diaryRecord, pathRecord], {
-    order: "-createdAt",
-    filters: {},
-  }),
+  handler: verbs.list([memoRecord, todoRecord, noteRecord, diaryRecord, pathRecord]),
 });

@@ -29,5 +29,5 @@ export const listSubscriptionsTool: Tool = defineTool({
   needs: ["read:subscription"],
   input,
   output,
-  handler: verbs.list(subscriptionRecord, { order: "-subscribedAt", filters: {} }),
+  handler: verbs.list(subscriptionRecord, { order: "-subscribedAt" }),
 });

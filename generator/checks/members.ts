@@ -1,0 +1,33 @@
+import type { Reporter } from "../diagnostics/reporter.js";
+import { quote } from "../diagnostics/wording.js";
+import type { Draft } from "../language/draft.js";
+import { type Field, someField } from "../language/field.js";
+
+/** Guards find these by a field's name, which nothing inside a map, a union or a list of lists has. */
+const GUARDED = ["secret", "html", "clip", "searchable", "references"] as const;
+
+/** No rule that protects a value may be written where it would not be enforced. */
+export function checkMembers({ fieldSets }: Draft, report: Reporter): void {
+  for (const { place, fields } of fieldSets) {
+    for (const field of fields) {
+      if (field.members || field.lists > 1) checkUnguarded(field, report);
+      // A column holds one type, and could not tell the text "1" from the number.
+      if (place !== "record" || field.lists > 0 || (field.typeName !== "any" && !field.spec.anyOf)) continue;
+      report.atKey(field.path, "unfit-field", {
+        field: field.name,
+        use: "a record's own field",
+        reason: "has no single type",
+        wanted: "one type for it, or put it inside an object",
+      });
+    }
+  }
+}
+
+function checkUnguarded(field: Field, report: Reporter): void {
+  const holder = field.spec.anyOf ? "a union" : field.lists > 1 ? "a list of lists" : "a map";
+  for (const key of GUARDED) {
+    const isGuarded = ({ spec, path }: Field): unknown => spec[key] && !report.isFlawed([...path, key]);
+    if (someField([field], isGuarded))
+      report.atKey(field.path, "unguarded-field", { key, field: quote(field.name), holder });
+  }
+}

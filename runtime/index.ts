@@ -15,6 +15,7 @@ export { defineServer, type ServerDefinition } from "./definition/server.js";
 export type * from "./definition/test-support.js";
 export { defineTool, type Tool } from "./definition/tool.js";
 export { type OpenServer, openServer } from "./host/open-server.js";
+export { MapOf } from "./schema/map-of.js";
 export { Nullable } from "./schema/nullable.js";
 export { type ErrorCode, ToolError } from "./tool-error.js";
 export { verbs } from "./verbs/verbs.js";

@@ -2,6 +2,7 @@ import { constants } from "node:buffer";
 import { once } from "node:events";
 import { connect, type Socket } from "node:net";
 import { ToolError } from "../tool-error.js";
+import { isServedByUser } from "./identity/windows-owner.js";
 import { lineSplitter } from "./lines.js";
 import { socketPath } from "./socket-path.js";
 import type { Numbered, Request, Response } from "./wire.js";
@@ -18,7 +19,9 @@ export async function connectToHost(data: string): Promise<HostConnection | unde
   try {
     const socket = connect(socketPath(data));
     await once(socket, "connect");
-    return connectionOver(socket);
+    if (process.platform !== "win32" || isServedByUser(socket)) return connectionOver(socket);
+    socket.destroy();
+    throw new ToolError("unavailable", `The host's pipe for ${data} is held by another user, so nothing was sent.`);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code === "ENOENT" || code === "ECONNREFUSED" || code === "ENOTSOCK") return undefined;

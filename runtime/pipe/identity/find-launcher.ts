@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { win32 } from "node:path";
 import { findScript } from "./find-script.js";
 import { INTERPRETERS } from "./interpreters.js";
 import type { Platform } from "./platform.js";
@@ -10,7 +10,7 @@ export interface Program {
 }
 
 const MAX_ANCESTORS = 64;
-const SHELL = /^(?:sh|ash|bash|dash|zsh|fish|csh|tcsh|ksh|ksh93|mksh|nu|pwsh|busybox)(?:-[\d.]+)?$/;
+const SHELL = /^(?:sh|ash|bash|dash|zsh|fish|csh|tcsh|ksh|ksh93|mksh|nu|cmd|powershell|pwsh|busybox)(?:-[\d.]+)?$/;
 // npm and npx overwrite their arguments with a title such as "npm exec some-bin".
 const NPM_TITLE = /^np[mx](?: |$)/;
 // Each starts programs for others, so stopping at one would give all of its users one identity.
@@ -21,12 +21,17 @@ const ADOPTER = /^(?:systemd|init|tini|tini-static|dumb-init|docker-init)$/;
 /** Walks up from the front end, past shells and package runners, to the program that launched it. */
 export function findLauncher(frontEndPid: number, readProcess: Platform["readProcess"]): Program | undefined {
   let current = readProcess(frontEndPid);
-  for (let step = 0; step < MAX_ANCESTORS; step++) {
-    current = current && current.parentPid > 1 ? readProcess(current.parentPid) : undefined;
-    if (current === undefined) return undefined;
+  for (let step = 0; step < MAX_ANCESTORS && current.parentPid > 1; step++) {
+    const childStartedAt = current.startedAt ?? 0n;
+    current = readProcess(current.parentPid);
+    if ((current.startedAt ?? 0n) > childStartedAt) return undefined;
 
     const { executable, argv } = current;
-    const name = basename(executable);
+    // As in `C:\Python\PYTHON.EXE`, or the `Python` of a macOS framework.
+    const name = win32
+      .basename(executable)
+      .toLowerCase()
+      .replace(/\.exe$/, "");
     if (ADOPTER.test(name)) return undefined;
     if (SHELL.test(name)) continue;
 

@@ -1,18 +1,24 @@
 import type { Socket } from "node:net";
 import { findLauncher, type Program } from "./find-launcher.js";
 import { linux } from "./linux.js";
+import { macos } from "./macos.js";
 import type { Platform } from "./platform.js";
+import { windows } from "./windows.js";
 
 export type { Program };
 
-const PLATFORMS: Partial<Record<NodeJS.Platform, Platform>> = { linux };
+const PLATFORMS: Partial<Record<NodeJS.Platform, Platform>> = { linux, darwin: macos, win32: windows };
 
 /**
- * The program that launched the front end at the other end of a Unix socket, or undefined where the system cannot
- * tell. Call it as the connection is accepted, before the peer's pid can pass to another process.
+ * The program that launched the front end at the other end of a socket, or undefined where the system cannot tell.
+ * Call it as the connection is accepted, before the peer's pid can pass to another process.
  */
 export function identifyPeer(socket: Socket): Program | undefined {
   const platform = PLATFORMS[process.platform];
-  const frontEndPid = platform?.peerPid(socket);
-  return platform && frontEndPid !== undefined ? findLauncher(frontEndPid, platform.readProcess) : undefined;
+  try {
+    const frontEndPid = platform?.peerPid(socket);
+    return platform && frontEndPid !== undefined ? findLauncher(frontEndPid, platform.readProcess) : undefined;
+  } catch {
+    return undefined;
+  }
 }

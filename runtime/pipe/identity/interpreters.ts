@@ -3,7 +3,7 @@
  * a value, the first group is the value where it is attached; otherwise the value is the next argument.
  */
 export interface Interpreter {
-  /** The executable's file name. */
+  /** The executable's file name, in lower case and without `.exe`. */
   readonly name: RegExp;
   /** Options that leave the next argument alone. Any `--name=value` does so without being listed. */
   readonly flag?: RegExp;
@@ -73,12 +73,12 @@ export const INTERPRETERS: readonly Interpreter[] = [
     command: /^run$/,
   },
   {
-    name: /^java$/,
+    name: /^javaw?$/,
     flag: /^(?:-jar|-server|-client|--enable-preview|-[DX].+|-(?:[ed]s?a|verbose|javaagent|agentlib|agentpath)(?::.*)?)$/s,
     setting: /^(?:-p|--(?:module-path|add-(?:modules|opens|exports|reads)|enable-native-access|source))$/,
     module: /^(?:-m|--module(?:=(.*))?)$/s,
     classPath: /^(?:-cp|-classpath|--class-path(?:=(.*))?)$/s,
   },
   { name: /^dotnet$/, command: /^exec$/ },
-  { name: /^(?:lua|luajit|tclsh|wish|julia|mono|mono-sgen|guile|racket|R|beam\.smp)[\d.-]*$/ },
+  { name: /^(?:lua|luajit|tclsh|wish|julia|mono|mono-sgen|guile|racket|r|beam\.smp)[\d.-]*$/ },
 ];

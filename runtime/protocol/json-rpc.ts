@@ -40,3 +40,11 @@ export function parseMessage(bytes: Uint8Array): { readonly message: unknown } |
     return errorReply(undefined, CODES.parse, "The message is not valid JSON in UTF-8.");
   }
 }
+
+export const DEEPEST = 64;
+
+/** Parsing takes any depth, but writing a value out again would overflow the stack. */
+export function nestsTooDeep(value: unknown, levels: number = DEEPEST): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => nestsTooDeep(inner, levels - 1));
+}

@@ -7,10 +7,9 @@ import {
 import type { Revision } from "../definition/catalogue.js";
 import { isValues } from "../schema/schema.js";
 import { shorten } from "../text/code-points.js";
-import { CODES, type ErrorReply, errorReply } from "./json-rpc.js";
+import { CODES, DEEPEST, type ErrorReply, errorReply, nestsTooDeep } from "./json-rpc.js";
 import { type Era, has, inEra } from "./revisions.js";
 
-const DEEPEST = 64;
 const LARGEST_BATCH = 100;
 
 export type Route =
@@ -43,8 +42,7 @@ export function route(message: unknown, revisions: readonly Revision[], headers?
     );
   };
   if (!isValues(message)) return refusal(CODES.invalidRequest, "A JSON-RPC message is an object.");
-  if (nestsDeeper(message, DEEPEST))
-    return refusal(CODES.invalidRequest, `The message nests more than ${DEEPEST} deep.`);
+  if (nestsTooDeep(message)) return refusal(CODES.invalidRequest, `The message nests more than ${DEEPEST} deep.`);
 
   const params = isValues(message.params) ? message.params : {};
   // A handshake is where a client learns the revisions, so the header that it guessed is not held against it.
@@ -87,9 +85,4 @@ export function refuseBatch(messages: readonly unknown[], isAllowed: boolean): E
     );
   if (messages.length > 0 && messages.length <= LARGEST_BATCH) return undefined;
   return errorReply(undefined, CODES.invalidRequest, `A batch has from 1 to ${LARGEST_BATCH} messages.`);
-}
-
-function nestsDeeper(value: unknown, levels: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((inner) => nestsDeeper(inner, levels - 1));
 }

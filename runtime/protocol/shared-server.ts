@@ -11,7 +11,7 @@ import {
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import type { Catalogue, ListedTool, Revision } from "../definition/catalogue.js";
 import { isValues, type Values } from "../schema/schema.js";
-import { CODES, type Reply } from "./json-rpc.js";
+import { CODES, errorReply, nestsTooDeep, parseMessage, type Reply } from "./json-rpc.js";
 import { type Era, has, inEra } from "./revisions.js";
 
 /** The tools, as one request's caller may use them. */
@@ -57,14 +57,23 @@ export function sharedServer(catalogue: Catalogue, revisions: readonly Revision[
     transports[era] ??= connect(era);
     const transport = await transports[era];
     const id = ++lastId;
-    const sent = request.method === "tools/call" ? request.params?.arguments : undefined;
-    const params = sent === null || isValues(sent) ? { ...request.params, arguments: undefined } : request.params;
+    const args = request.method === "tools/call" ? argumentsIn(request) : {};
+    if (!args) return errorReply(request, CODES.invalidParams, "The arguments of a call must be an object.");
+    const params = request.params && { ...request.params, arguments: undefined };
     const reply = await new Promise<Reply>((finish) => {
-      exchanges.set(id, { source, args: isValues(sent) ? sent : {}, finish });
+      exchanges.set(id, { source, args, finish });
       transport.onmessage?.({ ...request, id, ...(params && { params }) });
     }).finally(() => exchanges.delete(id));
     return { ...reply, id: request.id };
   };
+}
+
+/** Some clients pass on the model's text without parsing it. */
+function argumentsIn({ params }: JSONRPCRequest): Values | undefined {
+  const sent = params?.arguments ?? {};
+  if (typeof sent !== "string") return isValues(sent) ? sent : undefined;
+  const parsed = parseMessage(Buffer.from(sent));
+  return "message" in parsed && isValues(parsed.message) && !nestsTooDeep(parsed.message) ? parsed.message : undefined;
 }
 
 function sdkServer(

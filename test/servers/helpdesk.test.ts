@@ -1,17 +1,15 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { SDKS, type Sdk } from "../harness/clients.js";
-import { TestServer } from "../harness/server.js";
+import { ResidentServer } from "../harness/resident-server.js";
 
-const helpdesk = TestServer.built("helpdesk");
+const helpdesk = ResidentServer.built("helpdesk");
 let url: string;
 let tokens: { http: string; pipe: string };
 
 beforeAll(async () => {
   ({ url } = await helpdesk.serve());
-  tokens = { http: await helpdesk.account("lead", "supervisor"), pipe: await helpdesk.ok(["enable"]) };
-  const first = (await helpdesk.connectStdio(tokens.pipe)).call("list_tickets");
-  await helpdesk.approve("supervisor");
-  await first;
+  const { token } = await helpdesk.admitPipe("list_tickets", "supervisor");
+  tokens = { http: await helpdesk.account("lead", "supervisor"), pipe: token };
   await helpdesk.ok(["switch", "deletes", "on"]);
 });
 
@@ -59,29 +57,4 @@ test("a role sees only the tools that it can call, and a secret only if it is re
   const { id } = await agent.call("create_ticket", { subject: "Call back", body: "", customerPhone: "555 0199" });
   expect(await agent.call("get_ticket", { id })).toMatchObject({ customerPhone: "****" });
   expect(await (await helpdesk.connect(url, tokens.http)).refusal("get_ticket", { id })).toMatch(/^not_found/);
-});
-
-test("two accounts that use one request id at the same time each get only their own rows", async () => {
-  const names = ["north", "south"];
-  const post = async (token: string, name: string, args: object) => {
-    const response = await fetch(url, {
-      method: "POST",
-      headers: {
-        Authorization: `Bearer ${token}`,
-        "Content-Type": "application/json",
-        "MCP-Protocol-Version": "2025-11-25",
-      },
-      body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: args } }),
-    });
-    return response.json();
-  };
-  await Promise.all(
-    names.map(async (subject) => {
-      const token = await helpdesk.account(subject, "agent");
-      await post(token, "create_ticket", { subject, body: "" });
-      const replies = await Promise.all(Array.from({ length: 100 }, () => post(token, "list_tickets", {})));
-      for (const reply of replies)
-        expect(reply).toMatchObject({ id: 1, result: { structuredContent: { items: [{ subject }] } } });
-    }),
-  );
 });

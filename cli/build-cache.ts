@@ -4,11 +4,9 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { specFiles } from "../generator/load/spec-files.js";
-import { Refusal } from "../runtime/commands/program.js";
 import type { Catalogue } from "../runtime/definition/catalogue.js";
 import { replaceFile } from "../runtime/store/replace-file.js";
 
-const RUNTIME = new URL("../runtime/index.js", import.meta.url);
 /** A process that has just read the manifest may be about to import the build that a new one replaces. */
 const KEEP_OLD_BUILDS_MS = 3_600_000;
 
@@ -27,7 +25,7 @@ const digest = (data: string | Buffer): string => createHash("sha256").update(da
 
 /** The spec's compiled server, built anew if the spec, its code or Toolwright has changed. */
 export async function cachedBuild(spec: string): Promise<Build> {
-  const folder = join(homedir(), ".cache", "toolwright", digest(`${RUNTIME}\n${resolve(spec)}`));
+  const folder = join(homedir(), ".cache", "toolwright", digest(`${import.meta.url}\n${resolve(spec)}`));
   const manifestFile = join(folder, "manifest.json");
   const ofSpec = fingerprint(specFiles(spec));
   const known: Manifest | undefined = existsSync(manifestFile)
@@ -36,17 +34,9 @@ export async function cachedBuild(spec: string): Promise<Build> {
   if (known && known.fingerprint === ofSpec + fingerprint(known.sources) && existsSync(new URL(known.module)))
     return known;
 
-  const [{ requireModel }, { bundle }] = await Promise.all([
-    import("./compile.js"),
-    import("../generator/output/bundle.js"),
-  ]);
+  const [{ requireModel }, { buildServer }] = await Promise.all([import("./compile.js"), import("./build-server.js")]);
   const model = requireModel(spec);
-  const { code, missing, ...built } = await bundle(model, RUNTIME).catch((error) => {
-    throw "errors" in error ? new Refusal(error.message) : error;
-  });
-  const sources = [...new Set([...built.sources, ...missing])];
-  for (const file of missing)
-    process.stderr.write(`warning: ${file} does not exist, so a stub stands in. \`toolwright generate\` writes it.\n`);
+  const { code, sources } = await buildServer(model);
 
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   for (const file of readdirSync(folder).map((name) => join(folder, name))) {

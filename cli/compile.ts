@@ -21,10 +21,11 @@ export function compileAll(paths: readonly string[]): Compiled {
 }
 
 /** The models of the specs, for a command that needs them all to be right. Findings go to standard error. */
-export function requireModels(paths: readonly string[]): readonly Model[] {
+export function requireModels(paths: readonly string[], { warn = true } = {}): readonly Model[] {
   const { models, diagnostics, hasErrors } = compileAll(paths);
-  for (const diagnostic of diagnostics) process.stderr.write(`${renderDiagnostic(diagnostic)}\n\n`);
-  if (hasErrors) throw new Refusal(`${tally(diagnostics)} Nothing was written.`);
+  for (const diagnostic of warn || hasErrors ? diagnostics : [])
+    process.stderr.write(`${renderDiagnostic(diagnostic)}\n\n`);
+  if (hasErrors) throw new Refusal(tally(diagnostics));
   return models;
 }
 

@@ -1,5 +1,6 @@
 import { relative, resolve } from "node:path";
-import { applyChange, type Change, findChanges } from "../generator/output/changes.js";
+import type { Model } from "../generator/model/model.js";
+import { applyChange, type Change, editorSchemaChanges, findChanges } from "../generator/output/changes.js";
 import { Refusal } from "../runtime/commands/program.js";
 import { requireModels } from "./compile.js";
 
@@ -10,8 +11,15 @@ export interface GenerateOptions {
 
 const shown = (file: string): string => relative(process.cwd(), file);
 
-export async function generate(specs: readonly string[], { out, check }: GenerateOptions): Promise<void> {
-  const models = requireModels(specs.length > 0 ? specs : ["spec"]);
+export function generate(specs: readonly string[], options: GenerateOptions): Promise<void> {
+  return generateModels(requireModels(specs.length > 0 ? specs : ["spec"]), options, process.stdout);
+}
+
+export async function generateModels(
+  models: readonly Model[],
+  { out, check }: GenerateOptions,
+  report: NodeJS.WritableStream,
+): Promise<void> {
   const plans = new Map<string, Change[]>();
   for (const model of models) {
     const folder = resolve(out, model.catalogue.command);
@@ -19,10 +27,10 @@ export async function generate(specs: readonly string[], { out, check }: Generat
       throw new Refusal(`Two specs would be written to ${shown(folder)}. Give one another server.name.`);
     plans.set(folder, await findChanges(model, folder));
   }
-  const changes = [...plans.values()].flat();
+  const changes = [...plans.values(), editorSchemaChanges(resolve(out))].flat();
 
   if (check) {
-    for (const { file } of changes) process.stdout.write(`stale: ${shown(file)}\n`);
+    for (const { file } of changes) report.write(`stale: ${shown(file)}\n`);
     if (changes.length > 0)
       throw new Refusal("The generated code is stale. Run `toolwright generate`, and commit what it writes.");
     process.stderr.write("The generated code is up to date.\n");
@@ -37,10 +45,10 @@ export async function generate(specs: readonly string[], { out, check }: Generat
 
   for (const [folder, planned] of plans) {
     const count = planned.filter(({ kind }) => kind !== "stub").length;
-    process.stdout.write(
+    report.write(
       `${shown(folder)}: ${count === 0 ? "up to date" : `${count} ${count === 1 ? "file" : "files"} changed`}\n`,
     );
     for (const { kind, file } of planned)
-      if (kind === "stub") process.stdout.write(`${shown(file)}: a new stub, yours to fill in\n`);
+      if (kind === "stub") report.write(`${shown(file)}: a new stub, yours to fill in\n`);
   }
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
-import { Command as Program } from "commander";
+import { Option, Command as Program } from "commander";
 import { runProgram } from "../runtime/commands/program.js";
 
 const { version } = createRequire(import.meta.url)("toolwright/package.json");
@@ -14,6 +14,12 @@ const program = new Program("toolwright")
   .enablePositionalOptions();
 
 await runProgram(program, process.argv.slice(2), async () => {
+  program
+    .command("init")
+    .description("Start a project: a spec, a handler, scripts to generate, test and serve, and a CI workflow.")
+    .argument("<dir>")
+    .action(async (dir) => (await import("./init.js")).init(dir));
+
   program
     .command("check")
     .description("Report every mistake in the specs, each with its place and its fix.")
@@ -38,4 +44,31 @@ await runProgram(program, process.argv.slice(2), async () => {
     .argument("[command...]")
     .passThroughOptions()
     .action(async (spec, words) => (await import("./run.js")).run(spec, words));
+
+  program
+    .command("dev")
+    .description("Serve a spec, and regenerate and restart on each save. Other options, such as --port, go to `serve`.")
+    .argument("<spec>")
+    .argument("[serve-options...]")
+    .option("--out <dir>", "where the server's folder goes (default: generated, for a spec inside this folder)")
+    .allowUnknownOption()
+    .action(async (spec, words, options) => (await import("./dev.js")).dev(spec, words, options));
+
+  program
+    .command("explain")
+    .description("Say who can call each tool and see each field, and which line of the spec decides it.")
+    .argument("<spec>")
+    .option("--role <role>", "only this role")
+    .option("--tool <tool>", "only this tool")
+    .option("--json", "print a JSON array, with one entry for each tool")
+    .action(async (spec, options) => (await import("./explain.js")).explain(spec, options));
+
+  program
+    .command("diff")
+    .description("List what breaks clients, widens access or loses stored data, and fail if anything does.")
+    .argument("<old>", "a spec, a git revision of NEW, or REVISION:PATH")
+    .argument("<new>", "a spec")
+    .addOption(new Option("--format <format>", "the output").choices(["text", "markdown", "json"]).default("text"))
+    .addOption(new Option("--json", "the same as --format json").implies({ format: "json" }))
+    .action(async (before, after, options) => (await import("./diff.js")).diff(before, after, options));
 });

@@ -4,6 +4,7 @@ import { emit } from "../emit/emit.js";
 import { NOTICE } from "../emit/output-file.js";
 import { emitStubs } from "../emit/stubs.js";
 import type { Model } from "../model/model.js";
+import { EDITOR_SCHEMA_FILE, editorSchema } from "./editor-schema.js";
 import { format } from "./format.js";
 
 export interface Change {
@@ -16,7 +17,7 @@ export interface Change {
 /** What it takes to make `folder` the output of `model`. Nothing is written. */
 export async function findChanges(model: Model, folder: string): Promise<Change[]> {
   const wanted = new Map((await format(emit(model, folder))).map(({ path, text }) => [join(folder, path), text]));
-  const present = new Map(filesIn(folder).map((file) => [file, readFileSync(file, "utf8").replaceAll("\r\n", "\n")]));
+  const present = new Map(filesIn(folder).map((file) => [file, textOf(file)]));
   const hasNotice = (text: string): boolean => text.slice(0, 100).includes(NOTICE);
   const isOurs = [...present.values()].some(hasNotice);
   const isSchema = (file: string): boolean =>
@@ -36,6 +37,14 @@ export async function findChanges(model: Model, folder: string): Promise<Change[
   return changes;
 }
 
+/** `init` leaves the editors' schema in `out`, and it follows the installed Toolwright from then on. */
+export function editorSchemaChanges(out: string): Change[] {
+  const file = join(out, EDITOR_SCHEMA_FILE);
+  if (!existsSync(file)) return [];
+  const text = editorSchema();
+  return textOf(file) === text ? [] : [{ kind: "write", file, text }];
+}
+
 export function applyChange({ kind, file, text }: Change): void {
   if (kind === "remove") {
     rmSync(file);
@@ -53,4 +62,9 @@ function filesIn(folder: string): string[] {
     .flatMap((inner) =>
       readdirSync(inner, { withFileTypes: true }).flatMap((entry) => (entry.isFile() ? join(inner, entry.name) : [])),
     );
+}
+
+/** Git may have checked the file out with CRLF. */
+function textOf(file: string): string {
+  return readFileSync(file, "utf8").replaceAll("\r\n", "\n");
 }

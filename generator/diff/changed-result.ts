@@ -1,0 +1,54 @@
+import type { Schema } from "../../runtime/schema/schema.js";
+import { quoted, without } from "./finding.js";
+import { hiddenMore } from "./secrets.js";
+import { fieldsOf } from "./successors.js";
+import { fieldPath, listedValues, typeFits, typeName } from "./value-rules.js";
+
+/** Says how a result under `now` may surprise a client that was written for `was`. New fields surprise none. */
+export function resultChanges(was: Schema, now: Schema, path = ""): string[] {
+  const subject = path === "" ? "The result" : `The result's ${path}`;
+  if (was.anyOf || now.anyOf) return variantChanges(was.anyOf ?? [was], now.anyOf ?? [now], path, subject);
+  if (!typeFits(now, was)) return [`${subject} was ${typeName(was)}, and is now ${typeName(now)}.`];
+  const entries = was.additionalProperties;
+  return [
+    ...surprises(was, now).map((surprise) => `${subject} ${surprise}.`),
+    ...(was.items && now.items ? resultChanges(was.items, now.items, `${path}[]`) : []),
+    ...(entries && !now.properties ? resultChanges(entries, now.additionalProperties ?? {}, `${path}.*`) : []),
+    ...fieldChanges(was, now, path),
+  ];
+}
+
+function variantChanges(before: readonly Schema[], after: readonly Schema[], path: string, subject: string): string[] {
+  const tagOf = ({ properties }: Schema) => properties?.type?.const;
+  return after.flatMap((now) => {
+    const tag = tagOf(now);
+    const alike = before.filter((was) => tagOf(was) === tag && typeFits(now, was));
+    const changes = alike.map((was) => resultChanges(was, now, path));
+    const kind = tag === undefined ? typeName(now) : `of the type ${quoted([tag])}`;
+    return changes.find(({ length }) => length === 0) ?? changes[0] ?? `${subject} may now be ${kind}.`;
+  });
+}
+
+function surprises(was: Schema, now: Schema): string[] {
+  const [before, after] = [listedValues(was), listedValues(now)];
+  const added = before ? without(after, before) : [];
+  return [
+    before && !after && `is no longer limited to ${quoted(before)}`,
+    added.length > 0 && `may now be ${quoted(added)}`,
+    now.nullable && !was.nullable && "may now be null",
+    (now.clip ?? Infinity) < (was.clip ?? Infinity) && `is now clipped at ${now.clip}`,
+    hiddenMore(was, now),
+  ].filter((surprise) => typeof surprise === "string");
+}
+
+function fieldChanges(was: Schema, now: Schema, path: string): string[] {
+  const after = fieldsOf(now);
+  return [...fieldsOf(was)].flatMap(([name, field]) => {
+    const [next, here] = [after.get(name), fieldPath(path, name)];
+    const wasAlwaysThere = was.required?.includes(name);
+    // The flag goes with the last `clip`, and no client misses it.
+    if (!next) return name === "truncated" && !wasAlwaysThere ? [] : `The result's ${here} is removed.`;
+    const mayBeMissing = wasAlwaysThere && !now.required?.includes(name);
+    return [...(mayBeMissing ? [`The result's ${here} may now be missing.`] : []), ...resultChanges(field, next, here)];
+  });
+}

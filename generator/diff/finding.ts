@@ -1,0 +1,31 @@
+export type Kind = "breaking" | "widening" | "data-loss";
+
+/** One change that a reviewer must know of. */
+export interface Finding {
+  readonly kind: Kind;
+  /** The tool, record, role, switch or setting, as in `tools.get_ticket`. */
+  readonly subject: string;
+  readonly message: string;
+}
+
+export const breaking = (subject: string, message: string): Finding => ({ kind: "breaking", subject, message });
+export const widening = (subject: string, message: string): Finding => ({ kind: "widening", subject, message });
+export const dataLoss = (subject: string, message: string): Finding => ({ kind: "data-loss", subject, message });
+
+/** The members of `these` that `those` lacks. */
+export function without<T>(these: readonly T[] = [], those: readonly T[] = []): T[] {
+  const known = new Set(those);
+  return these.filter((member) => !known.has(member));
+}
+
+export function quoted(values: readonly unknown[]): string {
+  return values.map((value) => JSON.stringify(value)).join(", ");
+}
+
+const UNITS = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, ms: 1 };
+
+/** As a spec would write it. */
+export function duration(milliseconds: number): string {
+  const [unit, size] = Object.entries(UNITS).find(([, size]) => milliseconds % size === 0) ?? ["ms", 1];
+  return `${milliseconds / size}${unit}`;
+}

@@ -1,0 +1,73 @@
+import type { Schema } from "../../runtime/schema/schema.js";
+import { quoted, without } from "./finding.js";
+import { fieldsOf } from "./successors.js";
+import { fieldPath, listedValues, typeFits, typeName } from "./value-rules.js";
+
+/** Each bound, with its value when there is none. */
+const FLOORS = { minLength: 0, minItems: 0, minimum: -Infinity, exclusiveMinimum: -Infinity };
+const CEILINGS = ["maxLength", "maxItems", "maximum", "exclusiveMaximum"] as const;
+/** Whether one pattern takes all that another does cannot be told, so any change counts. */
+const RULES = ["pattern", "format", "notBlank", "references"] as const;
+
+/** Says how `now` refuses something that `was` accepted. */
+export function narrowings(was: Schema, now: Schema, path = ""): string[] {
+  if (was.anyOf) return was.anyOf.flatMap((variant) => narrowings(variant, now, path));
+  if (now.anyOf) {
+    const isTaken = now.anyOf.some((variant) => narrowings(was, variant, path).length === 0);
+    return isTaken ? [] : [`The argument ${path} no longer takes every ${typeName(was)} that it did.`];
+  }
+  if (!typeFits(was, now)) return [`The argument ${path} was ${typeName(was)}, and is now ${typeName(now)}.`];
+  const entries = now.additionalProperties;
+  return [
+    ...stricterRules(was, now).map((rule) => `The argument ${path} ${rule}.`),
+    ...(was.items && now.items ? narrowings(was.items, now.items, `${path}[]`) : []),
+    ...(entries && !was.properties ? narrowings(was.additionalProperties ?? {}, entries, `${path}.*`) : []),
+    ...(now.type === "object" ? fieldNarrowings(was, now, path) : []),
+  ];
+}
+
+function stricterRules(was: Schema, now: Schema): string[] {
+  const [before, after] = [listedValues(was), listedValues(now)];
+  // A list of values says exactly what was accepted, so a bound matters only where it cuts one of them off.
+  if (before && after) {
+    const dropped = without(before, after);
+    return dropped.length > 0 ? [`no longer takes ${quoted(dropped)}`] : [];
+  }
+  const reached = before ? { ...was, ...spanOf(before) } : was;
+  const floors = Object.entries(FLOORS) as [keyof typeof FLOORS, number][];
+  const tighter = [
+    ...floors.flatMap(([bound, none]) => ((now[bound] ?? none) > (reached[bound] ?? none) ? bound : [])),
+    ...CEILINGS.filter((bound) => (now[bound] ?? Infinity) < (reached[bound] ?? Infinity)),
+    ...RULES.filter((rule) => now[rule] !== undefined && now[rule] !== was[rule]),
+  ];
+  return [
+    ...(after ? [`now takes only ${quoted(after)}`] : []),
+    ...tighter.map((rule) => `now has ${rule} ${quoted([now[rule]])} (was ${quoted([was[rule]]) || "unset"})`),
+  ];
+}
+
+function spanOf(values: readonly unknown[]): Schema {
+  const lengths = values.map((value) => [...String(value)].length);
+  const numbers = values.filter((value) => typeof value === "number");
+  return numbers.length > 0
+    ? { minimum: Math.min(...numbers), maximum: Math.max(...numbers) }
+    : { minLength: Math.min(...lengths), maxLength: Math.max(...lengths) };
+}
+
+function fieldNarrowings(was: Schema, now: Schema, path: string): string[] {
+  const [before, after] = [fieldsOf(was), fieldsOf(now)];
+  const isNeeded = ({ required, properties }: Schema, name: string): boolean =>
+    required?.includes(name) === true && properties?.[name]?.default === undefined;
+  const demanded = [...after.keys()].filter((name) => isNeeded(now, name) && !isNeeded(was, name));
+  return [
+    ...(now.properties && !was.properties ? [`The argument ${path} no longer takes any key.`] : []),
+    ...[...before].flatMap(([name, field]) => {
+      const next = now.properties ? after.get(name) : (now.additionalProperties ?? {});
+      const here = fieldPath(path, name);
+      return next ? narrowings(field, next, here) : `The argument ${here} is removed.`;
+    }),
+    ...demanded.map(
+      (name) => `The argument ${fieldPath(path, name)} is ${before.has(name) ? "now" : "new and"} required.`,
+    ),
+  ];
+}

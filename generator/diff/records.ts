@@ -1,0 +1,75 @@
+import type { Schema } from "../../runtime/schema/schema.js";
+import type { Model, RecordModel } from "../model/model.js";
+import { breaking, dataLoss, duration, type Finding, quoted, widening, without } from "./finding.js";
+import { exposures } from "./secrets.js";
+import { fieldPairs, fieldsOf, recordPairs } from "./successors.js";
+import { fieldPath, typeFits, typeName } from "./value-rules.js";
+
+/** What becomes of each old record's rows, and of their guards. */
+export function recordChanges(before: Model, after: Model): Finding[] {
+  return recordPairs(before, after).flatMap(({ name, was, now }) => {
+    const subject = `record ${name}`;
+    const lost = was.table ? [] : losses(was, now);
+    return [...(now ? guardChanges(subject, was, now) : []), ...lost.map((message) => dataLoss(subject, message))];
+  });
+}
+
+function guardChanges(subject: string, was: RecordModel, now: RecordModel): Finding[] {
+  const [owner, newOwner] = [was.table?.ownerField, now.table?.ownerField];
+  const opened = [
+    was.owned && !now.owned && "It is no longer owned, so each account reaches every other's rows.",
+    owner && newOwner && owner !== newOwner && `Its ownerField was ${owner}, and is now ${newOwner}.`,
+    was.hooks && !now.hooks && "Its hooks are removed, and no longer check writes.",
+    ...exposures(was.fields, now.fields),
+  ].filter((message) => typeof message === "string");
+  return [
+    ...opened.map((message) => widening(subject, message)),
+    ...(now.owned && !was.owned ? [breaking(subject, "It is now owned, so an account sees only its own rows.")] : []),
+  ];
+}
+
+function losses(was: RecordModel, now: RecordModel | undefined): string[] {
+  if (!now) return ["The record is removed, with its rows. If it was renamed, add renamedFrom."];
+  if (now.table) return [`Its rows are dropped for those of the table ${now.table.name}.`];
+  return [...binLosses(was, now), ...misfits(was.fields, now.fields, "")];
+}
+
+function binLosses({ softDelete: was }: RecordModel, { softDelete: now }: RecordModel): string[] {
+  if (was && !now) return ["softDelete is dropped, so a deleted row is gone for good."];
+  if (!was || now?.keepMs === undefined || now.keepMs >= (was.keepMs ?? Infinity)) return [];
+  return [
+    `softDelete keeps a row for ${duration(now.keepMs)} (was ${was.keepMs ? duration(was.keepMs) : "for ever"}).`,
+  ];
+}
+
+/** The stored values that have no place under `now`. Bounds apply to new writes only, so they lose nothing. */
+function misfits(was: Schema, now: Schema, path: string): string[] {
+  if (!typeFits(was, now)) return [`Stored values of ${path} are ${typeName(was)}, and not ${typeName(now)}.`];
+  if (was.items && now.items) return misfits(was.items, now.items, path);
+  if (now.properties) return fieldMisfits(was, now, path);
+  const entries = now.additionalProperties;
+  if (entries)
+    return (was.properties ? [...fieldsOf(was).values()] : [was.additionalProperties ?? {}]).flatMap((each) =>
+      misfits(each, entries, path),
+    );
+  if (now.format === "date-time" && was.format !== now.format) return [`Stored values of ${path} may be no date-time.`];
+  if (now.enum && !was.enum) return [`Stored values of ${path} may be none of ${quoted(now.enum)}.`];
+  const dropped = now.enum ? without(was.enum, now.enum) : [];
+  return dropped.length > 0 ? [`Stored values of ${path} may be ${quoted(dropped)}, which it no longer takes.`] : [];
+}
+
+function fieldMisfits(was: Schema, now: Schema, path: string): string[] {
+  if (!was.properties) return [`Stored values of ${path} may have keys that it no longer takes.`];
+  const pairs = fieldPairs(was, now);
+  const filled = pairs.flatMap(({ name, newName }) => (was.required?.includes(name) && newName) || []);
+  const unfilled = without(now.required, filled).filter((name) => now.properties?.[name]?.default === undefined);
+  return [
+    ...pairs.flatMap(({ name, was: field, now: next }) => {
+      const here = fieldPath(path, name);
+      return next ? misfits(field, next, here) : `The field ${here} is removed, with its stored values.`;
+    }),
+    ...unfilled.map(
+      (name) => `Stored rows may lack ${fieldPath(path, name)}, which is now required and has no default.`,
+    ),
+  ];
+}

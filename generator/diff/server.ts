@@ -1,0 +1,54 @@
+import type { Catalogue } from "../../runtime/definition/catalogue.js";
+import type { Model } from "../model/model.js";
+import { breaking, type Finding, widening, without } from "./finding.js";
+import { exposures } from "./secrets.js";
+import { fieldsOf } from "./successors.js";
+
+/** How clients reach the server, and what it needs in order to start. */
+export function serverChanges(before: Model, after: Model): Finding[] {
+  const [was, now] = [before.catalogue, after.catalogue];
+  return [
+    ...moved("server.command", was.command, now.command, " The default data folder moves with it."),
+    ...(["http", "pipe"] as const).flatMap((name) => transportChanges(`server.${name}`, was[name], now[name])),
+    ...(was.http && now.http ? httpChanges(was.http, now.http) : []),
+    ...(was.pipe && now.pipe ? moved("server.pipe.tokenEnv", was.pipe.tokenEnv, now.pipe.tokenEnv) : []),
+    ...configChanges(before, after),
+  ];
+}
+
+type Transport = Catalogue["http" | "pipe"];
+
+function transportChanges(subject: string, was: Transport, now: Transport): Finding[] {
+  if (!was) return now ? [widening(subject, "The transport is new.")] : [];
+  if (!now) return [breaking(subject, "The transport is removed.")];
+  return without(was.protocols, now.protocols).map((revision) => breaking(subject, `It no longer speaks ${revision}.`));
+}
+
+function httpChanges(was: NonNullable<Catalogue["http"]>, now: NonNullable<Catalogue["http"]>): Finding[] {
+  const origins = "server.http.allowedOrigins";
+  return [
+    ...moved("server.http.path", was.path, now.path),
+    ...(now.maxBodyBytes < was.maxBodyBytes
+      ? moved("server.http.maxBodyBytes", was.maxBodyBytes, now.maxBodyBytes)
+      : []),
+    ...without(was.allowedOrigins, now.allowedOrigins).map((origin) => breaking(origins, `${origin} is removed.`)),
+    ...without(now.allowedOrigins, was.allowedOrigins).map((origin) => widening(origins, `${origin} is added.`)),
+  ];
+}
+
+function configChanges({ config: was = {} }: Model, { config: now = {} }: Model): Finding[] {
+  const needed = (config: typeof was): string[] =>
+    [...fieldsOf(config)].flatMap(([name, field]) =>
+      config.required?.includes(name) && field.default === undefined ? `${field.env}` : [],
+    );
+  return [
+    ...without(needed(now), needed(was)).map((env) =>
+      breaking("server.config", `The server now needs ${env} to start.`),
+    ),
+    ...exposures(was, now).map((message) => widening("server.config", message)),
+  ];
+}
+
+function moved(subject: string, was: string | number, now: string | number, effect = ""): Finding[] {
+  return was === now ? [] : [breaking(subject, `It was ${was}, and is now ${now}.${effect}`)];
+}

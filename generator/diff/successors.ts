@@ -1,0 +1,36 @@
+import type { Schema } from "../../runtime/schema/schema.js";
+import type { Model, RecordModel } from "../model/model.js";
+
+export interface Pair<T> {
+  readonly name: string;
+  readonly was: T;
+  /** Unset if it is gone. */
+  readonly now?: T;
+  readonly newName?: string;
+}
+
+/** Pairs each old record or field with the one that takes over its data, as a migration would. */
+function successors<T extends { readonly renamedFrom?: string }>(
+  before: ReadonlyMap<string, T>,
+  after: ReadonlyMap<string, T>,
+): Pair<T>[] {
+  const renames = new Map([...after].flatMap(([name, now]) => (before.has(name) ? [] : [[now.renamedFrom, name]])));
+  return [...before].map(([name, was]) => {
+    const newName = renames.get(name) ?? name;
+    const now = after.get(newName);
+    return now ? { name, was, now, newName } : { name, was };
+  });
+}
+
+export function recordPairs(before: Model, after: Model): Pair<RecordModel>[] {
+  const byName = ({ records }: Model) => new Map(records.map((record) => [record.name, record]));
+  return successors(byName(before), byName(after));
+}
+
+export function fieldPairs(before: Schema, after: Schema): Pair<Schema>[] {
+  return successors(fieldsOf(before), fieldsOf(after));
+}
+
+export function fieldsOf({ properties = {} }: Schema): Map<string, Schema> {
+  return new Map(Object.entries(properties));
+}

@@ -1,0 +1,40 @@
+import { OWN_MANIFEST } from "./own-package.js";
+import { VENDORED_PACKAGE } from "./vendor.js";
+
+type Entries = Readonly<Record<string, string | undefined>>;
+
+/** A package.json. */
+export interface Manifest {
+  readonly scripts?: Entries;
+  readonly dependencies?: Entries;
+  readonly devDependencies?: Entries;
+  readonly [key: string]: unknown;
+}
+
+const SCRIPTS = {
+  generate: "toolwright generate",
+  typecheck: "tsc --noEmit",
+  test: "toolwright test spec",
+  dev: "toolwright dev spec",
+  serve: "toolwright run spec serve",
+  build: "tsc",
+};
+
+/** What the folder's own manifest says is kept, and so is the place that it installs Toolwright from. */
+export function projectManifest(name: string, present: Manifest): Manifest {
+  const { toolwright = `file:${VENDORED_PACKAGE}`, ...forDevelopment } = present.devDependencies ?? {};
+  const { typescript, "@types/node": nodeTypes } = OWN_MANIFEST.devDependencies;
+  // `npm init` writes a test script that only fails.
+  const scripts = Object.entries(present.scripts ?? {}).filter(([, script]) => !script?.includes("no test specified"));
+  return {
+    name,
+    version: "0.1.0",
+    private: true,
+    engines: OWN_MANIFEST.engines,
+    ...present,
+    type: "module",
+    scripts: { ...SCRIPTS, ...Object.fromEntries(scripts) },
+    dependencies: { toolwright, ...present.dependencies },
+    devDependencies: { "@types/node": nodeTypes, typescript, ...forDevelopment },
+  };
+}

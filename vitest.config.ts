@@ -27,7 +27,14 @@ export default defineConfig({
           exclude: APART.map((name) => `test/${name}/**`),
         },
       },
-      ...APART.map((name) => ({ extends: true as const, test: { name, include: [`test/${name}/**/*.test.ts`] } })),
+      ...APART.map((name) => ({
+        extends: true as const,
+        test: {
+          name,
+          include: [`test/${name}/**/*.test.ts`],
+          globalSetup: name === "databases" ? ["test/databases/setup.ts"] : [],
+        },
+      })),
     ],
   },
 });

@@ -1,4 +1,4 @@
-import { Command as Program } from "commander";
+import { Option, Command as Program } from "commander";
 import type { Catalogue } from "../definition/catalogue.js";
 import type { ServerDefinition } from "../definition/server.js";
 import { siteOf } from "../host/site.js";
@@ -18,6 +18,11 @@ export async function runCommandLine(
     .description(`The ${catalogue.name} MCP server.`)
     .version(catalogue.version)
     .option(...dataOption(catalogue))
+    .addOption(
+      new Option("--database <url>", "a postgres:// or mysql:// database, in place of the embedded store").env(
+        `${catalogue.command.toUpperCase().replace(/\W/g, "_")}_DATABASE_URL`,
+      ),
+    )
     .configureHelp({ showGlobalOptions: true });
   const site = () => {
     const { data, database, ...flags } = program.opts();
@@ -25,7 +30,8 @@ export async function runCommandLine(
   };
 
   await runProgram(program, args, async () => {
-    const isFrontEnd = args.find((word, at) => !word.startsWith("-") && args[at - 1] !== "--data") === "stdio";
+    const isFrontEnd =
+      args.find((word, at) => !word.startsWith("-") && !/^--data(base)?$/.test(args[at - 1] ?? "")) === "stdio";
     if (!isFrontEnd) (await import("./server-commands.js")).addServerCommands(program, await loadServer(), site);
     if (catalogue.pipe) configureFrontEnd(program.command("stdio"), catalogue, site);
   });

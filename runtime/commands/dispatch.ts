@@ -45,7 +45,7 @@ export async function dispatch(server: ServerDefinition, site: Site, command: Co
 
 /** A host that was started from an earlier spec keeps its tables until it is restarted. */
 async function migrateUnlessServed(store: Store, server: ServerDefinition, site: Site): Promise<void> {
-  if (!(await isBehind(store.reader, server))) return migrate(store, server, { site });
+  if (!(await isBehind(store, server))) return migrate(store, server, { site });
   const release = claimDataFolder(site.data, CLAIM_WAIT_MS);
   if (release) await migrate(store, server, { site }).finally(release);
 }

@@ -1,15 +1,23 @@
+import { mkdirSync } from "node:fs";
 import type { ServerDefinition } from "../definition/server.js";
 import { GUARDS } from "../guards/guards.js";
 import { standardErrorLog } from "../log.js";
 import { readConfig } from "../services/config.js";
+import { openRemote } from "../store/dialects/remote.js";
 import { sqliteStore } from "../store/dialects/sqlite.js";
 import { StoreFiles } from "../store/dialects/sqlite-files.js";
 import { readMeta } from "../store/meta.js";
-import { memoryWindows } from "../store/rate-windows.js";
+import { memoryWindows, type RateWindows } from "../store/rate-windows.js";
 import { explained, type Store } from "../store/store.js";
 import { lockedError, Vault } from "../vault/vault.js";
 import { takeInWaiting } from "../vault/waiting.js";
 import type { Host, Site, Surroundings } from "./host.js";
+
+interface Storage {
+  readonly store: Store;
+  readonly rates: RateWindows;
+  readonly files?: StoreFiles;
+}
 
 /**
  * Opens the store unless it has a password. Whenever it is opened, `prepare` migrates it before anything reads from it.
@@ -23,9 +31,8 @@ export async function openHost(
 ): Promise<Host> {
   const { env = process.env, log = standardErrorLog() } = replaced;
   const config = readConfig(server, env);
-  const files = new StoreFiles(site.data, () => lockedError(site));
-  if (server.catalogue.pipe) files.sweep();
-  const store = sqliteStore(files);
+  if (server.catalogue.pipe) mkdirSync(site.data, { recursive: true, mode: 0o700 });
+  const { store, rates, files }: Storage = site.database ? await openRemote(site.database) : openEmbedded(server, site);
   let cursorKey: string | undefined;
 
   const vault = new Vault({
@@ -54,7 +61,7 @@ export async function openHost(
     records: new Map(server.records.map((record) => [record.name, record])),
     store,
     vault,
-    rates: memoryWindows(),
+    rates,
     get cursorKey() {
       if (cursorKey === undefined) throw lockedError(site);
       return cursorKey;
@@ -67,4 +74,10 @@ export async function openHost(
     await vault.close();
     throw explained(store, error);
   }
+}
+
+function openEmbedded({ catalogue }: ServerDefinition, site: Site): Storage {
+  const files = new StoreFiles(site.data, () => lockedError(site));
+  if (catalogue.pipe) files.sweep();
+  return { files, store: sqliteStore(files), rates: memoryWindows() };
 }

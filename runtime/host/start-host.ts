@@ -26,7 +26,8 @@ export async function startHost(
   replaced?: Partial<Surroundings>,
 ): Promise<RunningHost> {
   checkConfig(server, replaced?.env ?? process.env);
-  const release = claimDataFolder(site.data, CLAIM_WAIT_MS);
+  // Without a pipe or an embedded store there is nothing in the folder, so replicas may name the same one.
+  const release = site.database && !server.catalogue.pipe ? () => {} : claimDataFolder(site.data, CLAIM_WAIT_MS);
   if (!release) {
     throw new ToolError("conflict", `Another host is already running on ${site.data}. Stop it, or use another --data.`);
   }

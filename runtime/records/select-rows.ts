@@ -91,22 +91,21 @@ async function inOrder(
   count: number,
 ): Promise<Found[]> {
   const name = order.replace(/^-/, "");
-  const direction = name === order ? "asc" : "desc";
+  const [direction, sign] = name === order ? (["asc", ">"] as const) : (["desc", "<"] as const);
   const [column, key] = [sortColumn(record, name), keyColumn(record)];
   // Two records may share an id, and then the one whose name comes later has not had its turn.
-  const beyond = `${name === order ? ">" : "<"}${after && record.name > after[2] ? "=" : ""}` as
-    | ">"
-    | "<"
-    | ">="
-    | "<=";
+  const beyond = after && record.name > after[2] ? (`${sign}=` as const) : sign;
   const field = own(record.fields.properties, name);
   const mayBeUnset = field !== undefined && (field.nullable || !record.fields.required?.includes(name));
 
   const columns = [];
   if (after?.[0] !== null) {
     let set = mayBeUnset ? rows.where(column, "is not", null) : rows;
-    if (after)
-      set = set.where(({ eb, refTuple, tuple }) => eb(refTuple(column, key), beyond, tuple(after[0], after[1])));
+    if (after) {
+      // MySQL would read from the start of the index for a comparison of pairs.
+      const [value, id] = after;
+      set = set.where(column, `${sign}=`, value).where((row) => row(column, sign, value).or(key, beyond, id));
+    }
     columns.push(...(await set.orderBy(column, direction).orderBy(key, direction).limit(count).execute()));
   }
   if (mayBeUnset && columns.length < count) {

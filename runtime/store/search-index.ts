@@ -10,7 +10,7 @@ const tableOf = (record: string): string => `tw_text_${record}`;
 
 export async function createSearchIndex(db: Database, dialect: Dialect, record: string): Promise<void> {
   await dialect
-    .withSequence(db.schema.createTable(tableOf(record)))
+    .withSequence(db.schema.createTable(tableOf(record)).ifNotExists())
     .addColumn("id", dialect.types.key, (column) => column.notNull().unique())
     .addColumn("text", dialect.types.text, (column) => column.notNull())
     .execute();

@@ -1,4 +1,4 @@
-import type { CreateTableBuilder, Expression, SqlBool } from "kysely";
+import type { CreateIndexBuilder, CreateTableBuilder, Expression, SqlBool } from "kysely";
 import type { ColumnTypes } from "../definition/extension.js";
 import { ToolError } from "../tool-error.js";
 import type { Database } from "./tables.js";
@@ -8,6 +8,9 @@ export interface Dialect {
   readonly types: ColumnTypes;
   /** Adds `seq`, a primary key that counts up. */
   withSequence(table: CreateTableBuilder<string>): CreateTableBuilder<string>;
+  hasTable(db: Database, table: string): Promise<boolean>;
+  /** For a database whose ordinary indexes cannot take text of any length: one that finds equal texts. */
+  indexLongText?(index: CreateIndexBuilder, column: string): CreateIndexBuilder;
   /** Makes `holds` fast on a table of search texts. */
   createTextIndex(db: Database, table: string): Promise<void>;
   dropTextIndex(db: Database, table: string): Promise<void>;

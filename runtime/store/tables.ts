@@ -43,6 +43,8 @@ export interface SystemTables {
   };
   /** Sign-ins to the console, and the one-time links that lead to one. */
   tw_sessions: { digest: string; kind: "session" | "link"; account: string; expiresAt: string };
+  /** The rate windows that replicas share. */
+  tw_rates: { digest: string; used: number; ends: number };
   tw_switches: { name: string; isOn: number };
   tw_audit_writes: AuditRow;
   tw_audit_reads: AuditRow;

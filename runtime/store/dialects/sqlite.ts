@@ -18,6 +18,8 @@ const CAUSES: Record<string, string> = {
 export const sqlite: Dialect = {
   types: { shortKey: sql`text`, key: sql`text`, text: sql`text`, integer: sql`integer`, number: sql`real` },
   withSequence: (table) => table.addColumn("seq", "integer", (column) => column.primaryKey()),
+  hasTable: async (db, table) =>
+    (await sql`select 1 from sqlite_schema where name = ${table}`.execute(db)).rows.length > 0,
   createTextIndex,
   dropTextIndex,
   holds,

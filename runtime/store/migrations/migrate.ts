@@ -7,7 +7,9 @@ import { readMeta, writeMeta } from "../meta.js";
 import { createSearchIndex, dropSearchIndex } from "../search-index.js";
 import type { Dialect, Store } from "../store.js";
 import { ACTIVITY_TABLES, type Database } from "../tables.js";
-import { migrateRecordTables } from "./record-tables.js";
+import { findLosses } from "./check-rows.js";
+import { planOf } from "./plan.js";
+import { dropAside, dropUnfinished, makeTables } from "./record-tables.js";
 import { type StoredRecord, storedRecord } from "./shape.js";
 import { createAuditTable, SYSTEM_STEPS } from "./system.js";
 
@@ -22,6 +24,10 @@ interface Contents {
 interface Stored extends Contents {
   /** The server's version at the last migration. A version that changed no table can be rolled back freely. */
   readonly version: string;
+  /** While tables are being made: the records that they are for. */
+  readonly making?: readonly StoredRecord[];
+  /** Once they are made: the records whose old tables are still there. */
+  readonly aside?: readonly StoredRecord[];
 }
 
 export interface MigrateOptions {
@@ -32,25 +38,33 @@ export interface MigrateOptions {
 
 const EMPTY: Stored = { format: 0, records: [], migrations: [], indexed: [], version: "0.0.0" };
 
-/** Brings the store up to the server in one transaction, or refuses and leaves it as it was. */
+const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+/** Brings the store up to the server, or refuses and leaves it as it was. */
 export async function migrate(store: Store, server: ServerDefinition, options: MigrateOptions): Promise<void> {
-  if (await isBehind(store.reader, server)) {
-    await store.writer.transaction().execute(async (db) => {
-      // Another process may have done it while this one waited for the writer.
-      if (await isBehind(db, server)) await catchUp(db, store.dialect, server, options);
-    });
-  }
-  for (const table of ACTIVITY_TABLES) await createAuditTable(store.activity, store.dialect, table);
+  const { dialect } = store;
+  const createActivityTables = async (): Promise<void> => {
+    for (const table of ACTIVITY_TABLES) await createAuditTable(store.activity, dialect, table);
+  };
+  // The embedded store's activity file may have been deleted, which loses only its entries.
+  if (!(await isBehind(store, server))) return createActivityTables();
+  await store.writer.transaction().execute(async (db) => {
+    // Another process may have done it while this one waited for the writer.
+    if (!(await isBehind({ reader: db, dialect }, server))) return;
+    await createActivityTables();
+    await catchUp(db, dialect, server, options);
+  });
 }
 
 /** Whether `migrate` would change anything. It throws if the store is ahead of the server instead. */
-export async function isBehind(db: Database, server: ServerDefinition): Promise<boolean> {
-  const { version, ...stored } = await readStored(db);
+export async function isBehind(store: Pick<Store, "reader" | "dialect">, server: ServerDefinition): Promise<boolean> {
+  const { version, making, aside, ...stored } = await readStored(store.reader, store.dialect);
   const wanted = contentsOf(server);
-  if (JSON.stringify(stored) === JSON.stringify(wanted)) return false;
+  if (isSame(stored, wanted) && !making && !aside) return false;
   const isAhead =
     stored.format > wanted.format ||
     stored.migrations.some((name) => !wanted.migrations.includes(name)) ||
+    (making && !isSame(making, wanted.records)) ||
     (stored.format > 0 && newerThan(version, server.catalogue.version));
   if (!isAhead) return true;
   throw new ToolError(
@@ -69,41 +83,49 @@ function contentsOf({ records, extension }: ServerDefinition): Contents {
   };
 }
 
-async function readStored(db: Database): Promise<Stored> {
-  // A new store has no tables. Listing them is left for that case, since it reads every table's columns.
-  const text = await readMeta(db, "contents").catch(async (error) => {
-    if ((await db.introspection.getTables()).some(({ name }) => name === "tw_meta")) throw error;
-    return undefined;
-  });
+async function readStored(db: Database, dialect: Dialect): Promise<Stored> {
+  const text = (await dialect.hasTable(db, "tw_meta")) ? await readMeta(db, "contents") : undefined;
   return text === undefined ? EMPTY : JSON.parse(text);
 }
 
-async function catchUp(
-  db: Database,
-  dialect: Dialect,
-  server: ServerDefinition,
-  options: MigrateOptions,
-): Promise<void> {
-  const stored = await readStored(db);
+/**
+ * It is one transaction, but on MySQL each change of a table commits what came before. So it refuses before its first
+ * change, and notes how far it is, from where the next start goes on if this one is interrupted.
+ */
+async function catchUp(db: Database, dialect: Dialect, server: ServerDefinition, options: MigrateOptions) {
+  let stored = await readStored(db, dialect);
+  const note = (reached: Partial<Stored>): Promise<void> => {
+    stored = { ...stored, ...reached, version: server.catalogue.version };
+    return writeMeta(db, "contents", JSON.stringify(stored));
+  };
   const wanted = contentsOf(server);
-  for (const step of SYSTEM_STEPS.slice(stored.format)) await step(db, dialect);
-
-  const lost = new Set<string>();
-  const lose = (name: string) => void (options.drop?.includes(name) || lost.add(name));
-  await migrateRecordTables(
-    { db, dialect, lose },
+  const plan = planOf(
     stored.records,
     server.records.filter((record) => !record.table),
   );
-  if (lost.size > 0) throw wouldLose([...lost], options);
+
+  if (stored.making) {
+    await dropUnfinished(db, dialect, plan);
+  } else {
+    const lost = (await findLosses(db, plan)).filter((name) => !options.drop?.includes(name));
+    if (lost.length > 0) throw wouldLose(lost, options);
+  }
+  for (const step of SYSTEM_STEPS.slice(stored.format)) await step(db, dialect);
+  await dropAside(db, stored.aside ?? []);
+  await note({ format: wanted.format, making: wanted.records, aside: undefined });
+  await makeTables(db, dialect, plan);
+  await note({ records: wanted.records, making: undefined, aside: plan.retired });
+  await dropAside(db, plan.retired);
 
   for (const name of stored.indexed) if (!wanted.indexed.includes(name)) await dropSearchIndex(db, dialect, name);
   for (const name of wanted.indexed) if (!stored.indexed.includes(name)) await createSearchIndex(db, dialect, name);
-  for (const migration of server.extension?.migrations ?? []) {
-    if (!stored.migrations.includes(migration.name))
-      await migration.up(db as unknown as ExtensionDatabase, dialect.types);
+  await note({ indexed: wanted.indexed, aside: undefined });
+  for (const { name, up } of server.extension?.migrations ?? []) {
+    if (stored.migrations.includes(name)) continue;
+    await up(db as unknown as ExtensionDatabase, dialect.types);
+    await note({ migrations: [...stored.migrations, name] });
   }
-  await writeMeta(db, "contents", JSON.stringify({ ...wanted, version: server.catalogue.version }));
+  await note(wanted);
 }
 
 function wouldLose(names: readonly string[], { site, drop = [] }: MigrateOptions): ToolError {

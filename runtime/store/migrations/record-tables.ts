@@ -1,9 +1,7 @@
-import type { Expression } from "kysely";
+import { digestOf } from "../../access/secret-token.js";
 import type { RecordDefinition } from "../../definition/record.js";
 import { hasSearchableText, searchTexts } from "../../guards/search-texts.js";
-import { fieldsOf, pick, type Schema, type Values } from "../../schema/schema.js";
-import { findMistakes } from "../../schema/validator.js";
-import { ToolError } from "../../tool-error.js";
+import { fieldsOf, own, pick, type Schema } from "../../schema/schema.js";
 import {
   DELETED_AT,
   decodeFields,
@@ -17,122 +15,104 @@ import {
 import { createSearchIndex, dropSearchIndex, indexRow } from "../search-index.js";
 import type { Dialect } from "../store.js";
 import { anyTables, type Database } from "../tables.js";
-import { carryOver, formerNames } from "./carry-over.js";
-import { type StoredRecord, shapeOf, storedRecord } from "./shape.js";
+import { carryOver } from "./carry-over.js";
+import { rowsOf } from "./check-rows.js";
+import type { Plan } from "./plan.js";
+import { type StoredRecord, storedRecord } from "./shape.js";
 
 const SYSTEM_COLUMNS = ["id", "createdAt", "updatedAt", OWNER, DELETED_AT];
-const ROWS_AT_ONCE = 200;
-
-export interface Change {
-  readonly db: Database;
-  readonly dialect: Dialect;
-  /** Told the name of each record or field whose stored data has no place in the new spec. */
-  readonly lose: (name: string) => void;
-}
-
-/**
- * Brings the records' tables from `stored` to `records`. Every kind of change takes the same way: the old table is
- * set aside, and its rows are checked and copied into a new one.
- */
-export async function migrateRecordTables(
-  change: Change,
-  stored: readonly StoredRecord[],
-  records: readonly RecordDefinition[],
-): Promise<void> {
-  const { db, dialect } = change;
-  const former = formerNames(
-    stored.map(({ name }) => name),
-    records.map(({ name, renamedFrom }) => [name, renamedFrom]),
-  );
-  const sourceOf = (record: RecordDefinition) => stored.find(({ name }) => name === former.get(record.name));
-  const changed = records.filter((record) => JSON.stringify(sourceOf(record)) !== JSON.stringify(storedRecord(record)));
-  const untouched = records.filter((record) => !changed.includes(record)).map(sourceOf);
-  const retired = stored.filter((old) => !untouched.includes(old));
-
-  for (const old of retired) {
-    await dropSearchIndex(db, dialect, old.name);
-    await db.schema.alterTable(tableOf(old)).renameTo(asideOf(old)).execute();
-  }
-  for (const record of changed) {
-    await createTable(change, record);
-    const old = sourceOf(record);
-    if (old) await copyRows(change, old, record);
-  }
-  for (const old of retired) {
-    const isGone = !changed.some((record) => sourceOf(record) === old);
-    if (isGone && (await anyTables(db).selectFrom(asideOf(old)).select("id").limit(1).executeTakeFirst()))
-      change.lose(old.name);
-    await db.schema.dropTable(asideOf(old)).execute();
-  }
-  for (const record of changed) await createIndexes(db, record);
-}
+const SHORT_KEY_LENGTH = 64;
+/** With the account, the order and the id, this many fill the 3,072 bytes that MySQL gives an index. */
+const MOST_MATCHED = 2;
 
 const asideOf = (old: StoredRecord): string => `tw_old_${old.name}`;
 
-async function createTable({ db, dialect }: Change, record: RecordDefinition): Promise<void> {
-  const { key } = dialect.types;
+/** Sets the old tables aside, and fills the new ones from them. After an interruption, it can be run again. */
+export async function makeTables(db: Database, dialect: Dialect, { made, retired }: Plan): Promise<void> {
+  for (const old of retired) {
+    await dropSearchIndex(db, dialect, old.name);
+    const isAside = await dialect.hasTable(db, asideOf(old));
+    if (!isAside) await db.schema.alterTable(tableOf(old)).renameTo(asideOf(old)).execute();
+  }
+  for (const { record, source } of made) {
+    await createTable(db, dialect, record);
+    if (source) await copyRows(db, source, record);
+    await createIndexes(db, dialect, record);
+  }
+}
+
+/** Removes what an interrupted `makeTables` had begun. A table whose old rows are not yet aside still holds them. */
+export async function dropUnfinished(db: Database, dialect: Dialect, { made, retired }: Plan): Promise<void> {
+  for (const { record } of made) {
+    const namesake = retired.find(({ name }) => name === record.name);
+    if (namesake && !(await dialect.hasTable(db, asideOf(namesake)))) continue;
+    await dropSearchIndex(db, dialect, record.name);
+    await db.schema.dropTable(tableOf(record)).ifExists().execute();
+  }
+}
+
+export async function dropAside(db: Database, retired: readonly StoredRecord[]): Promise<void> {
+  for (const old of retired) await db.schema.dropTable(asideOf(old)).ifExists().execute();
+}
+
+async function createTable(db: Database, dialect: Dialect, record: RecordDefinition): Promise<void> {
+  const { key, shortKey } = dialect.types;
   let table = db.schema
     .createTable(tableOf(record))
-    .addColumn("id", key, (column) => column.notNull().primaryKey())
-    .addColumn("createdAt", key, (column) => column.notNull())
-    .addColumn("updatedAt", key, (column) => column.notNull())
+    .addColumn("id", shortKey, (column) => column.notNull().primaryKey())
+    .addColumn("createdAt", shortKey, (column) => column.notNull())
+    .addColumn("updatedAt", shortKey, (column) => column.notNull())
     // Every record has these two, so that turning `owned` or `softDelete` on or off loses nothing.
     .addColumn(OWNER, key, (column) => column.notNull())
-    .addColumn(DELETED_AT, key);
+    .addColumn(DELETED_AT, shortKey);
   for (const [name, field] of fieldsOf(record.fields)) {
-    table = table.addColumn(name, columnType(dialect, field));
+    table = table.addColumn(name, dialect.types[columnType(field)]);
     if (hasSortColumn(record, name)) table = table.addColumn(sortColumn(record, name), key);
   }
   await table.execute();
   if (hasSearchableText(record.fields)) await createSearchIndex(db, dialect, record.name);
 }
 
-function columnType({ types }: Dialect, { type, ...field }: Schema): Expression<unknown> {
-  if (type === "integer" || type === "boolean") return types.integer;
-  if (type === "number") return types.number;
-  return type === "string" && (field.enum || field.references) ? types.key : types.text;
+function columnType({ type, enum: choices }: Schema): keyof Dialect["types"] {
+  if (type === "integer" || type === "boolean") return "integer";
+  if (type === "number") return "number";
+  return type === "string" && choices?.every((choice) => String(choice).length <= SHORT_KEY_LENGTH)
+    ? "shortKey"
+    : "text";
 }
 
-async function createIndexes(db: Database, record: RecordDefinition): Promise<void> {
-  for (const [number, index] of (record.indexes ?? []).entries()) {
-    const columns = index.map((name, at) =>
-      at === index.length - 1 || isInstant(record, name) ? sortColumn(record, name) : name,
+async function createIndexes(db: Database, dialect: Dialect, record: RecordDefinition): Promise<void> {
+  // The old table still has its indexes, and on two databases a name is taken for all tables.
+  const version = digestOf(JSON.stringify(storedRecord(record))).slice(0, 8);
+  const isLong = (name: string): boolean => {
+    const field = own(record.fields.properties, name);
+    return field !== undefined && columnType(field) === "text";
+  };
+  for (const [number, fields] of (record.indexes ?? []).entries()) {
+    const index = db.schema.createIndex(`${tableOf(record)}__${number}_${version}`).on(tableOf(record));
+    const columns = fields.map((name, at) =>
+      at === fields.length - 1 || isInstant(record, name) ? sortColumn(record, name) : name,
     );
-    await db.schema
-      .createIndex(`${tableOf(record)}__${number}`)
-      .on(tableOf(record))
-      .columns([...new Set([...(record.owned ? [OWNER] : []), DELETED_AT, ...columns, "id"])])
-      .execute();
+    const long = columns.find(isLong);
+    const all = [
+      record.owned ? OWNER : [],
+      DELETED_AT,
+      columns.slice(0, -1).slice(0, MOST_MATCHED),
+      columns.slice(-1),
+      "id",
+    ];
+    await (long && dialect.indexLongText
+      ? dialect.indexLongText(index, long)
+      : index.columns([...new Set(all.flat())])
+    ).execute();
   }
 }
 
-async function copyRows({ db, lose }: Change, old: StoredRecord, record: RecordDefinition): Promise<void> {
-  for (let after = "", done = false; !done; ) {
-    const rows: Values[] = await anyTables(db)
-      .selectFrom(asideOf(old))
-      .selectAll()
-      .where("id", ">", after)
-      .orderBy("id")
-      .limit(ROWS_AT_ONCE)
-      .execute();
-    for (const row of rows) {
-      const values = carryOver(old.fields, record.fields, decodeFields(old, row), record.name, lose);
-      const mistakes = findMistakes(shapeOf(record.fields), values, "in");
-      if (mistakes.length > 0) throw misfit(record, row, mistakes);
-      const columns = { ...pick(row, SYSTEM_COLUMNS), ...encodeFields(record, values) };
-      await anyTables(db).insertInto(tableOf(record)).values(columns).execute();
-      if (hasSearchableText(record.fields)) await indexRow(db, record.name, row.id, searchTexts(record.fields, values));
-      after = String(row.id);
-    }
-    done = rows.length < ROWS_AT_ONCE;
+async function copyRows(db: Database, old: StoredRecord, record: RecordDefinition): Promise<void> {
+  for await (const row of rowsOf(db, asideOf(old))) {
+    const values = carryOver(old.fields, record.fields, decodeFields(old, row), record.name, () => {});
+    const columns = { ...pick(row, SYSTEM_COLUMNS), ...encodeFields(record, values) };
+    await anyTables(db).insertInto(tableOf(record)).values(columns).execute();
+    if (hasSearchableText(record.fields)) await indexRow(db, record.name, row.id, searchTexts(record.fields, values));
   }
-}
-
-function misfit(record: RecordDefinition, row: Values, mistakes: readonly string[]): ToolError {
-  return new ToolError(
-    "conflict",
-    `The stored ${record.name} ${row.id} does not fit the new spec: ${mistakes.join("; ")}. The store is as it was. ` +
-      "Make a new field optional or give it a default. To change a field's type or narrow its enum, " +
-      "first update the rows under the earlier spec, or add the field under a new name.",
-  );
 }

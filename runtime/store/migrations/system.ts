@@ -9,22 +9,24 @@ type Step = (db: Database, dialect: Dialect) => Promise<void>;
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
 const primary = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull().primaryKey();
 
-/** The steps that build the runtime's own tables. A store's format is the number of them that it has had. */
+/**
+ * The steps that build the runtime's own tables. A store's format is the number of them that it has had.
+ * Each can be run again after an interruption.
+ */
 export const SYSTEM_STEPS: readonly Step[] = [
   async (db, dialect) => {
     const { key, text, integer } = dialect.types;
-    await db.schema.createTable("tw_meta").addColumn("name", key, primary).addColumn("value", text, required).execute();
+    const table = (name: string) => db.schema.createTable(name).ifNotExists();
+    await table("tw_meta").addColumn("name", key, primary).addColumn("value", text, required).execute();
     await writeMeta(db, "cursorKey", randomBytes(32).toString("hex"));
-    await db.schema
-      .createTable("tw_accounts")
+    await table("tw_accounts")
       .addColumn("login", key, primary)
       .addColumn("name", key, required)
       .addColumn("role", key, required)
       .addColumn("passwordHash", text, required)
       .addColumn("createdAt", key, required)
       .execute();
-    await db.schema
-      .createTable("tw_tokens")
+    await table("tw_tokens")
       .addColumn("id", key, primary)
       .addColumn("digest", key, (column) => column.notNull().unique())
       .addColumn("prefix", key, required)
@@ -35,10 +37,14 @@ export const SYSTEM_STEPS: readonly Step[] = [
       .addColumn("expiresAt", key, required)
       .addColumn("lastUsedAt", key)
       .addColumn("revokedAt", key)
+      .addUniqueConstraint("tw_tokens__account", ["account", "id"])
       .execute();
-    await db.schema.createIndex("tw_tokens__account").on("tw_tokens").column("account").execute();
-    await db.schema
-      .createTable("tw_clients")
+    await table("tw_rates")
+      .addColumn("digest", key, primary)
+      .addColumn("used", integer, required)
+      .addColumn("ends", integer, required)
+      .execute();
+    await table("tw_clients")
       .addColumn("id", key, primary)
       .addColumn("name", key, required)
       .addColumn("path", text, required)
@@ -47,18 +53,13 @@ export const SYSTEM_STEPS: readonly Step[] = [
       .addColumn("edits", text, required)
       .addColumn("createdAt", key, required)
       .execute();
-    await db.schema
-      .createTable("tw_sessions")
+    await table("tw_sessions")
       .addColumn("digest", key, primary)
       .addColumn("kind", key, required)
       .addColumn("account", key, required)
       .addColumn("expiresAt", key, required)
       .execute();
-    await db.schema
-      .createTable("tw_switches")
-      .addColumn("name", key, primary)
-      .addColumn("isOn", integer, required)
-      .execute();
+    await table("tw_switches").addColumn("name", key, primary).addColumn("isOn", integer, required).execute();
     await createAuditTable(db, dialect, "tw_audit_writes");
   },
 ];

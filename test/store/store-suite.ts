@@ -1,0 +1,167 @@
+import { randomBytes } from "node:crypto";
+import { beforeAll, describe, expect, test } from "vitest";
+import type { ServerDefinition } from "../../runtime/definition/server.js";
+import { openHost } from "../../runtime/host/open-host.js";
+import { siteOf } from "../../runtime/host/site.js";
+import { migrate } from "../../runtime/store/migrations/migrate.js";
+import { newFolder } from "../harness/folders.js";
+import { hostOf } from "../harness/host.js";
+import { library } from "./library.js";
+
+type Running = Awaited<ReturnType<typeof hostOf>>;
+
+const TITLES = [
+  "b",
+  "B",
+  "a ",
+  "a",
+  "",
+  "é",
+  "e",
+  "Z",
+  "😀",
+  "😁",
+  "～",
+  "明天下午开会",
+  "100%",
+  "a_b",
+  "x\\' ?",
+  "STRAßE",
+];
+const byCodePoint = (a: string, b: string) => Buffer.from(a).compare(Buffer.from(b));
+
+/** What every database must answer alike. `newDatabase` gives nothing for the embedded store. */
+export function storeSuite(newDatabase: () => Promise<string | undefined>) {
+  const newSite = async () => ({ data: newFolder(), database: await newDatabase() });
+
+  describe("rows", () => {
+    let running: Running;
+    const titles = async (tool: string, args: object, limit = 3) => {
+      const found: string[] = [];
+      for (let cursor: string | undefined; cursor !== null; ) {
+        const page = await running.call(tool, { ...args, limit, cursor });
+        found.push(...page.items.map(({ title }: { title: string }) => title));
+        cursor = page.nextCursor;
+      }
+      return found;
+    };
+    beforeAll(async () => {
+      const fields = `order?: integer, price?: number, lent?: boolean, tags?: "string[]", note?: string,
+        due?: { type: string, format: date-time }`;
+      const tools = `by_title: { description: L., list: book, order: title, filters: { is: { equals: title }, note: { equals: note } } }
+  by_due: { description: L., list: book, order: -due, filters: { from: { atLeast: order }, lent: { equals: lent } } }`;
+      running = await hostOf(await library(fields, { tools }), await newSite());
+      for (const title of TITLES) await running.call("add", { title });
+    });
+
+    test("text sorts by code point, and equals only itself", async () => {
+      expect(await titles("by_title", {})).toEqual(TITLES.toSorted(byCodePoint));
+      for (const is of ["a", "b", "e", "😀", "x\\' ?"]) expect(await titles("by_title", { is })).toEqual([is]);
+    });
+
+    test.each([
+      ["B", ["a_b", "B", "b"]],
+      ["É", ["é"]],
+      ["😀", ["😀"]],
+      ["开会", ["明天下午开会"]],
+      ["下午开会", ["明天下午开会"]],
+      ["%", ["100%"]],
+      ["_", ["a_b"]],
+      ["\\'", ["x\\' ?"]],
+      ["strasse", ["STRAßE"]],
+    ])("a search for %s finds just the texts that hold it", async (query, expected) => {
+      expect(await titles("find", { query }, 2)).toEqual(expected);
+    });
+
+    test("every type comes back as it went in, to its own account alone", async () => {
+      const note = randomBytes(9000).toString("hex");
+      const due = "2026-01-01T00:30:00+01:00";
+      const book = { title: "t", order: -(2 ** 53 - 1), price: 0.1 + 0.2, lent: false, tags: ["😀"], note, due };
+      const { id } = await running.call("add", book, "ann");
+      expect(await running.call("get", { id }, "ann")).toMatchObject(book);
+      expect((await running.call("by_title", { note }, "ann")).items).toMatchObject([{ id }]);
+      for (const other of ["Ann", "ann "]) expect(await running.call("get", { id }, other)).toMatch(/^not_found/);
+      expect(await running.call("add", { title: "t", order: 1e19 })).toMatch(/^invalid_arguments/);
+    });
+
+    test("times sort as instants, and rows without one come last", async () => {
+      const dues = { none: undefined, early: "2026-01-01T03:00:00+05:00", late: "2026-01-01T00:00:00Z" };
+      for (const [title, due] of Object.entries(dues)) await running.call("add", { title, due, order: 5, lent: true });
+      expect(await titles("by_due", { from: 5, lent: true }, 1)).toEqual(["late", "early", "none"]);
+    });
+  });
+
+  describe("migrations", () => {
+    const start = async (site: object, ...spec: Parameters<typeof library>) => hostOf(await library(...spec), site);
+    const withBook = async () => {
+      const site = await newSite();
+      const { call, stop } = await start(site, "pages?: integer, shelf?: string");
+      const { id } = await call("add", { title: "Dune", pages: 412, shelf: "top" });
+      await stop();
+      return { site, id };
+    };
+
+    test("new and renamed fields and records keep their rows, and an older program is then refused", async () => {
+      const { site, id } = await withBook();
+      const fields = `length?: { type: integer, renamedFrom: pages }, shelf?: { type: string, searchable: true },
+        lent: { type: boolean, default: false }`;
+      const next = await start(site, fields, { record: "volume", more: "renamedFrom: book,", version: "1.1.0" });
+      expect(await next.call("get", { id })).toMatchObject({ title: "Dune", length: 412, shelf: "top", lent: false });
+      expect((await next.call("find", { query: "top" })).items).toMatchObject([{ id }]);
+      await next.stop();
+      await expect(start(site, "pages?: integer, shelf?: string")).rejects.toThrow(/newer program.*restore the backup/);
+    });
+
+    test("a change that would lose data is refused with the way out, until it is asked for", async () => {
+      const { site, id } = await withBook();
+      await expect(start(site, "pages?: integer")).rejects.toThrow("migrate --drop book.shelf");
+      await expect(start(site, "pages?: integer", { record: "film" })).rejects.toThrow("migrate --drop book ");
+      await expect(start(site, "pages?: boolean, shelf?: string")).rejects.toThrow(`${id} does not fit`);
+      const same = await start(site, "pages?: integer, shelf?: string");
+      expect(await same.call("get", { id })).toMatchObject({ pages: 412, shelf: "top" });
+      await same.stop();
+
+      const server = await library("pages?: integer");
+      const place = siteOf(server.catalogue, site);
+      const host = await openHost(server, place, (store) =>
+        migrate(store, server, { site: place, drop: ["book.shelf"] }),
+      );
+      await host.vault.close();
+      expect(await (await hostOf(server, site)).call("get", { id })).toMatchObject({ pages: 412 });
+    });
+
+    test("a migration that is cut off at any statement is finished by the next start", async () => {
+      const { site, id } = await withBook();
+      const cutOff = async (server: ServerDefinition, statements: number) => {
+        let left = statements;
+        const place = siteOf(server.catalogue, site);
+        const plugin = {
+          transformQuery: ({ node }: { node: never }) => node,
+          transformResult: ({ result }: { result: never }) => (left-- > 0 ? result : Promise.reject(new Error("cut"))),
+        };
+        const host = await openHost(server, place, (store) =>
+          migrate({ ...store, writer: store.writer.withPlugin(plugin) }, server, { site: place }),
+        ).catch((error) => void expect(error.message).toBe("cut"));
+        await host?.vault.close();
+        return !host;
+      };
+      const server = await library("pages?: integer, shelf?: string, isbn?: string");
+      let cuts = 0;
+      while (await cutOff(server, cuts)) cuts++;
+      expect(cuts).toBeGreaterThan(10);
+      const { call } = await hostOf(server, site);
+      expect(await call("get", { id })).toMatchObject({ title: "Dune", pages: 412, shelf: "top" });
+      expect((await call("find", { query: "dune" })).items).toHaveLength(1);
+    });
+  });
+
+  test("a rate window counts racing uses exactly, takes one back, and ends", async () => {
+    const { rates } = (await hostOf(await library(""), await newSite())).host;
+    const take = (now: number) => rates.take("key", { calls: 5, perMs: 1000 }, now);
+    await take(0);
+    await rates.giveBack("key");
+    const waits = await Promise.all(Array.from({ length: 9 }, () => take(400)));
+    expect(waits.toSorted()).toEqual([...Array(4).fill(600), ...Array(5).fill(undefined)]);
+    expect(await take(1000)).toBeUndefined();
+  });
+}

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { chmodSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
 import { identityOf } from "../access/clients.js";
 import { runCommand } from "../commands/run-command.js";
@@ -9,6 +9,7 @@ import { admitClient } from "../pipeline/admit.js";
 import { callTool } from "../pipeline/call-tool.js";
 import { failure } from "../pipeline/reply.js";
 import { ToolError } from "../tool-error.js";
+import { closeToOthers } from "./close-to-others.js";
 import { identifyPeer, type Program } from "./identity/identify-peer.js";
 import { lineSplitter } from "./lines.js";
 import { readRequest } from "./read-request.js";
@@ -36,7 +37,7 @@ export async function listenOnPipe(
   // This process holds the data folder's lock, so a file that is there was left by a host that was killed.
   if (isFile) rmSync(path, { force: true });
   await once(server.listen(path), "listening");
-  if (isFile) chmodSync(path, 0o600);
+  closeToOthers(server, path);
 
   return async () => {
     const closed = new Promise((resolve) => server.close(resolve));

@@ -1,5 +1,6 @@
 import { MysqlAdapter, MysqlIntrospector, MysqlQueryCompiler, sql } from "kysely";
 import { createPool, type ResultSetHeader } from "mysql2/promise";
+import { isLoopback } from "../../http/origin.js";
 import type { Dialect } from "../store.js";
 import type { Remote } from "./remote.js";
 import { DatabaseDown } from "./remote-driver.js";
@@ -56,7 +57,15 @@ export const mysql: Remote = {
   isRefusal: (error) => /^(?!08|70100)./.test((error as { sqlState?: string }).sqlState ?? ""),
 
   pool(uri, connectionLimit) {
-    const pool = createPool({ uri, connectionLimit, charset: "utf8mb4", decimalNumbers: true });
+    // Without TLS, MySQL sends the key that protects the password. Only on loopback can nobody swap it on the way.
+    const allowPublicKeyRetrieval = isLoopback(new URL(uri).hostname);
+    const pool = createPool({
+      uri,
+      connectionLimit,
+      allowPublicKeyRetrieval,
+      charset: "utf8mb4",
+      decimalNumbers: true,
+    });
     const prepared = new WeakSet<object>();
     return {
       async take() {

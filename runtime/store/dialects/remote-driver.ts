@@ -31,6 +31,7 @@ const CAUSES: Record<string, string> = {
   "28P01": "it refused the user name or password",
   ER_ACCESS_DENIED_ERROR: "it refused the user name or password",
   ER_DBACCESS_DENIED_ERROR: "this user may not use it",
+  PUBLIC_KEY_RETRIEVAL_NOT_ALLOWED: "its password needs TLS, so add ?ssl={} to the URL",
   "3D000": "there is no database of that name, so create it first",
   ER_BAD_DB_ERROR: "there is no database of that name, so create it first",
 };

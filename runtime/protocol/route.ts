@@ -32,7 +32,8 @@ export function route(message: unknown, revisions: readonly Revision[], headers?
   });
   const unsupported = (requested: unknown): Route => {
     const data = {
-      supported: revisions,
+      // The same list as in `server/discover`: an older revision cannot be asked for in this way.
+      supported: inEra(revisions, "stateless"),
       requested: typeof requested === "string" ? shorten(requested, 40) : "unknown",
     };
     return refusal(

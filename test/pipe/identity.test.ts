@@ -8,6 +8,7 @@ import { dirname, join } from "node:path";
 import { afterAll, describe, expect, it } from "vitest";
 import { findLauncher } from "../../runtime/pipe/identity/find-launcher.js";
 import { identifyPeer, type Program } from "../../runtime/pipe/identity/identify-peer.js";
+import { systemHandle } from "../../runtime/pipe/identity/system-handle.js";
 
 const folder = realpathSync(mkdtempSync(join(tmpdir(), "identity-")));
 const node = realpathSync(process.execPath);
@@ -87,6 +88,17 @@ describe.runIf(process.platform === "linux")("identifyPeer", () => {
     expect(program).toBeUndefined();
   });
 
+  it("finds the system's handle of a pipe through libuv, as it must on Windows", async () => {
+    const server = createServer().listen(join(folder, "handles"));
+    const outer = new Socket().connect(join(folder, "handles"));
+    const [inner] = await once(server, "connection");
+    const pipes = [server, outer, inner];
+    expect(pipes.map(systemHandle)).toEqual(pipes.map((pipe) => BigInt(pipe._handle.fd)));
+    outer.destroy();
+    server.close();
+    expect(() => systemHandle(outer)).toThrow("not open");
+  });
+
   it("cannot tell a socket that is not connected", () => {
     expect(identifyPeer(new Socket())).toBeUndefined();
   });
@@ -100,8 +112,8 @@ describe.skipIf(process.platform === "win32")("findLauncher", () => {
   function launcher(...ancestors: string[]): Program | undefined {
     const chain = ["node front-end", ...ancestors, "node first-process"].reverse();
     return findLauncher(chain.length, (pid) => {
-      const argv = chain[pid - 1]?.split(" ");
-      return argv && { parentPid: pid - 1, executable: `/bin/${argv[0]}`, argv, cwd: folder };
+      const argv = chain[pid - 1].split(" ");
+      return { parentPid: pid - 1, executable: `/bin/${argv[0]}`, argv, cwd: folder };
     });
   }
 
@@ -160,6 +172,28 @@ describe.skipIf(process.platform === "win32")("findLauncher", () => {
       (name) => `node ${write(name)}`,
     );
     expect(launcher(...runners, "zsh -l", "editor --token hunter2")).toEqual({ executable: "/bin/editor" });
+  });
+
+  /** Walks processes as Windows reports them, from the front end upwards. */
+  function windowsLauncher(...chain: [executable: string, startedAt: bigint, ...argv: string[]][]) {
+    return findLauncher(4, (pid) => {
+      const [executable, startedAt, ...argv] = chain[pid / 4 - 1];
+      return { parentPid: pid + 4, executable, argv: [executable, ...argv], cwd: folder, startedAt };
+    });
+  }
+
+  it("knows Windows' shells and interpreters by their names there", () => {
+    const python = "C:\\Python\\PYTHON.EXE";
+    const shells: [string, bigint][] = [
+      ["C:\\Windows\\System32\\cmd.exe", 3n],
+      ["C:\\powershell.exe", 2n],
+    ];
+    expect(windowsLauncher(["node.exe", 4n], ...shells, [python, 1n, "app"])).toEqual({ executable: python, script });
+  });
+
+  it("does not credit a later process that has the pid of a parent that ended", () => {
+    expect(windowsLauncher(["node.exe", 2n], ["C:\\Editor.exe", 1n])).toEqual({ executable: "C:\\Editor.exe" });
+    expect(windowsLauncher(["node.exe", 2n], ["C:\\Editor.exe", 3n])).toBeUndefined();
   });
 
   it("does not credit an orphan to the first process", () => {

@@ -9,12 +9,11 @@ import { readCommandLine } from "./read-command-line.js";
 const PER_PROCESS_PATH = /^\/(?:proc\/|dev\/(?:fd\/|stdin$))/;
 const CLASS_NAME = /^[\p{L}_$][\p{L}\d_$.]*$/u;
 
-function realScript(path: string, cwd: string | undefined, interpreter: Interpreter): string | undefined {
-  // Not resolve(), which would drop ".." before following the link that precedes it.
-  const whole = isAbsolute(path) ? path : cwd && cwd + sep + path;
-  if (!whole || PER_PROCESS_PATH.test(resolve(whole))) return undefined;
+function realScript(path: string, cwd: string, interpreter: Interpreter): string | undefined {
+  if (PER_PROCESS_PATH.test(resolve(cwd, path))) return undefined;
   try {
-    const real = realpathSync.native(whole);
+    // Not resolve(), which would drop ".." before following the link that precedes it.
+    const real = realpathSync.native(isAbsolute(path) ? path : cwd + sep + path);
     // Where there are subcommands, `test` is one of them and not the folder of that name.
     return interpreter.command && !statSync(real).isFile() ? undefined : real;
   } catch {
@@ -34,9 +33,7 @@ export function findScript(interpreter: Interpreter, { argv, cwd }: RunningProce
   const { operand, classPath = "." } = target;
   if (interpreter.classPath && CLASS_NAME.test(operand) && !/\.(?:[jw]ar|java)$/.test(operand)) {
     // A class name alone would make every `Main` one program.
-    const paths = classPath.split(delimiter);
-    if (cwd === undefined && !paths.every(isAbsolute)) return undefined;
-    const entries = paths.map((path) => realScript(path, cwd, interpreter) ?? resolve(cwd ?? "", path));
+    const entries = classPath.split(delimiter).map((path) => realScript(path, cwd, interpreter) ?? resolve(cwd, path));
     return `-cp ${entries.join(delimiter)} ${operand}`;
   }
   return realScript(operand, cwd, interpreter) ?? realScript(operand + (interpreter.extension ?? ""), cwd, interpreter);

@@ -5,7 +5,7 @@ export interface RunningProcess {
   /** An absolute real path. Unlike `argv`, the process cannot rewrite it. */
   readonly executable: string;
   readonly argv: readonly string[];
-  readonly cwd?: string;
+  readonly cwd: string;
   /** Given where a process keeps the pid of a parent that has ended, which a later process may then take. */
   readonly startedAt?: bigint;
 }

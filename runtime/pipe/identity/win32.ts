@@ -14,8 +14,8 @@ export function succeeded<Result>(result: Result, call: string): NonNullable<Res
   return result;
 }
 
-export function withProcess<Result>(pid: number, read: (process: bigint) => Result): Result {
-  const process = succeeded(openProcess(PROCESS_QUERY_LIMITED_INFORMATION, 0, pid), "OpenProcess");
+export function withProcess<Result>(pid: number, read: (process: bigint) => Result, moreAccess = 0): Result {
+  const process = succeeded(openProcess(PROCESS_QUERY_LIMITED_INFORMATION | moreAccess, 0, pid), "OpenProcess");
   try {
     return read(process);
   } finally {

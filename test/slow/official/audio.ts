@@ -1,0 +1,3 @@
+const SILENCE = "UklGRiYAAABXQVZFZm10IBAAAAABAAEAQB8AAEAfAAABAAgAZGF0YQIAAACAgA==";
+
+export default () => [{ type: "audio", mimeType: "audio/wav", data: SILENCE }];

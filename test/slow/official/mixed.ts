@@ -1,0 +1,5 @@
+import image from "./image.js";
+import resource from "./resource.js";
+import text from "./text.js";
+
+export default () => [...text(), ...image(), ...resource()];

@@ -1,0 +1,1 @@
+export default () => [{ type: "text", text: "Some text." }];

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
-import { beforeAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { connectStdio, SDKS, type TestClient } from "../harness/clients.js";
 import { newFolder, ROOT } from "../harness/folders.js";
 import { initialize, line, message, rawStdio, textOf, toolCall } from "../harness/raw-clients.js";
@@ -19,7 +19,6 @@ const SAMPLES = {
 };
 const KINDS = Object.keys(SAMPLES) as (keyof typeof SAMPLES)[];
 const CELLS = KINDS.flatMap((kind) => ["read", "create", "update", "delete"].map((verb) => `${verb}:${kind}`));
-const NO_ID = "00000000-0000-4000-8000-000000000000";
 
 let host: Awaited<ReturnType<typeof novara.serve>>;
 let raw: ReturnType<typeof rawStdio>;
@@ -223,8 +222,6 @@ describe("rules", () => {
       expect(cleaned).not.toMatch(/x\(\)|script|\/\/host|svg|top/);
     }
   });
-
-  // OWNER
 });
 
 describe("secrets", () => {

@@ -71,4 +71,13 @@ await runProgram(program, process.argv.slice(2), async () => {
     .addOption(new Option("--format <format>", "the output").choices(["text", "markdown", "json"]).default("text"))
     .addOption(new Option("--json", "the same as --format json").implies({ format: "json" }))
     .action(async (before, after, options) => (await import("./diff.js")).diff(before, after, options));
+
+  program
+    .command("import")
+    .description("Write a spec, with a stub for each tool, from a live MCP server. No tool is called.")
+    .argument("[command...]", "after --, the command that starts the server")
+    .option("--url <url>", "the server's HTTP endpoint")
+    .option("--header <header...>", 'such as "Authorization: Bearer TOKEN"; may be repeated')
+    .option("--out <dir>", "a new folder for the spec and its stubs (default: spec/<server>)")
+    .action(async (command, options, self) => (await import("./import.js")).importSpec(command, options, self));
 });

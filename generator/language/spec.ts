@@ -9,7 +9,7 @@ import { ToolSpec } from "./tool-spec.js";
 
 export const SPEC_VERSION = 1;
 
-const TOOL_NAME: Form = {
+export const TOOL_NAME: Form = {
   pattern: "^[a-z][a-z0-9_]{0,39}$",
   patternErrorMessage: "a lower-case letter and then up to 39 lower-case letters, digits or _, as every client accepts",
 };

@@ -1,0 +1,125 @@
+import { coerce, valid } from "semver";
+import { quote } from "../diagnostics/wording.js";
+import { MOST_FIELDS } from "../language/field.js";
+import type { FieldsSpec } from "../language/field-spec.js";
+import { SPEC_VERSION, type Spec, TOOL_NAME } from "../language/spec.js";
+import type { ToolSpec } from "../language/tool-spec.js";
+import { defined } from "../model/defined.js";
+import { bareName, kebabCase } from "../names.js";
+import { importRoot } from "./import-fields.js";
+import { type Foreign, isObject } from "./plain-schema.js";
+
+/** As much as the pipe carries in one message. */
+const MAX_BODY_BYTES = 4 * 1024 * 1024;
+const LONGEST_NAME = 40;
+
+/** What a server says of itself. */
+export interface LiveServer {
+  readonly name?: string;
+  readonly version?: string;
+  readonly instructions?: string;
+  readonly capabilities?: Foreign;
+  readonly tools: readonly { readonly name: string }[];
+}
+
+export interface Imported {
+  readonly name: string;
+  readonly spec: Spec;
+  /** Whatever the spec does not say as the server did. */
+  readonly losses: readonly string[];
+}
+
+type Lose = (what: string) => void;
+
+export function importServer(server: LiveServer): Imported {
+  const losses = new Set<string>();
+  const name = identifier(server.name?.split("/").at(-1) ?? "", "server");
+  const version = valid(server.version) ?? coerce(server.version)?.version ?? "1.0.0";
+  if (name !== server.name) losses.add(`the server ${quote(server.name ?? "")} is now called ${name}`);
+  if (version !== server.version) losses.add(`its version ${quote(server.version ?? "")} is now ${version}`);
+  for (const feature of ["resources", "prompts", "completions"].filter((each) => server.capabilities?.[each])) {
+    losses.add(`its ${feature} are left out, since a spec has only tools`);
+  }
+
+  const names = toolNames(server.tools.map((tool) => tool.name));
+  const tools = server.tools.map((tool, at) => {
+    const own = names[at] ?? "";
+    if (own !== tool.name) losses.add(`${quote(tool.name)} is now called ${own}, a name that every client accepts`);
+    return [own, importTool(tool, own, name, (what) => losses.add(`${own}: ${what}`))] as const;
+  });
+  const spec: Spec = {
+    specVersion: SPEC_VERSION,
+    server: defined({
+      name,
+      version,
+      instructions: server.instructions,
+      http: { maxBodyBytes: MAX_BODY_BYTES },
+      pipe: {},
+    }),
+    permissions: {
+      resources: [name],
+      roles: { reader: { read: "all" }, writer: { read: "all", create: "all", update: "all" } },
+      // The server let each of its callers call every tool.
+      defaultRole: "writer",
+    },
+    tools: Object.fromEntries(tools),
+  };
+  return { name, spec, losses: [...losses] };
+}
+
+function importTool(tool: Foreign, name: string, resource: string, lose: Lose): ToolSpec {
+  const annotations = isObject(tool.annotations) ? tool.annotations : {};
+  const { readOnlyHint, destructiveHint, idempotentHint, openWorldHint } = annotations;
+  const [title, description] = [tool.title ?? annotations.title, tool.description].map((text) =>
+    typeof text === "string" && text.trim() !== "" ? text : undefined,
+  );
+  if (!description) lose("it has no description, so its title or name stands in");
+  if (isObject(tool.execution) && tool.execution.taskSupport === "required") lose("it no longer runs as a task");
+  const verb = readOnlyHint === true ? "read" : destructiveHint === false ? "create" : "update";
+  const input = importSide(tool.inputSchema, "input", lose);
+  const output = importSide(tool.outputSchema, "output", lose);
+  const isFree = output && Object.keys(output).length === 0;
+  if (isFree) lose("its output schema names no fields, so it returns content blocks");
+  return defined({
+    title,
+    description: description ?? title ?? name,
+    handler: `./handlers/${kebabCase(name)}.ts`,
+    external: openWorldHint === true || undefined,
+    needs: [`${verb}:${resource}`],
+    hints: verb !== "read" && idempotentHint === true ? { idempotentHint } : undefined,
+    input: input && Object.keys(input).length > 0 ? input : undefined,
+    output: isFree ? undefined : output,
+  });
+}
+
+function importSide(root: unknown, side: "input" | "output", lose: Lose): FieldsSpec | undefined {
+  if (!isObject(root)) return undefined;
+  return importRoot(root, {
+    root,
+    trail: ["#"],
+    path: "",
+    isInput: side === "input",
+    budget: { left: MOST_FIELDS / 2 },
+    lose: (path, what) => lose(`${side}${path && ` ${path}`}: ${what}`),
+  });
+}
+
+/** A name that is allowed stays, and no other takes it. */
+function toolNames(written: readonly string[]): string[] {
+  const allowed = new RegExp(TOOL_NAME.pattern);
+  const taken = new Set<string>();
+  const claim = (name: string): boolean => !taken.has(bareName(name)) && Boolean(taken.add(bareName(name)));
+  const kept = written.map((name) => allowed.test(name) && claim(name));
+  return written.map((name, at) => {
+    if (kept[at]) return name;
+    const base = identifier(name, "tool").replaceAll("-", "_");
+    let candidate = base;
+    for (let count = 2; !claim(candidate); count++) candidate = `${base.slice(0, LONGEST_NAME - 5)}_${count}`;
+    return candidate;
+  });
+}
+
+function identifier(text: string, noun: string): string {
+  const words = kebabCase(text.normalize("NFD").replace(/\p{M}/gu, ""));
+  return (/^[a-z]/.test(words) ? words : `${noun}-${words}`).slice(0, LONGEST_NAME).replace(/-$/, "");
+}

@@ -1,0 +1,91 @@
+import { Refusal } from "../../commands/program.js";
+import type { JsonSchema } from "../inputs/json-schema.js";
+import { casesFor } from "./arguments.js";
+import { compileSchema } from "./compile-schema.js";
+import { Connection } from "./connection.js";
+import { type ForeignTool, listTools } from "./list-tools.js";
+import { checkProtocol } from "./protocol.js";
+import { type Report, renderReport, reportAsJson } from "./report.js";
+import { checkSchemas } from "./schema-rules.js";
+import type { Target } from "./target.js";
+import { type Subject, Trial } from "./trial.js";
+
+export type { Target };
+
+export interface ForeignOptions {
+  readonly allowWrites?: boolean;
+  /** The names of tools that must not be called. */
+  readonly skip?: readonly string[];
+  readonly seed?: number;
+  /** The most valid inputs for each tool. */
+  readonly runs?: number;
+  readonly reporter?: string;
+}
+
+/** Tests any MCP server from its own `tools/list`. Throws a `Refusal` if it cannot get that far. */
+export async function testForeign(target: Target, options: ForeignOptions): Promise<{ text: string; failed: boolean }> {
+  if (options.reporter === "junit") throw new Refusal("For a server without a spec, --reporter takes only json.");
+  const connection = new Connection(target);
+  const report = await examine(connection, options).finally(() => connection.close());
+  return {
+    text: options.reporter === "json" ? reportAsJson(report) : renderReport(report),
+    failed: report.findings.some(({ severity }) => severity === "fault"),
+  };
+}
+
+async function examine(connection: Connection, options: ForeignOptions): Promise<Report> {
+  const { seed = 1, skip = [] } = options;
+  const { name = "A server without a name", version = "" } = (await connection.open()).getServerVersion() ?? {};
+  const tools = await listTools(connection);
+  // A slip in a name must not let the tool be called after all.
+  const unknown = skip.find((skipped) => !tools.some((tool) => tool.name === skipped));
+  if (unknown !== undefined)
+    throw new Refusal(`--skip names ${unknown}, which the server does not list. No tool was called.`);
+
+  const plans = tools.map((tool) => ({ tool: tool.name, plan: planFor(tool, { ...options, seed }) }));
+  const subjects = plans.flatMap(({ plan }) => (typeof plan === "string" ? [] : plan));
+  const trial = new Trial(connection);
+  // What is likeliest to end a server comes last, since one that is reached by URL cannot be started again.
+  for (const subject of subjects) await trial.checkValid(subject);
+  for (const subject of subjects) await trial.checkInvalid(subject);
+  for (const subject of subjects) await trial.checkLong(subject);
+  await checkProtocol(trial, tools);
+  if (trial.isServerGone) {
+    const message = "the server did not come back, so the checks after its crash were not run";
+    trial.findings.push({ severity: "warning", check: "protocol", message });
+  }
+  return {
+    server: `${name} ${version}`,
+    seed,
+    findings: [...checkSchemas(tools), ...trial.findings],
+    called: subjects.map(({ tool, accepted, refused }) => ({ tool, accepted, refused })),
+    leftOut: plans.flatMap(({ tool, plan }) => (typeof plan === "string" ? { tool, reason: plan } : [])),
+  };
+}
+
+/** How to test a tool, or why it is left out. */
+function planFor(
+  tool: ForeignTool,
+  { allowWrites, skip, seed, runs = 20 }: ForeignOptions & { seed: number },
+): Subject | string {
+  if (skip?.includes(tool.name)) return "named by --skip";
+  if (!allowWrites && tool.annotations?.readOnlyHint !== true)
+    return "not marked readOnlyHint; --allow-writes calls it";
+  if (tool.execution?.taskSupport === "required") return "runs only as a task";
+  const [fits, fitsOutput] = [compileSchema(tool.inputSchema), compileSchema(tool.outputSchema)];
+  if (typeof fits === "string") return "its input schema cannot be read";
+  try {
+    const cases = casesFor({ type: "object", ...(tool.inputSchema as JsonSchema) }, fits, seed, runs);
+    if (cases.valid.length === 0) return "no input was found that fits its schema";
+    return {
+      tool: tool.name,
+      cases,
+      fitsOutput: typeof fitsOutput === "string" ? undefined : fitsOutput,
+      faulted: new Set(),
+      accepted: 0,
+      refused: 0,
+    };
+  } catch (error) {
+    return `no input could be made for it: ${(error as Error).message}`;
+  }
+}

@@ -3,6 +3,7 @@ import { OPML_EXPORT, OPML_IMPORT } from "./commands/opml.js";
 import { REFRESH } from "./commands/refresh.js";
 import { SUBSCRIBE } from "./commands/subscribe.js";
 import { SUBSCRIPTIONS, UNSUBSCRIBE } from "./commands/subscriptions.js";
+import { CONSOLE } from "./console/console.js";
 import { POLL_MS } from "./refresh/in-lanes.js";
 import { refreshDue } from "./refresh/refresh-due.js";
 import { seed } from "./seed.js";
@@ -14,6 +15,7 @@ const extension: Extension = {
   commands: [SUBSCRIBE, UNSUBSCRIBE, SUBSCRIPTIONS, REFRESH, OPML_IMPORT, OPML_EXPORT],
   flags: [{ flag: "--allow-private-feeds", description: "fetch feeds from private and loopback addresses too" }],
   jobs: [{ everyMs: POLL_MS, run: (context, signal) => refreshDue(context, { signal }) }],
+  console: CONSOLE,
   testing: { seed },
 };
 

@@ -16,7 +16,7 @@ function index(name: string, table: string, columns: string[]): Migration {
 export const MIGRATIONS: readonly Migration[] = [
   {
     name: "feeds",
-    up: (db, { key: shortKey, text, integer }) =>
+    up: (db, { shortKey, text, integer }) =>
       db.schema
         .createTable("feeds")
         .addColumn("id", shortKey, primary)
@@ -36,11 +36,11 @@ export const MIGRATIONS: readonly Migration[] = [
   index("feeds_due", "feeds", ["dueAt"]),
   {
     name: "dropped_feeds",
-    up: (db, { key: shortKey }) => db.schema.createTable("dropped_feeds").addColumn("id", shortKey, primary).execute(),
+    up: (db, { shortKey }) => db.schema.createTable("dropped_feeds").addColumn("id", shortKey, primary).execute(),
   },
   {
     name: "entries",
-    up: (db, { key: shortKey, text }) =>
+    up: (db, { shortKey, text }) =>
       db.schema
         .createTable("entries")
         .addColumn("id", shortKey, primary)
@@ -58,7 +58,7 @@ export const MIGRATIONS: readonly Migration[] = [
   },
   {
     name: "subscriptions",
-    up: (db, { key, key: shortKey, text, integer }) =>
+    up: (db, { key, shortKey, text, integer }) =>
       db.schema
         .createTable("subscriptions")
         .addColumn("id", shortKey, primary)
@@ -73,7 +73,7 @@ export const MIGRATIONS: readonly Migration[] = [
   index("subscriptions_newest", "subscriptions", ["account", "subscribedAt", "id"]),
   {
     name: "marks",
-    up: (db, { key, key: shortKey, integer }) =>
+    up: (db, { key, shortKey, integer }) =>
       db.schema
         .createTable("marks")
         .addColumn("account", key, required)

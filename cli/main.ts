@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import { Option, Command as Program } from "commander";
 import { runProgram } from "../runtime/commands/program.js";
+import { addTest } from "./test.js";
 
 const { version } = createRequire(import.meta.url)("toolwright/package.json");
 
@@ -53,6 +54,8 @@ await runProgram(program, process.argv.slice(2), async () => {
     .option("--out <dir>", "where the server's folder goes (default: generated, for a spec inside this folder)")
     .allowUnknownOption()
     .action(async (spec, words, options) => (await import("./dev.js")).dev(spec, words, options));
+
+  addTest(program, process.argv.slice(2));
 
   program
     .command("explain")

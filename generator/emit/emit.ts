@@ -1,5 +1,6 @@
 import type { Model } from "../model/model.js";
 import { emitCatalogue } from "./catalogue.js";
+import { emitConformance } from "./conformance.js";
 import type { OutputFile } from "./output-file.js";
 import { emitPolicy } from "./policy.js";
 import { emitRecords } from "./records.js";
@@ -17,6 +18,7 @@ const EMITTERS: readonly Emitter[] = [
   emitCatalogue,
   emitPolicy,
   emitServer,
+  emitConformance,
   emitReference,
 ];
 

@@ -6,4 +6,6 @@ export interface TestSupport {
   seed?(context: ExtensionContext, accounts: readonly string[]): Promise<void>;
   /** Stands in for `context.fetch`, so that no real service is fuzzed. */
   readonly fetch?: typeof fetch;
+  /** Values for the variables of `server.config`, where made-up ones will not do. The real ones are never read. */
+  readonly env?: Readonly<Record<string, string>>;
 }

@@ -6,6 +6,8 @@ import { validTexts } from "./texts.js";
 /** Past this depth only what is required is made, so that a recursive schema ends. */
 const DEEPEST = 8;
 const CHEAP_ITEMS = 20;
+const CONSTRAINING = /^(const|enum|properties|items|pattern|format|m(in|ax)Length)$/;
+const ANY_JSON = fc.constantFrom<unknown>(0, "plain 文字", true, -1.5, [], [1, "two"], {}, { a: { b: [null] } });
 
 /** Where a single value lies. In a list, `field` is the list and `schema` its item. */
 export interface Leaf {
@@ -34,6 +36,7 @@ export function validValues(root: JsonSchema, steer: Steer = (_, usual) => usual
       const shared = typeof schema.type === "string" ? { ...rest, type } : rest;
       return fc.oneof(...variants.map((one) => valuesAt({ ...leaf, schema: { ...shared, ...one } }, depth + 1)));
     }
+    if (Object.keys(rest).every((key) => !CONSTRAINING.test(key)) && !schema.type) return ANY_JSON;
     if (type === "object") return objects(schema, leaf.path, depth);
     if (type === "array") return lists(schema, leaf, depth);
     return steer({ ...leaf, schema }, scalars(schema, String(type), leaf.path.join(".")));

@@ -1,0 +1,42 @@
+import { Console } from "node:console";
+import { Refusal } from "../runtime/commands/program.js";
+import { NoValidValue } from "../runtime/testing/inputs/json-schema.js";
+import { prove } from "../runtime/testing/prove.js";
+import { jsonReport } from "../runtime/testing/report/json.js";
+import { junitReport } from "../runtime/testing/report/junit.js";
+import { hasPassed } from "../runtime/testing/report/report.js";
+import { PROOF_HEADING, proofLine, summary, verdictLine } from "../runtime/testing/report/text.js";
+import { DEFAULTS, runSuite } from "../runtime/testing/suite.js";
+import { testedOf } from "../runtime/testing/tested.js";
+import { shellWord } from "../runtime/text/shell-word.js";
+import { cachedBuild } from "./build-cache.js";
+import type { TestOptions } from "./test.js";
+
+const REPORTERS = { text: summary, json: jsonReport, junit: junitReport };
+
+export async function testSpec(spec: string, options: TestOptions): Promise<void> {
+  const { seed = DEFAULTS.seed, runs = DEFAULTS.runs, database, reporter } = options;
+  // What a handler prints must not land in the report, and its stack should point into its own file.
+  globalThis.console = new Console(process.stderr);
+  process.setSourceMapsEnabled(true);
+  const { server, outline } = await import((await cachedBuild(spec)).module);
+  const tested = testedOf(server, outline);
+
+  const flags = `--seed ${seed}${runs === DEFAULTS.runs ? "" : ` --runs ${runs}`}${options.prove ? " --prove" : ""}`;
+  // A database's URL may hold its password.
+  const command = `toolwright test ${shellWord(spec)} ${flags}${database ? " --database URL" : ""}`;
+  const suite = { seed, runs, database, command, isProving: options.prove };
+  const tell = (line: string): void => void (reporter === "text" && process.stdout.write(`${line}\n`));
+
+  const verdicts = await runSuite(tested, suite, (verdict) => tell(verdictLine(verdict))).catch((error) => {
+    throw error instanceof NoValidValue ? new Refusal(error.message) : error;
+  });
+  const canProve = options.prove && hasPassed({ verdicts });
+  if (canProve) tell(PROOF_HEADING);
+  const proofs = canProve ? await prove(tested, suite, (proof) => tell(proofLine(proof))) : undefined;
+
+  const report = { server: server.catalogue.name, seed, runs, verdicts, proofs };
+  process.exitCode = hasPassed(report) ? 0 : 1;
+  // A handler that ignored its time limit may still hold a timer or a socket.
+  process.stdout.write(`${REPORTERS[reporter](report)}\n`, () => setTimeout(() => process.exit(), 1000).unref());
+}

@@ -1,0 +1,143 @@
+import { createHash } from "node:crypto";
+import fc from "fast-check";
+import { Crash } from "./mismatch.js";
+import type { Property, Scenario } from "./property.js";
+import { describeFailure, describeVacuity } from "./report/failure.js";
+import { type Channel, inProcess, nameOf, overWires } from "./rig/channels.js";
+import type { Rig } from "./rig/rig.js";
+import { type Tally, Trial } from "./trial.js";
+
+/** A trial over a wire costs as much as several in process. */
+const WIRE_SHARE = 0.05;
+const SHRINK_MS = 5000;
+const MOST_FAILURES = 3;
+
+export interface CheckOptions {
+  readonly seed: number;
+  readonly runs: number;
+  /** Stays in process, and stops at the first failure as it is. */
+  readonly isProving?: boolean;
+}
+
+export interface Verdict {
+  readonly property: string;
+  /** A property is skipped when the spec has nothing that it is about, or after a tool has failed outright. */
+  readonly status: "passed" | "failed" | "vacuous" | "skipped";
+  readonly allowed: number;
+  readonly refused: number;
+  readonly failures: readonly string[];
+  readonly isCrash: boolean;
+  readonly ms: number;
+}
+
+interface Batch {
+  readonly scenario: Scenario;
+  readonly channel: Channel;
+  readonly trials: number;
+}
+
+interface Failure {
+  readonly trial: Trial;
+  readonly error: unknown;
+}
+
+export async function checkProperty(rig: Rig, property: Property, options: CheckOptions): Promise<Verdict> {
+  const started = performance.now();
+  const tally: Tally = { allowed: 0, refused: 0, seen: new Set() };
+  const scenarios = property.scenarios(rig.tested);
+  const batches = batchesOf(rig, scenarios, options);
+  const failures = new Map<Scenario, Failure>();
+
+  const run = async (round: number): Promise<void> => {
+    for (const batch of batches) {
+      if (failures.size >= (options.isProving ? 1 : MOST_FAILURES)) return;
+      if (failures.has(batch.scenario)) continue;
+      const label = [options.seed, property.name, scenarios.indexOf(batch.scenario), nameOf(batch.channel), round];
+      const seed = createHash("sha256").update(label.join()).digest().readInt32BE();
+      const failure = await checkBatch(rig, batch, tally, { ...options, seed });
+      if (failure) failures.set(batch.scenario, failure);
+    }
+  };
+  const unseen = (): string[] =>
+    batches.length > 0 ? property.mustSee(rig).filter((what) => !tally.seen.has(what)) : [];
+  // A short run may miss something by chance, which is no fault of the server's.
+  let round = 0;
+  do await run(round);
+  while (failures.size === 0 && unseen().length > 0 && ++round * options.runs < 100);
+
+  const texts = [...failures.values()].map(({ trial, error }) => describeFailure(property.name, trial, error));
+  const isVacuous = texts.length === 0 && unseen().length > 0;
+  return {
+    property: property.name,
+    status: batches.length === 0 ? "skipped" : isVacuous ? "vacuous" : texts.length > 0 ? "failed" : "passed",
+    allowed: tally.allowed,
+    refused: tally.refused,
+    failures: isVacuous ? [describeVacuity(property.name, unseen())] : texts,
+    isCrash: [...failures.values()].some(({ error }) => error instanceof Crash),
+    ms: Math.round(performance.now() - started),
+  };
+}
+
+/** Each scenario runs in process, and the wires take the scenarios in turn until each of both has had one. */
+function batchesOf({ tested }: Rig, scenarios: readonly Scenario[], { runs, isProving }: CheckOptions): Batch[] {
+  const [local, wires] = [inProcess(tested.server.catalogue), isProving ? [] : overWires(tested.server.catalogue)];
+  const trials = ({ share = 1 }: Scenario, part: number): number => Math.ceil(runs * share * part);
+  const suits = ({ only }: Scenario, { transport }: Channel): boolean => (only ?? transport) === transport;
+
+  const inside = scenarios
+    .filter((scenario) => !scenario.runs)
+    .flatMap((scenario) => {
+      const channels = local.filter((channel) => suits(scenario, channel));
+      return channels.map((channel) => ({ scenario, channel, trials: trials(scenario, 1 / channels.length) }));
+    });
+  const crossing = scenarios.filter((scenario) => scenario.runs !== "once");
+  const outside = Array.from({ length: wires.length && Math.max(wires.length, crossing.length) }).flatMap((_, turn) => {
+    const channel = wires[turn % wires.length] as Channel;
+    const suited = crossing.filter((scenario) => suits(scenario, channel));
+    const scenario = suited[turn % suited.length];
+    return scenario ? { scenario, channel, trials: trials(scenario, WIRE_SHARE) } : [];
+  });
+  const once = scenarios.filter((scenario) => scenario.runs === "once");
+  return [
+    ...inside,
+    ...outside,
+    ...once.map((scenario) => ({ scenario, channel: (wires[0] ?? local[0]) as Channel, trials: 1 })),
+  ];
+}
+
+/** Gives the smallest failing trial that was found. */
+async function checkBatch(
+  rig: Rig,
+  { scenario, channel, trials }: Batch,
+  tally: Tally,
+  { seed, isProving }: CheckOptions,
+): Promise<Failure | undefined> {
+  let failure: Failure | undefined;
+  let deadline = Number.POSITIVE_INFINITY;
+  const holds = async (value: unknown): Promise<boolean> => {
+    if (performance.now() > deadline) return true;
+    // The calls that shrinking makes are not counted.
+    const trial = new Trial(rig, channel, failure ? { ...tally } : tally);
+    const started = performance.now();
+    try {
+      await scenario.check(trial, value);
+      return true;
+    } catch (error) {
+      failure = { trial, error };
+      deadline = Math.min(deadline, started + SHRINK_MS);
+      return false;
+    } finally {
+      await trial.reset();
+    }
+  };
+  const endOnFailure = isProving || scenario.runs === "once";
+  // Bias makes the first runs' values tiny, and a batch may have only a few runs.
+  const { failed, errorInstance } = await fc.check(fc.asyncProperty(scenario.values, holds), {
+    seed,
+    numRuns: trials,
+    endOnFailure,
+    unbiased: trials < 20,
+  });
+  if (failed && !failure) throw errorInstance;
+  return failure;
+}

@@ -1,0 +1,35 @@
+import { type Condition, fieldsOf, isValues, own, type Schema, type Values } from "../../schema/schema.js";
+
+/** The spec's rule, read plainly. The runtime's errs toward secret where a label is unclear, and none made here is. */
+export function applies(condition: true | Condition | undefined, holder: Values): boolean {
+  if (typeof condition !== "object") return condition === true;
+  const sibling = own(holder, condition.field);
+  if ("is" in condition) return condition.is.some((value) => value === sibling);
+  return typeof sibling === "string" && condition.mentions.some((term) => isMentioned(term, sibling));
+}
+
+function isMentioned(term: string, text: string): boolean {
+  const plain = (words: string): string => words.normalize("NFKC").replaceAll("\u200b", "").toLowerCase();
+  const isWordy = (character = ""): boolean => /\p{LC}/u.test(character);
+  const [needle, haystack] = [plain(term), plain(text)];
+  const parts = haystack.split(needle);
+  return parts.slice(1).some((after, index) => {
+    const startsWord = !isWordy(needle[0]) || !isWordy(parts[index]?.at(-1));
+    return startsWord && (!isWordy(needle.at(-1)) || !isWordy(after[0]));
+  });
+}
+
+export interface Annotated {
+  readonly value: unknown;
+  readonly field: Schema;
+}
+
+/** The single values, at any depth, to which the annotation applies. */
+export function valuesUnder(annotation: "secret" | "html", schema: Schema, values: Values): Annotated[] {
+  return fieldsOf(schema).flatMap(([name, field]) =>
+    [own(values, name) ?? []].flat().flatMap((value): Annotated[] => {
+      if (isValues(value)) return valuesUnder(annotation, field.items ?? field, value);
+      return applies(field[annotation], values) ? [{ value, field }] : [];
+    }),
+  );
+}

@@ -1,0 +1,119 @@
+import type { Filter } from "../../definition/filter.js";
+import { fieldsOf, isValues, own, type Schema, type Values } from "../../schema/schema.js";
+import { isVisible, type Row } from "../rig/rows.js";
+import type { TestedTool } from "../tested.js";
+import type { Call } from "../trial.js";
+import { applies } from "./conditions.js";
+import { textRuns } from "./html.js";
+import { reachedRecords } from "./matrix.js";
+import { formFor, masked, projected } from "./view.js";
+
+/** The spec does not say whether a query is found across an HTML tag. */
+type Verdict = "yes" | "maybe" | "no";
+
+const SORTED_CODE_POINTS = 255;
+
+export interface Listed {
+  readonly row: Row;
+  readonly isCertain: boolean;
+}
+
+/** Every row that a list or search should give over all its pages, in order. Equal keys come in any order. */
+export function listed({ tool, input, account, usable, before }: Call): Listed[] {
+  const records = reachedRecords(tool, input.type, usable);
+  const filters = Object.entries<Filter>(tool.filters ?? { query: { matches: true } });
+  return before
+    .filter((row) => records.includes(row.record) && isVisible(row, account))
+    .flatMap((row) => {
+      const verdicts = filters.map(([name, filter]) => passes(row, filter, own(input, name)));
+      return verdicts.includes("no") ? [] : { row, isCertain: !verdicts.includes("maybe") };
+    })
+    .sort((a, b) => inOrder(tool, a.row, b.row));
+}
+
+export function inOrder({ order = "-createdAt" }: TestedTool, a: Row, b: Row): number {
+  const name = order.replace(/^-/, "");
+  const [first, second] = [a, b].map((row) => {
+    const value = comparable(row, name, own(row.values, name));
+    return typeof value === "string" ? [...value].slice(0, SORTED_CODE_POINTS).join("") : value;
+  });
+  if (first === undefined || second === undefined) return Number(first === undefined) - Number(second === undefined);
+  return compare(first, second) * (name === order ? 1 : -1);
+}
+
+export function isItemOf({ isMixed }: TestedTool, item: Values, { record, id }: Row): boolean {
+  return isMixed ? item.type === record.name && item.id === id : item[record.key] === id;
+}
+
+/** The row as an item of the tool's result, but for a hit's snippet. */
+export function itemOf(tool: TestedTool, { record, id, values }: Row): Values {
+  const title = String(own(values, record.titleField ?? "") ?? id);
+  const fixed = tool.isMixed ? { type: record.name, id, title } : tool.verb === "search" ? { title } : {};
+  return projected(formFor(tool.output?.properties?.items?.items, record.name), {
+    ...masked(record.fields, values),
+    ...fixed,
+  });
+}
+
+function passes(row: Row, filter: Filter, wanted: unknown): Verdict {
+  if (wanted === undefined) return "yes";
+  if ("matches" in filter) return finds(row, String(wanted));
+  const against = (name: string, value: unknown): number => {
+    const stored = own(row.values, name);
+    return stored === undefined ? Number.NaN : compare(comparable(row, name, stored), comparable(row, name, value));
+  };
+  if ("equals" in filter) return against(filter.equals, wanted) === 0 ? "yes" : "no";
+  if ("atLeast" in filter) return against(filter.atLeast, wanted) >= 0 ? "yes" : "no";
+  if ("atMost" in filter) return against(filter.atMost, wanted) <= 0 ? "yes" : "no";
+  const choice = Object.entries(own(filter.choices, String(wanted)) ?? {});
+  return choice.every(([name, value]) => against(name, value) === 0) ? "yes" : "no";
+}
+
+function comparable({ record }: Row, name: string, value: unknown): unknown {
+  const field = own(record.fields.properties, name);
+  if (typeof value !== "string") return value;
+  if (field ? field.format === "date-time" : name !== record.key) return Date.parse(value);
+  return field?.references || (name === record.key && !record.table) ? value.toLowerCase() : value;
+}
+
+function compare(a: unknown, b: unknown): number {
+  return typeof a === "string" ? Buffer.from(a).compare(Buffer.from(String(b))) : Number(a) - Number(b);
+}
+
+export function caseless(text: string): string {
+  return text.normalize("NFC").toLowerCase().toUpperCase().replaceAll("I\u0307", "I");
+}
+
+export interface SearchableText {
+  readonly text: string;
+  readonly isHtml: boolean;
+}
+
+export function searchable(schema: Schema, values: Values, isInside = false): SearchableText[] {
+  return fieldsOf(schema).flatMap(([name, field]) => {
+    const isSearchable = field.searchable ?? isInside;
+    return (applies(field.secret, values) ? [] : [own(values, name)].flat()).flatMap((text) => {
+      if (isValues(text)) return searchable(field.items ?? field, text, isSearchable);
+      return typeof text === "string" && isSearchable ? { text, isHtml: applies(field.html, values) } : [];
+    });
+  });
+}
+
+const texts = new WeakMap<Row, { readonly plain: string[]; readonly html: string[][] }>();
+
+function finds(row: Row, query: string): Verdict {
+  if (query.trim() === "") return "no";
+  const all = texts.has(row) ? [] : searchable(row.record.fields, row.values);
+  const { plain, html } = texts.get(row) ?? {
+    plain: all.flatMap(({ text, isHtml }) => (isHtml ? [] : caseless(text))),
+    html: all.flatMap(({ text, isHtml }) => (isHtml ? [textRuns(text)] : [])),
+  };
+  texts.set(row, { plain, html });
+  const needle = caseless(query);
+  if (plain.some((text) => text.includes(needle))) return "yes";
+  // A tag between a letter and its accent changes what the two are.
+  const isInRun = (run: string): boolean => caseless(run).includes(needle);
+  if (!/\s/.test(needle) && html.some((runs) => runs.some(isInRun) && isInRun(runs.join("")))) return "yes";
+  const squeezed = (text: string): string => text.normalize("NFD").replace(/\s/g, "");
+  return html.some((runs) => squeezed(caseless(runs.join(""))).includes(squeezed(needle))) ? "maybe" : "no";
+}

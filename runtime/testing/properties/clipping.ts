@@ -1,0 +1,75 @@
+import fc from "fast-check";
+import { fieldsOf, isValues, MASK, own, type Schema } from "../../schema/schema.js";
+import { demand } from "../mismatch.js";
+import { modelled } from "../oracle/model.js";
+import { formFor } from "../oracle/view.js";
+import { type Property, scenario } from "../property.js";
+import { isVisible } from "../rig/rows.js";
+import { neighbours, scripts, stepsOf } from "../steps/steps.js";
+import { has, isWriting, type TestedTool } from "../tested.js";
+import { AN_ALLOWED_CALL, type Call, type Trial } from "../trial.js";
+
+const A_CUT_TEXT = "a text that was cut";
+
+export const CLIPPING: Property = {
+  name: "Clipping",
+  scenarios: (tested) =>
+    tested.tools
+      .filter(({ output }) => has(output, "clip"))
+      .map((tool) =>
+        scenario({
+          values: fc.tuple(scripts(tested, neighbours(tested, tool).filter(isWriting), 2), stepsOf(tested, tool)),
+          share: tool.verb === "handler" ? 4 : 0.5,
+          async check(trial, [writes, step]) {
+            for (const write of writes) await trial.call(write);
+            const call = await trial.prepare(step);
+            await isCutRight(trial, call);
+            const args = ofLongestRow(call);
+            if (args) await isCutRight(trial, await trial.prepare({ ...step, args }));
+          },
+        }),
+      ),
+  mustSee: ({ tested }) => (tested.tools.some(canOverflow) ? [A_CUT_TEXT] : [AN_ALLOWED_CALL]),
+};
+
+/** Whether the kit's rows, or an extension's, should hold a text that this tool cuts. */
+function canOverflow({ verb, records, output }: TestedTool): boolean {
+  const shown = JSON.stringify(output);
+  const isLong = ([name, { clip, maxLength = 0, pattern, format, secret }]: [string, Schema]): boolean =>
+    clip !== undefined &&
+    clip < maxLength &&
+    !(pattern || format || secret) &&
+    shown.includes(`${JSON.stringify(name)}:`);
+  return (
+    (verb === "read" || verb === "list") && records.some(({ fields, hooks }) => !hooks && fieldsOf(fields).some(isLong))
+  );
+}
+
+/** Arguments that are sure to show the caller's longest row. */
+function ofLongestRow({ tool, before, account }: Call): object | undefined {
+  if (tool.verb === "list") return { limit: tool.input.properties?.limit?.maximum };
+  const size = (values: object): number => Object.values(values).reduce((sum, value) => sum + (value.length ?? 0), 0);
+  const [row] = before
+    .filter((each) => tool.records.includes(each.record) && isVisible(each, account))
+    .sort((a, b) => size(b.values) - size(a.values));
+  if (!row || tool.verb !== "read") return undefined;
+  return tool.isMixed ? { type: row.record.name, id: row.id } : { [row.record.key]: row.id };
+}
+
+async function isCutRight(trial: Trial, call: Call): Promise<void> {
+  const { reply, handled } = await modelled(trial, call);
+  const walk = (schema: Schema, shown: unknown, whole: unknown, clip?: number): void => {
+    if (Array.isArray(shown)) {
+      for (const [index, item] of shown.entries()) walk(schema.items ?? {}, item, (whole as unknown[])[index], clip);
+    } else if (isValues(shown) && isValues(whole)) {
+      for (const [name, field] of fieldsOf(formFor(schema, String(shown.type))))
+        walk(field, own(shown, name), own(whole, name), field.clip);
+    } else if (typeof shown === "string" && clip !== undefined && shown !== MASK) {
+      demand(shown === [...String(whole)].slice(0, clip).join(""), `the first ${clip} code points`, shown);
+      if (shown === whole) return;
+      demand(reply.text.includes('"truncated":true'), "truncated: true", reply.text);
+      trial.saw(A_CUT_TEXT);
+    }
+  };
+  walk(call.tool.output ?? {}, reply.result, handled?.returned);
+}

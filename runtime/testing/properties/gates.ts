@@ -1,0 +1,117 @@
+import fc, { type Arbitrary } from "fast-check";
+import { revokeToken } from "../../access/tokens.js";
+import { demand } from "../mismatch.js";
+import { refusedWith } from "../oracle/model.js";
+import { type Property, type Scenario, scenario } from "../property.js";
+import { inProcess, overWires, type Transport } from "../rig/channels.js";
+import { readRows } from "../rig/rows.js";
+import { type Step, stepsOf } from "../steps/steps.js";
+import type { Tested } from "../tested.js";
+import { A_REFUSED_CALL, type Call, type Trial } from "../trial.js";
+import { leavesOneEntry } from "./audit.js";
+
+const DAY_MS = 86_400_000;
+const PASSWORD = "the conformance suite's own";
+
+export const GATES: Property = {
+  name: "Gates, tokens",
+  scenarios(tested) {
+    const values = anyStep(tested);
+    const gate = (only: Transport, check: (trial: Trial, step: Step) => Promise<void>): Scenario =>
+      scenario({ values, only, share: 0.1, check });
+    const { http, pipe } = tested.server.catalogue;
+    return [
+      ...(http ? [gate("http", endedTokens)] : []),
+      ...(pipe ? [gate("pipe", unwelcomeClients), scenario({ values, runs: "once", check: lockedVault })] : []),
+    ];
+  },
+  mustSee: () => [A_REFUSED_CALL],
+};
+
+export function anyStep(tested: Tested): Arbitrary<Step> {
+  return fc.oneof(...tested.tools.map((tool) => stepsOf(tested, tool)));
+}
+
+export async function isAdmitted(trial: Trial, call: Call): Promise<void> {
+  const { handled, reply } = await trial.send(call);
+  demand(handled, "that the call is admitted", reply.text);
+}
+
+export async function isTurnedAway(trial: Trial, call: Call, code: string, status?: number): Promise<void> {
+  trial.rig.clock.advance(1);
+  const outcome = await trial.send(call);
+  demand(!outcome.handled, `${code}, before the handler runs`, outcome.reply.text);
+  refusedWith(code, outcome);
+  const sent = outcome.reply.answer?.status;
+  demand(sent === undefined || sent === status, `the status ${status}`, sent);
+  if (code !== "locked") await leavesOneEntry(trial, outcome);
+}
+
+async function endedTokens(trial: Trial, step: Step): Promise<void> {
+  const { callers, clock, host, tested } = trial.rig;
+  const call = await trial.prepare(step);
+  const days = Math.min(...tested.server.policy.tokens.lifetimesDays);
+
+  trial.story.push("One character of the token is changed.");
+  await isTurnedAway(trial, { ...call, token: `${call.token.slice(0, -1)}!` }, "unauthorized", 401);
+
+  const [token, { id }] = await callers.newToken(step.actor, days);
+  await isAdmitted(trial, { ...call, token });
+  trial.story.push("The token is revoked.");
+  await revokeToken(host, id);
+  await isTurnedAway(trial, { ...call, token }, "unauthorized", 401);
+
+  clock.advance(1 - days * DAY_MS);
+  const [old] = await callers.newToken(step.actor, days).finally(() => clock.advance(days * DAY_MS - 1));
+  trial.story.push("Another token has one millisecond left.");
+  await isAdmitted(trial, { ...call, token: old });
+  trial.story.push("That token expires.");
+  await isTurnedAway(trial, { ...call, token: old }, "unauthorized", 401);
+}
+
+async function unwelcomeClients(trial: Trial, step: Step): Promise<void> {
+  const { callers } = trial.rig;
+  const { seat } = step.actor;
+  const shut = async (told: string, close: () => unknown, code: string): Promise<Call> => {
+    const call = await trial.prepare(step);
+    await isAdmitted(trial, call);
+    trial.story.push(told);
+    await close();
+    await isTurnedAway(trial, call, code);
+    return call;
+  };
+  await shut("The client becomes one that was never approved.", () => callers.forget(seat), "approval_pending");
+  await shut("The client is revoked.", () => callers.revoke(seat), "forbidden");
+  const call = await shut("The pipe is disabled.", () => callers.disable(), "disabled");
+  trial.story.push("The pipe is enabled, under a new token.");
+  await callers.arrange("pipe", step.actor);
+  await isTurnedAway(trial, call, "unauthorized");
+}
+
+/** Deriving the key is slow by design, so the vault is locked once for all channels. */
+async function lockedVault(trial: Trial, step: Step): Promise<void> {
+  const { host, tested } = trial.rig;
+  if (host.database) return;
+  const { catalogue, records } = tested.server;
+  const calls: Call[] = [];
+  for (const channel of [...inProcess(catalogue), ...(trial.channel.wire ? overWires(catalogue) : [])]) {
+    calls.push(await trial.prepare({ ...step, actor: { ...step.actor, seat: 0 } }, channel));
+  }
+  if (!host.vault.hasPassword()) await host.vault.setPassword(PASSWORD);
+  trial.story.push("The vault is locked.");
+  await host.vault.lock();
+  try {
+    for (const call of calls) await isTurnedAway(trial, call, "locked", 503);
+  } finally {
+    await host.vault.unlock(PASSWORD);
+    await host.vault.setIdle(0);
+  }
+  const rows = await readRows(host, records, trial.rows);
+  demand(
+    rows.length === trial.rows.length && rows.every((row) => trial.rows.includes(row)),
+    "the same rows after unlocking",
+    rows.length,
+  );
+  trial.story.push("The vault is unlocked.");
+  for (const { channel } of calls) await isAdmitted(trial, await trial.prepare(step, channel));
+}

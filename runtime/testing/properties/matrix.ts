@@ -1,0 +1,63 @@
+import { ListToolsResultSchema } from "@modelcontextprotocol/sdk/types.js";
+import fc from "fast-check";
+import { demand, demandEqual } from "../mismatch.js";
+import { cellsOfTool, isAllowed } from "../oracle/matrix.js";
+import { refusedWith } from "../oracle/model.js";
+import { type Property, scenario } from "../property.js";
+import type { Actor } from "../rig/callers.js";
+import { stepsOf } from "../steps/steps.js";
+import type { Tested, TestedTool } from "../tested.js";
+import { A_REFUSED_CALL, AN_ALLOWED_CALL, type Call, type Trial } from "../trial.js";
+
+export const MATRIX: Property = {
+  name: "Matrix",
+  scenarios: (tested) =>
+    tested.tools.map((tool) =>
+      scenario({
+        values: fc.tuple(
+          stepsOf(tested, tool),
+          fc.subarray([...tested.cells]),
+          fc.subarray(Object.keys(tested.switches)),
+        ),
+        share: 0.2,
+        async check(trial, [step, cells, off]) {
+          const random = { ...step.actor, cells, off };
+          for (const actor of [...telling(tested, tool, step.actor), random]) {
+            trial.story.length = 0;
+            const outcome = await trial.call({ ...step, actor });
+            if (!isAllowed(tool, outcome.input.type, outcome.usable)) {
+              demand(!outcome.handled, "forbidden, before the handler runs", outcome.reply.text);
+              refusedWith("forbidden", outcome);
+            } else demand(outcome.handled, "that the matrix allows the call", outcome.reply.text);
+            if (actor === random && trial.channel.wire) await listsItsTools(trial, outcome);
+            await trial.reset();
+          }
+        },
+      }),
+    ),
+  mustSee: ({ tested }) => [
+    AN_ALLOWED_CALL,
+    ...(tested.tools.some((tool) => cellsOfTool(tool).length > 0) ? [A_REFUSED_CALL] : []),
+  ],
+};
+
+/** Every role, each switch off, just the tool's cells, and every cell but one of them. */
+function telling({ roles, cells, switches }: Tested, tool: TestedTool, { seat, role }: Actor): Actor[] {
+  const needed = cellsOfTool(tool);
+  return [
+    ...[...roles.keys()].map((name) => ({ seat, role: name })),
+    ...Object.keys(switches).map((name) => ({ seat, role, cells: needed, off: [name] })),
+    { seat, role, cells: needed },
+    ...needed.map((lacking) => ({ seat, role, cells: cells.filter((cell) => cell !== lacking) })),
+  ];
+}
+
+async function listsItsTools({ rig }: Trial, { channel, actor, token, usable }: Call): Promise<void> {
+  const client = await rig.wires.client({ channel, seat: actor.seat, token });
+  const shown = rig.tested.tools.filter((tool) => channel.transport === "pipe" || isAllowed(tool, undefined, usable));
+  const { tools } = await client.request(
+    { method: "tools/list" },
+    ...((channel.wire?.sdk === "1.x" ? [ListToolsResultSchema] : []) as []),
+  );
+  demandEqual({ listed: shown.map(({ name }) => name) }, { listed: tools.map(({ name }) => name) });
+}

@@ -1,0 +1,20 @@
+import { modelled } from "../oracle/model.js";
+import { type Property, scenario } from "../property.js";
+import { anyone, scripts } from "../steps/steps.js";
+import { A_REFUSED_CALL, AN_ALLOWED_CALL } from "../trial.js";
+
+export const MODEL: Property = {
+  name: "Model",
+  scenarios: (tested) =>
+    tested.server.records.flatMap((record) => {
+      const tools = tested.tools.filter(({ records }) => records.includes(record));
+      if (tools.every(({ verb }) => verb === "handler")) return [];
+      return scenario({
+        values: scripts(tested, tools, 16, anyone),
+        async check(trial, steps) {
+          for (const step of steps) await modelled(trial, await trial.prepare(step));
+        },
+      });
+    }),
+  mustSee: () => [AN_ALLOWED_CALL, A_REFUSED_CALL],
+};

@@ -1,0 +1,150 @@
+import fc, { type Arbitrary } from "fast-check";
+import type { Revision } from "../../definition/catalogue.js";
+import { demand, demandEqual } from "../mismatch.js";
+import { type Property, scenario } from "../property.js";
+import { hasHandshake } from "../rig/channels.js";
+import { converse, headersFor, type Message, post, type RawReply, request } from "../rig/raw-wire.js";
+import type { Tested } from "../tested.js";
+import { A_REFUSED_CALL, AN_ALLOWED_CALL, type Trial } from "../trial.js";
+
+const INTERNAL_ERROR = -32603;
+const NEXT_ID = "the next 请求\u2028";
+
+interface Mangled {
+  readonly text: string;
+  /** What the headers are made for. */
+  readonly message: Message;
+  /** The error's code, or `none` for no reply. Where JSON-RPC leaves it open, any answer but a crash will do. */
+  readonly expected?: number | "none";
+}
+
+type Mangle = (revision: Revision) => Mangled;
+
+export const PROTOCOL: Property = {
+  name: "Protocol",
+  scenarios: (tested) => [
+    scenario({
+      values: fc.tuple(
+        fc.array(mangles(tested), { minLength: 1, maxLength: 20, size: "max" }),
+        fc.nat(999),
+        fc.constantFrom("\n", "\r\n", "\n\n"),
+      ),
+      runs: "on wires",
+      async check(trial, [all, split, newline]) {
+        const { transport, wire } = trial.channel;
+        const revision = wire?.revision as Revision;
+        const [role = ""] = tested.roles.keys();
+        const token = await trial.rig.callers.arrange(transport, { seat: 0, role });
+        const url = (await trial.rig.wires.listen()) as URL;
+        const next = request(revision, NEXT_ID, "tools/list");
+
+        for (const { text, message, expected } of all.map((mangle) => mangle(revision))) {
+          trial.story.splice(0, trial.story.length, `Sent: ${text}`);
+          let replies: RawReply[];
+          if (transport === "http") {
+            const first = await post(url, { body: text, headers: headersFor(revision, token, message) });
+            demand(first.status < 500, "no error of the server's own", first);
+            const second = await post(url, { body: JSON.stringify(next), headers: headersFor(revision, token, next) });
+            replies = [...first.replies, ...second.replies];
+          } else {
+            const bytes = Buffer.from(text + newline + JSON.stringify(next) + newline);
+            const at = split % bytes.length;
+            replies = await converse(trial.rig.wires.frontEnd(0, token), [bytes.subarray(0, at), bytes.subarray(at)]);
+          }
+          isAnswered(trial, replies, expected);
+        }
+        if (transport === "http")
+          await refusesBadHeaders(trial, url, headersFor(revision, token, next), next, revision);
+      },
+    }),
+  ],
+  mustSee: () => [AN_ALLOWED_CALL, A_REFUSED_CALL],
+};
+
+function mangles({ tools: [tool] }: Tested): Arbitrary<Mangle> {
+  const call = (revision: Revision): Message =>
+    request(revision, 1, "tools/call", { name: tool?.name, arguments: { "no such": 1 } });
+  const of =
+    (expected: Mangled["expected"], change: (message: Message) => unknown): Mangle =>
+    (revision) => {
+      const [message, changed] = [call(revision), change(call(revision))];
+      return { text: typeof changed === "string" ? changed : JSON.stringify(changed), message, expected };
+    };
+  const whole =
+    (expected: Mangled["expected"], id: unknown, method: string, params?: Message["params"]): Mangle =>
+    (revision) => {
+      const message = request(revision, id, method, params);
+      return { text: JSON.stringify(message), message, expected };
+    };
+  const junk = fc.constantFrom<unknown>(null, undefined, true, -1, 1.5, "", "x", [], [[]], {}, { a: {} });
+  return fc.oneof(
+    fc.nat(60).map((kept) => of(-32700, (message) => JSON.stringify(message).slice(0, kept + 1))),
+    fc.constantFrom("null", "1", '"text"', "[]", "{}").map((text) => of(-32600, () => text)),
+    fc.constantFrom(
+      of(-32600, (message) => ({ ...message, jsonrpc: "1.0" })),
+      of(-32600, (message) => ({ ...message, method: 7 })),
+      whole(-32601, 1, "no/such"),
+      whole(-32602, 0, "tools/call", { name: "no_such_tool_at_all" }),
+      whole("none", undefined, "notifications/no_such"),
+    ),
+    fc
+      .tuple(fc.constantFrom("jsonrpc", "id", "method", "params"), junk)
+      .map(([key, value]) => of(undefined, (message) => ({ ...message, [key]: value }))),
+    fc
+      .tuple(fc.constantFrom("name", "arguments", "_meta"), junk)
+      .map(([key, value]) => of(undefined, (message) => ({ ...message, params: { ...message.params, [key]: value } }))),
+  );
+}
+
+function isAnswered(trial: Trial, replies: readonly RawReply[], expected: Mangled["expected"]): void {
+  const others = replies.filter(({ id }) => id !== NEXT_ID);
+  demand(
+    replies.some(({ id, result }) => id === NEXT_ID && result?.tools),
+    "an answer to the next good request",
+    replies,
+  );
+  demand(
+    others.length <= 1 && others[0]?.error?.code !== INTERNAL_ERROR,
+    "at most one reply, and no internal error",
+    others,
+  );
+  if (expected !== undefined) demandEqual({ error: expected }, { error: others[0] ? others[0].error?.code : "none" });
+  trial.count(false);
+  trial.count(true);
+}
+
+async function refusesBadHeaders(
+  trial: Trial,
+  url: URL,
+  good: Record<string, string>,
+  message: Message,
+  revision: Revision,
+): Promise<void> {
+  const body = JSON.stringify(message);
+  const limit = trial.rig.tested.server.catalogue.http?.maxBodyBytes ?? 0;
+  const cases: [status: number, headers: Record<string, string>, init?: RequestInit, query?: string][] = [
+    [405, {}, { method: "DELETE" }],
+    [413, {}, { body: body.padEnd(limit + 1) }],
+    [403, { origin: "https://elsewhere.invalid" }],
+    [422, {}, {}, "?token=x"],
+    [401, { authorization: "Basic eA==" }],
+    [415, { "content-type": "text/plain" }],
+    [406, { accept: "text/html" }],
+    [400, { "mcp-protocol-version": "1999-01-01" }],
+    [
+      hasHandshake(revision) ? 200 : 400,
+      hasHandshake(revision) ? { "mcp-session-id": "stray" } : { "mcp-method": "ping" },
+    ],
+    [200, { "content-type": "Application/JSON; charset=utf-8", accept: "*/*" }],
+  ];
+  for (const [expected, headers, init, query = ""] of cases) {
+    trial.story.splice(
+      0,
+      trial.story.length,
+      `Sent: ${init?.method ?? "POST"} ${url.pathname}${query} with ${JSON.stringify(headers)}`,
+    );
+    const { status } = await post(new URL(url + query), { body, headers: { ...good, ...headers }, ...init });
+    demandEqual({ status: expected }, { status });
+    trial.count(status === 200);
+  }
+}

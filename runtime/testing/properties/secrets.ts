@@ -1,0 +1,171 @@
+import fc from "fast-check";
+import type { RecordDefinition } from "../../definition/record.js";
+import { fieldsOf, isValues, MASK, own, pick, type Schema, type Values } from "../../schema/schema.js";
+import { demand, demandEqual } from "../mismatch.js";
+import { valuesUnder } from "../oracle/conditions.js";
+import { resultOf } from "../oracle/model.js";
+import { formFor, masked } from "../oracle/view.js";
+import { type Property, type Scenario, scenario } from "../property.js";
+import { holdsCanary } from "../rig/canaries.js";
+import { findVisible } from "../rig/rows.js";
+import { chosen } from "../steps/late.js";
+import { anyone, neighbours, scripts, stepsOf } from "../steps/steps.js";
+import { rowsWithSecrets, secretArguments } from "../steps/write-back.js";
+import { has, isListing, isWriting, type Tested, type TestedTool, touches } from "../tested.js";
+import { AN_ALLOWED_CALL, type Outcome, type Trial } from "../trial.js";
+
+const A_SECRET = "a secret that was sent or stored";
+
+export const SECRETS: Property = {
+  name: "Secrets",
+  scenarios(tested) {
+    const isConfigured = has(tested.server.config, "secret");
+    const near = tested.tools.filter(
+      (tool) =>
+        touches(tool, "secret") ||
+        has(tool.input, "secret") ||
+        has(tool.output, "secret") ||
+        (isConfigured && tool.verb === "handler"),
+    );
+    return near.flatMap((tool) => [
+      leaks(tested, tool),
+      ...(queryOf(tool) ? [searches(tested, tool)] : []),
+      ...(tool.verb === "update" ? tool.records.map((record) => guesses(tested, tool, record)) : []),
+    ]);
+  },
+  mustSee: () => [AN_ALLOWED_CALL, A_SECRET],
+};
+
+/** Any calls, and then this tool. Afterwards each row that held a secret is read, where a tool can. */
+function leaks(tested: Tested, tool: TestedTool): Scenario {
+  const reads = neighbours(tested, tool).filter((other) => !isWriting(other) && other.verb !== "handler");
+  return scenario({
+    values: fc.tuple(
+      scripts(tested, neighbours(tested, tool), 3, anyone),
+      stepsOf(tested, tool),
+      scripts(tested, isWriting(tool) ? reads : [], 3),
+    ),
+    share: tool.verb === "handler" ? 6 : 1,
+    async check(trial, [earlier, step, later]) {
+      const secrets = new Set([...trial.rig.configSecrets, ...storedCanaries(trial)]);
+      for (const each of [...earlier, step, ...later]) {
+        const outcome = await trial.call({ ...each, isAtOnce: false });
+        const isSent = each.tool.verb === "handler" || each.tool.verb === "create";
+        const sent = isSent ? valuesUnder("secret", each.tool.input, outcome.input).map(({ value }) => value) : [];
+        for (const value of [...sent, ...storedCanaries(trial)])
+          if (trial.rig.canaries.has(value)) secrets.add(String(value));
+        await noneEscapes(trial, outcome, secrets);
+      }
+    },
+  });
+}
+
+async function noneEscapes(trial: Trial, outcome: Outcome, secrets: ReadonlySet<string>): Promise<void> {
+  const { tool, reply, actor, log, after, account } = outcome;
+  const form = formFor(tool.output, String(reply.result?.type));
+  const mayReveal = tool.verb === "read" || tool.verb === "handler";
+  const shown = reply.result && unrevealed(form, reply.result, mayReveal ? actor.role : undefined);
+  const outlets = {
+    "the reply": shown ? JSON.stringify(shown) : reply.text,
+    "the audit log": JSON.stringify(await trial.audited()),
+    "the server's log": log.join("\n"),
+    // What a read would show, whether or not this sequence goes on to make one.
+    "a field that is not masked": JSON.stringify(
+      after
+        .filter((row) => !trial.rig.planted.includes(row) && (row.account ?? account) === account)
+        .map(({ record, values }) => masked(record.fields, values)),
+    ),
+  };
+  for (const [outlet, text] of Object.entries(outlets)) {
+    const leaked = [...secrets].find((secret) => holdsCanary(text, secret));
+    demand(leaked === undefined, `the secret ${leaked} nowhere in ${outlet}`, text);
+  }
+  // Some secrets, such as a short number, are too plain to be searched for.
+  const open = shown ? valuesUnder("secret", form, shown).filter(({ value }) => value !== MASK) : [];
+  demand(open.length === 0, `${MASK} for each secret`, reply.text);
+  if (secrets.size > 0 || touches(tool, "secret") || has(tool.input, "secret") || has(tool.output, "secret"))
+    trial.saw(A_SECRET);
+}
+
+/** A result without the fields that the spec reveals to the role. */
+function unrevealed(schema: Schema, values: Values, role: string | undefined): Values {
+  const result = { ...values };
+  for (const [name, field] of fieldsOf(schema)) {
+    const value = own(values, name);
+    const inner = (item: unknown): unknown => (isValues(item) ? unrevealed(field.items ?? field, item, role) : item);
+    if (role !== undefined && field.revealTo?.includes(role)) delete result[name];
+    else if (value !== undefined) result[name] = Array.isArray(value) ? value.map(inner) : inner(value);
+  }
+  return result;
+}
+
+function storedCanaries({ rows, rig }: Trial): string[] {
+  const values = rows.flatMap(({ record, values }) => valuesUnder("secret", record.fields, values));
+  // An extension's rows hold no canaries, so their own values stand in where they are long enough to be told apart.
+  return values.flatMap(({ value }) => (rig.canaries.has(value) || String(value).length >= 12 ? String(value) : []));
+}
+
+function queryOf(tool: TestedTool): string | undefined {
+  if (!isListing(tool)) return undefined;
+  return tool.verb === "search"
+    ? "query"
+    : Object.entries(tool.filters ?? {}).find(([, filter]) => "matches" in filter)?.[0];
+}
+
+function searches(tested: Tested, tool: TestedTool): Scenario {
+  return scenario({
+    values: fc.tuple(
+      scripts(
+        tested,
+        neighbours(tested, tool).filter((other) => isWriting(other) && touches(other, "secret")),
+        3,
+      ),
+      stepsOf(tested, tool),
+    ),
+    share: 0.3,
+    async check(trial, [writes, step]) {
+      for (const write of writes) await trial.call(write);
+      for (const secret of storedCanaries(trial).slice(-8)) {
+        const outcome = await trial.call({ ...step, args: { [queryOf(tool) ?? ""]: secret.slice(0, 200) } });
+        demandEqual({ items: [], nextCursor: null }, resultOf(outcome));
+      }
+    },
+  });
+}
+
+/** From the same row, an update with the right secrets and one with wrong ones must look alike. */
+function guesses(tested: Tested, tool: TestedTool, record: RecordDefinition): Scenario {
+  return scenario({
+    values: fc.tuple(stepsOf(tested, tool), fc.nat(99)),
+    share: 0.3,
+    async check(trial, [step, index]) {
+      const { account } = await trial.prepare(step);
+      const row = chosen(rowsWithSecrets(trial.rows, record, account), index);
+      if (!row) return;
+      const right = pick(row.values, [record.key, ...secretArguments(tool, record)]);
+      const others = new Map(
+        valuesUnder("secret", record.fields, row.values).map(({ value, field }) => [
+          value,
+          trial.rig.canaries.mint(field.items ?? field, fc.constant(value)),
+        ]),
+      );
+      const wrong = JSON.parse(JSON.stringify(right), (_, value) =>
+        trial.rig.canaries.has(value) ? (others.get(value) ?? value) : value,
+      );
+      const told = [];
+      for (const args of [right, wrong]) {
+        const { reply, after } = await trial.call({ ...step, args, isAtOnce: false });
+        const { updatedAt, ...values } = masked(
+          record.fields,
+          findVisible(after, record.name, row.id, account)?.values ?? {},
+        );
+        const steady = fieldsOf(record.fields).flatMap(([name, { readOnly, type }]) =>
+          readOnly && type !== "boolean" ? [] : name,
+        );
+        told.push({ reply: reply.text, values: pick(values, steady), isUpdated: updatedAt !== row.values.updatedAt });
+        await trial.reset();
+      }
+      demandEqual(told[1], told[0]);
+    },
+  });
+}

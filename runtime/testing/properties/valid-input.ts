@@ -1,0 +1,57 @@
+import { Ajv2020, type ValidateFunction } from "ajv/dist/2020.js";
+import type { ErrorCode } from "../../tool-error.js";
+import { demand, demandEqual } from "../mismatch.js";
+import { unchanged } from "../oracle/model.js";
+import { type Property, scenario } from "../property.js";
+import { stepsOf } from "../steps/steps.js";
+import type { TestedTool } from "../tested.js";
+import type { Outcome } from "../trial.js";
+
+/** Hand-written code is where a rare input goes wrong. */
+const HAND_WRITTEN_SHARE = 12;
+
+const ajv = new Ajv2020({ strict: false, meta: false, validateSchema: false, ownProperties: true });
+
+export const VALID_INPUT: Property = {
+  name: "Valid in, valid out",
+  scenarios: (tested) =>
+    tested.tools.map((tool) => {
+      const published = tested.server.catalogue.tools.find(({ name }) => name === tool.name)?.outputSchema;
+      return scenario({
+        values: stepsOf(tested, tool),
+        share: tool.verb === "handler" ? HAND_WRITTEN_SHARE : isHooked(tool) ? HAND_WRITTEN_SHARE / 3 : 1,
+        async check(trial, step) {
+          const outcome = await trial.call(step);
+          if (outcome.reply.code === "ok") fitsOutput(outcome, published && ajv.compile(published));
+          else isFairRefusal(outcome);
+        },
+      });
+    }),
+  mustSee: ({ tested }) => tested.tools.map(({ name }) => `a result of ${name}`),
+};
+
+function isHooked({ verb, records }: TestedTool): boolean {
+  return (verb === "create" || verb === "update") && records.some(({ hooks }) => hooks);
+}
+
+function fitsOutput({ reply }: Outcome, fits: ValidateFunction | undefined): void {
+  if (!fits) return;
+  demand(fits(reply.result), `a result that fits the output schema, but ${ajv.errorsText(fits.errors)}`, reply.result);
+  demandEqual(reply.result, JSON.parse(reply.text));
+}
+
+function isFairRefusal(outcome: Outcome): void {
+  const { tool, reply, handled } = outcome;
+  demand(handled, "that valid arguments reach the handler", reply.text);
+  demand(reply.result === undefined, "a failure without structuredContent", reply.result);
+  // A reference, a mask or cleaned HTML can make a write invalid. The model says just when.
+  const ofVerb: Partial<Record<TestedTool["verb"], ErrorCode[]>> = {
+    create: ["invalid_arguments", "conflict"],
+    update: ["invalid_arguments", "not_found"],
+    read: ["not_found"],
+    delete: ["not_found"],
+  };
+  const isFair = tool.verb === "handler" || isHooked(tool) || ofVerb[tool.verb]?.some((code) => code === reply.code);
+  demand(isFair, "a result, or a refusal that the spec allows", reply.text);
+  if (!tool.external) unchanged(outcome);
+}

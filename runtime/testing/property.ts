@@ -1,0 +1,31 @@
+import type { Arbitrary } from "fast-check";
+import type { Transport } from "./rig/channels.js";
+import type { Rig } from "./rig/rig.js";
+import type { Tested } from "./tested.js";
+import type { Trial } from "./trial.js";
+
+/** One claim about generated values, mostly for one tool. */
+export interface Scenario<Value = unknown> {
+  readonly values: Arbitrary<Value>;
+  /** How many trials it gets, as a multiple of `--runs`. */
+  readonly share?: number;
+  /** Limits it to one transport. */
+  readonly only?: Transport;
+  /** It is about the wire itself, or it takes so long that it is run once and visits each channel by itself. */
+  readonly runs?: "on wires" | "once";
+  /** Throws a `Mismatch` if the claim does not hold. */
+  check(trial: Trial, value: Value): Promise<unknown>;
+}
+
+export interface Property {
+  readonly name: string;
+  /** There are none if the spec has nothing that the property is about. */
+  scenarios(tested: Tested): Scenario[];
+  /** What its trials must have met, or it held only because nothing happened. */
+  mustSee(rig: Rig): string[];
+}
+
+/** Lets each scenario have its own type of value. */
+export function scenario<Value>(typed: Scenario<Value>): Scenario {
+  return typed as Scenario;
+}

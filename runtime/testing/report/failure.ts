@@ -1,0 +1,72 @@
+import { describeError } from "../../log.js";
+import { shorten } from "../../text/code-points.js";
+import { printable } from "../../text/printable.js";
+import { Mismatch } from "../mismatch.js";
+import { nameOf } from "../rig/channels.js";
+import type { Call, Outcome, Trial } from "../trial.js";
+
+const LONGEST_TEXT = 120;
+const LONGEST_LINE = 1200;
+const LOG_LINES = 4;
+
+/** All that it takes to see what went wrong, but for the command that repeats it. */
+export function describeFailure(property: string, { story, channel, rig }: Trial, error: unknown): string {
+  const calls = story.filter((entry) => typeof entry !== "string");
+  const last: Partial<Outcome> | undefined = calls.at(-1);
+  const sent = calls.map(({ args }) => JSON.stringify(args).toLowerCase()).join();
+  const named = rig.planted.filter(
+    ({ id }) => sent.includes(JSON.stringify(id).toLowerCase()) && typeof id === "string",
+  );
+  const parts: Record<string, readonly (string | undefined)[]> = {
+    tool: [last?.tool?.name],
+    role: [last?.actor?.role],
+    transport: [nameOf(channel)],
+    rows: named.map(
+      ({ record, account, isDeleted, values }) =>
+        `${isDeleted ? "deleted " : ""}${record.name}${account ? ` of ${account}` : ""} ${json(values)}`,
+    ),
+    calls: story.flatMap((entry) => (typeof entry === "string" ? `(${entry})` : describeCall(entry))),
+    expected: [error instanceof Mismatch ? words(error.expected) : "an answer"],
+    actual: error instanceof Mismatch ? [words(error.actual)] : describeError(error).split("\n").slice(0, LOG_LINES),
+    log: (last?.log ?? []).flatMap((entry) => entry.split("\n").slice(0, LOG_LINES)),
+  };
+  const lines = Object.entries(parts).flatMap(([label, texts]) =>
+    texts
+      .filter((text) => text !== undefined)
+      .map(
+        (text, index) => `  ${(index === 0 ? `${label}:` : "").padEnd(11)}${printable(shorten(text, LONGEST_LINE))}`,
+      ),
+  );
+  return [`${property} failed`, ...lines].join("\n");
+}
+
+export function describeVacuity(property: string, unseen: readonly string[]): string {
+  return [
+    `${property} is vacuous`,
+    `  never met: ${unseen.join("; ")}`,
+    "  fix:       Give `examples` to the arguments that a handler or hook is choosy about. For a `table:` record, " +
+      "have the extension's `testing.seed` store rows that show it.",
+  ].join("\n");
+}
+
+function describeCall({ tool, args, account, actor, reply }: Call & Partial<Outcome>): string[] {
+  const cells = actor.cells ? ` with the cells [${actor.cells.join(" ")}]` : "";
+  const off = actor.off?.length ? `, ${actor.off.join(" and ")} off` : "";
+  return [
+    `${tool.name} ${json(args)}`,
+    `  by ${account} as ${actor.role}${cells}${off}`,
+    ...(reply ? [`  → ${reply.result ? json(reply.result) : reply.text}`] : []),
+  ];
+}
+
+function words(value: unknown): string {
+  return typeof value === "string" ? value : json(value);
+}
+
+function json(value: unknown): string {
+  const brief = (_: string, part: unknown): unknown =>
+    typeof part === "string" && part.length > LONGEST_TEXT
+      ? `${shorten(part, 40)} (${[...part].length} characters)`
+      : part;
+  return JSON.stringify(value, brief) ?? "nothing";
+}

@@ -1,0 +1,18 @@
+import { hasPassed, type Report, totalsOf } from "./report.js";
+
+export function jsonReport(report: Report): string {
+  const { server, seed, runs, verdicts, proofs } = report;
+  const properties = verdicts.map(({ property: name, status, allowed, refused, ms, failures }) => ({
+    name,
+    status,
+    allowed,
+    refused,
+    ms,
+    failures,
+  }));
+  return JSON.stringify(
+    { server, success: hasPassed(report), seed, runs, ...totalsOf(verdicts), properties, faults: proofs },
+    null,
+    2,
+  );
+}

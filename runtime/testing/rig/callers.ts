@@ -1,0 +1,126 @@
+import { type Account, addAccount } from "../../access/accounts.js";
+import {
+  approveClient,
+  type ClientIdentity,
+  identityOf,
+  meetClient,
+  revokeClient,
+  setCells,
+} from "../../access/clients.js";
+import { disablePipe, enablePipe } from "../../access/pipe-token.js";
+import { setSwitch } from "../../access/switches.js";
+import { createToken, type Token } from "../../access/tokens.js";
+import type { Cell } from "../../definition/policy.js";
+import type { Host } from "../../host/host.js";
+import type { Program } from "../../pipe/identity/identify-peer.js";
+import { OWNER_ACCOUNT } from "../../records/access.js";
+import type { Tested } from "../tested.js";
+import type { Transport } from "./channels.js";
+import { type Controls, LASTING_DAYS } from "./stand-in.js";
+
+/** Over HTTP each seat is an account. Over the pipe each is a client, and both act for the owner. */
+export type Seat = 0 | 1;
+
+export interface Actor {
+  readonly seat: Seat;
+  readonly role: string;
+  /** Held in place of the role's. */
+  readonly cells?: readonly Cell[];
+  /** The switches that are off. All others are on. */
+  readonly off?: readonly string[];
+}
+
+export const ACCOUNTS = ["ada", "bob"] as const;
+
+export function accountOf(transport: Transport, seat: Seat): string {
+  return transport === "http" ? ACCOUNTS[seat] : OWNER_ACCOUNT;
+}
+
+export function programOf(seat: Seat): Program {
+  return { executable: `/conformance/client-${seat}` };
+}
+
+export function clientOf(seat: Seat): ClientIdentity {
+  return identityOf(programOf(seat), "conformance");
+}
+
+/** Does what a server's owner does, through the functions behind the owner's commands. */
+export class Callers {
+  readonly #host: Host;
+  readonly #tested: Tested;
+  readonly #controls: Controls;
+  readonly #accounts: Account[] = [];
+  readonly #tokens = new Map<string, string>();
+  /** What each client and each switch was last set to, so that nothing is written twice. */
+  readonly #standing = new Map<Seat | string, unknown>();
+  #pipeToken: string | undefined;
+
+  constructor(host: Host, tested: Tested, controls: Controls) {
+    this.#host = host;
+    this.#tested = tested;
+    this.#controls = controls;
+  }
+
+  async addAccounts(): Promise<void> {
+    const [role] = this.#tested.roles.keys();
+    for (const name of ACCOUNTS) this.#accounts.push(await addAccount(this.#host, name, crypto.randomUUID(), role));
+  }
+
+  /** Arranges that the actor's next call has just its cells and switches, and returns the token to send. */
+  async arrange(transport: Transport, actor: Actor): Promise<string> {
+    const { seat, role, cells, off = [] } = actor;
+    for (const name of Object.keys(this.#tested.switches)) {
+      await this.#keep(name, !off.includes(name), () => setSwitch(this.#host, name, !off.includes(name)));
+    }
+    this.#controls.recast = transport === "http" && cells ? { role, cells } : undefined;
+    if (transport === "pipe") {
+      await this.#keep(seat, `${role} ${cells}`, () => this.#approve(actor));
+      this.#pipeToken ??= enablePipe(this.#host.data, this.#host.server.policy.tokens.prefix);
+      return this.#pipeToken;
+    }
+    const token = this.#tokens.get(`${seat} ${role}`) ?? (await this.newToken(actor, LASTING_DAYS))[0];
+    this.#tokens.set(`${seat} ${role}`, token);
+    return token;
+  }
+
+  newToken({ seat, role }: Actor, days: number): Promise<[string, Token]> {
+    return createToken(this.#host, { ...(this.#accounts[seat] as Account), role }, { name: "conformance", days });
+  }
+
+  // Each of these lasts until the next `arrange`.
+
+  disable(): void {
+    disablePipe(this.#host.data);
+    this.#pipeToken = undefined;
+  }
+
+  async revoke(seat: Seat): Promise<void> {
+    await revokeClient(this.#host, clientOf(seat).id);
+    this.#standing.delete(seat);
+  }
+
+  /** The client becomes one that the owner has never seen. */
+  async forget(seat: Seat): Promise<void> {
+    await this.#host.store.writer.deleteFrom("tw_clients").where("id", "=", clientOf(seat).id).execute();
+    this.#standing.delete(seat);
+  }
+
+  async #approve({ seat, role, cells }: Actor): Promise<void> {
+    const { id } = await meetClient(this.#host, clientOf(seat));
+    await approveClient(this.#host, id, role);
+    if (!cells) return;
+    const ofRole = this.#tested.roles.get(role) ?? [];
+    const [granted, denied] = [
+      cells.filter((cell) => !ofRole.includes(cell)),
+      ofRole.filter((cell) => !cells.includes(cell)),
+    ];
+    if (granted.length > 0) await setCells(this.#host, id, granted, true);
+    if (denied.length > 0) await setCells(this.#host, id, denied, false);
+  }
+
+  async #keep(key: Seat | string, state: unknown, set: () => Promise<void>): Promise<void> {
+    if (this.#standing.get(key) === state) return;
+    await set();
+    this.#standing.set(key, state);
+  }
+}

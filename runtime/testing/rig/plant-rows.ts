@@ -1,0 +1,92 @@
+import fc from "fast-check";
+import type { RecordDefinition } from "../../definition/record.js";
+import { extensionContext } from "../../host/extension-context.js";
+import { type Access, OWNER_ACCOUNT } from "../../records/access.js";
+import { createRow, deleteRow } from "../../records/write-row.js";
+import { fieldsOf, type Schema, type Values } from "../../schema/schema.js";
+import { Work } from "../../store/work.js";
+import { meant } from "../oracle/view.js";
+import { fieldValues } from "../steps/field-values.js";
+import { resolved } from "../steps/late.js";
+import { isWriting } from "../tested.js";
+import { ACCOUNTS } from "./callers.js";
+import type { Rig } from "./rig.js";
+import { type Row, readRows } from "./rows.js";
+
+const ROWS_EACH = 6;
+/** A hook may refuse most values, and a reference needs its target first. */
+const MOST_TRIES = 100;
+/** Every trial reads these rows again and again. */
+const LARGEST_ROW = 1500;
+
+/** The rows that every trial starts from: the extension's, and some of each record for each account, one deleted. */
+export async function plantRows(rig: Rig, seed: number): Promise<Row[]> {
+  const { host, tested } = rig;
+  const { catalogue, records, extension } = tested.server;
+  const accounts = [...(catalogue.pipe ? [OWNER_ACCOUNT] : []), ...ACCOUNTS];
+  await extension?.testing?.seed?.(extensionContext(host), accounts);
+  let rows = await readRows(host, records, []);
+
+  const asOwner = async (account: string, write: (access: Access) => Promise<unknown>): Promise<void> => {
+    const work = new Work(host.store);
+    const trace = { target: "", sentSecrets: [], storedSecrets: [] };
+    // A hook that fails is reported by the property that meets it, with the call that shows it.
+    await write({ host, account, work, trace }).then(
+      () => work.commit(async () => {}),
+      () => work.abandon(),
+    );
+  };
+  const isCreated = (record: RecordDefinition): boolean =>
+    tested.tools.some(
+      (tool) =>
+        tool.records.includes(record) &&
+        isWriting(tool) &&
+        [tool.verb, ...(tool.needs ?? [])].some((word) => word === "create" || word === `create:${record.name}`),
+    );
+  const plots = records
+    .filter((record) => !record.table || isCreated(record))
+    .flatMap((record) => {
+      const schema = plantable(record);
+      const values = fieldValues(schema, { records, isPlanted: true });
+      return (record.owned ? accounts : [OWNER_ACCOUNT]).map((account, index) => {
+        const samples = fc.sample(values, { seed: seed + index, numRuns: MOST_TRIES });
+        const held = (): Row[] => rows.filter((row) => row.record === record && (row.account ?? account) === account);
+        return { record, schema, account, samples, held };
+      });
+    });
+
+  for (let turn = 0; turn < MOST_TRIES; turn++) {
+    // Pairs of rows share a time, and so a sort key.
+    rig.clock.advance(turn % 2);
+    for (const { record, schema, account, samples, held } of plots) {
+      if (held().length >= ROWS_EACH) continue;
+      const input = meant(schema, resolved(samples[turn], { rows, account, canaries: rig.canaries }) as Values);
+      if (JSON.stringify(input).length > LARGEST_ROW) continue;
+      await asOwner(account, (access) =>
+        createRow(access, record, held().length === 1 ? overlong(schema, input) : input),
+      );
+      rows = await readRows(host, [record], rows);
+    }
+  }
+  for (const { record, account, held } of plots) {
+    const doomed = held()[2];
+    if (doomed && record.softDelete) await asOwner(account, (access) => deleteRow(access, record, doomed.id));
+  }
+  return readRows(host, records, rows);
+}
+
+/** A `readOnly` field is a hook's to set. Without one it takes any value, as from the server's own code. */
+function plantable({ fields, hooks, key }: RecordDefinition): Schema {
+  const settable = fieldsOf(fields).filter(([name, field]) => !field.readOnly || !(hooks || name === key));
+  return { ...fields, properties: Object.fromEntries(settable) };
+}
+
+/** With each clipped text one character too long, where its rules allow that. */
+function overlong(schema: Schema, values: Values): Values {
+  const texts = fieldsOf(schema).flatMap(([name, { clip, maxLength = 0, type, pattern, format, secret }]) =>
+    clip && clip < maxLength && type === "string" && !(pattern || format || secret)
+      ? [[name, `x${"😀".repeat(clip)}`]]
+      : [],
+  );
+  return { ...values, ...Object.fromEntries(texts) };
+}

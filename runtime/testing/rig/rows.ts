@@ -1,0 +1,97 @@
+import { isDeepStrictEqual } from "node:util";
+import type { RecordDefinition } from "../../definition/record.js";
+import { hasSearchableText } from "../../guards/search-texts.js";
+import type { Host } from "../../host/host.js";
+import { own, pick, type Values } from "../../schema/schema.js";
+import { DELETED_AT, decodeFields, keyColumn, ownerColumn, tableOf } from "../../store/layout.js";
+import { indexRow } from "../../store/search-index.js";
+import { anyTables } from "../../store/tables.js";
+
+/** A row as the database has it, read past every guard. */
+export interface Row {
+  readonly record: RecordDefinition;
+  readonly id: string | number;
+  /** Unset for a record that is not owned. */
+  readonly account: string | undefined;
+  readonly isDeleted: boolean;
+  /** Its fields, its key and its times. */
+  readonly values: Values;
+  readonly columns: Values;
+}
+
+export type Change = readonly [was: Row | undefined, is: Row | undefined];
+
+export function isVisible(row: Row, account: string): boolean {
+  return !row.isDeleted && (row.account ?? account) === account;
+}
+
+export function findVisible(rows: readonly Row[], record: string, id: unknown, account: string): Row | undefined {
+  const isNamed = (row: Row): boolean => row.id === (row.record.table ? id : String(id).toLowerCase());
+  return rows.find((row) => row.record.name === record && isNamed(row) && isVisible(row, account));
+}
+
+/** `known` with these records read anew. A row that has not changed stays the same object. */
+export async function readRows(
+  host: Host,
+  records: readonly RecordDefinition[],
+  known: readonly Row[],
+): Promise<Row[]> {
+  const rows = known.filter(({ record }) => !records.includes(record));
+  for (const record of records) {
+    const earlier = new Map(known.filter((row) => row.record === record).map((row) => [placeOf(row), row]));
+    const table = anyTables(host.store.reader).selectFrom(tableOf(record));
+    for (const columns of await table.selectAll().execute()) {
+      const row = rowOf(record, columns);
+      const same = earlier.get(placeOf(row));
+      rows.push(same && isDeepStrictEqual(same.columns, columns) ? same : row);
+    }
+  }
+  // Ids count up, so this is the order of making, whatever order the database gives.
+  const rank = (row: Row): number => host.server.records.indexOf(row.record);
+  return rows.sort((a, b) => rank(a) - rank(b) || (placeOf(a) < placeOf(b) ? -1 : 1));
+}
+
+export function changedRows(before: readonly Row[], after: readonly Row[]): Change[] {
+  if (before === after) return [];
+  const [earlier, later] = [new Set(before), new Set(after)];
+  const changes = new Map<string, Change>();
+  for (const row of before) if (!later.has(row)) changes.set(placeOf(row), [row, undefined]);
+  for (const row of after) if (!earlier.has(row)) changes.set(placeOf(row), [changes.get(placeOf(row))?.[0], row]);
+  return [...changes.values()];
+}
+
+/** Takes each change back. */
+export async function undo(host: Host, changes: readonly Change[]): Promise<void> {
+  if (changes.length === 0) return;
+  await host.store.writer.transaction().execute(async (db) => {
+    for (const [was, is] of changes) {
+      const { record, id, columns } = (was ?? is) as Row;
+      const place = pick(columns, [keyColumn(record), ...(record.owned ? [ownerColumn(record)] : [])]);
+      await anyTables(db)
+        .deleteFrom(tableOf(record))
+        .where((where) => where.and(place))
+        .execute();
+      if (was) await anyTables(db).insertInto(tableOf(record)).values(columns).execute();
+      if (record.table || !hasSearchableText(record.fields)) continue;
+      await indexRow(db, record.name, id, host.guards.searchTexts(record.fields, was?.values ?? {}));
+    }
+  });
+}
+
+export function placeOf({ record, account, id }: Row): string {
+  return `${record.name} ${id} ${account}`;
+}
+
+function rowOf(record: RecordDefinition, columns: Values): Row {
+  const key = columns[keyColumn(record)];
+  const id = own(record.fields.properties, record.key)?.type === "integer" ? Number(key) : String(key);
+  const times = record.table ? {} : pick(columns, ["createdAt", "updatedAt"]);
+  return {
+    record,
+    id,
+    account: record.owned ? String(columns[ownerColumn(record)]) : undefined,
+    isDeleted: !record.table && columns[DELETED_AT] !== null,
+    values: { ...decodeFields(record, columns), ...times, [record.key]: id },
+    columns,
+  };
+}

@@ -1,0 +1,95 @@
+import fc, { type Arbitrary } from "fast-check";
+import type { Filter } from "../../definition/filter.js";
+import type { RecordDefinition } from "../../definition/record.js";
+import { own, type Schema } from "../../schema/schema.js";
+import { fitsText } from "../inputs/texts.js";
+import type { Leaf } from "../inputs/valid-values.js";
+import { searchable } from "../oracle/listing.js";
+import type { Row } from "../rig/rows.js";
+import { isListing, type Tested, type TestedTool } from "../tested.js";
+import { fieldValues, rowIds } from "./field-values.js";
+import { chosen, Late } from "./late.js";
+import { secretArguments, writeBacks } from "./write-back.js";
+
+const known = new WeakMap<TestedTool, Arbitrary<unknown>>();
+
+/** Valid arguments that mostly name rows which exist, and texts and values which those rows hold. */
+export function argumentsOf({ server }: Tested, tool: TestedTool): Arbitrary<unknown> {
+  const all = known.get(tool) ?? made(tool, server.records);
+  known.set(tool, all);
+  return all;
+}
+
+function made(tool: TestedTool, records: readonly RecordDefinition[]): Arbitrary<unknown> {
+  const [record] = tool.records;
+  const steer = (leaf: Leaf, usual: Arbitrary<unknown>): Arbitrary<unknown> | undefined => {
+    if (tool.verb === "handler") return forHandler(tool, leaf, usual);
+    const [name = "", inner] = leaf.path;
+    if (inner !== undefined || tool.verb === "create") return undefined;
+    if (isListing(tool)) return forListing(tool, name, leaf.schema as Schema, usual);
+    return name === (tool.isMixed ? "id" : record?.key)
+      ? fc.oneof({ arbitrary: rowIds(tool.records, leaf.schema as Schema), weight: 15 }, usual)
+      : undefined;
+  };
+  const plain = fieldValues(tool.input, { records, steer });
+  const keepsSecrets = record && tool.verb === "update" && secretArguments(tool, record).length > 0;
+  return keepsSecrets ? fc.oneof({ arbitrary: plain, weight: 2 }, writeBacks(tool, record)) : plain;
+}
+
+/** The spec does not say which of a handler's arguments is an id, so its name has to. */
+function forHandler(
+  { records }: TestedTool,
+  { path, schema, field }: Leaf,
+  usual: Arbitrary<unknown>,
+): Arbitrary<unknown> | undefined {
+  const name = path.at(-1) ?? "";
+  const { secret, references } = field as Schema;
+  if (records.length === 0 || secret || references || schema.enum) return undefined;
+  const named = records.filter((record) => name.toLowerCase().startsWith(record.name.toLowerCase()));
+  const isId =
+    /(^id|[_-]id|Id|ID)s?$/.test(name) || records.some((record) => record.key === name || record.name === name);
+  const ids = fc
+    .tuple(rowIds(named.length > 0 ? named : records, schema as Schema), usual)
+    .map(([id, spare]) => new Late((moment) => fitted(schema as Schema, id.resolve(moment), spare)));
+  return schema.type === "string" || isId
+    ? fc.oneof({ arbitrary: ids, weight: isId ? 40 : 1 }, { arbitrary: usual, weight: 5 })
+    : undefined;
+}
+
+function forListing(tool: TestedTool, name: string, schema: Schema, usual: Arbitrary<unknown>): Arbitrary<unknown> {
+  const absent = fc.constant(undefined);
+  const filter: Filter | undefined =
+    tool.verb === "search" && name === "query" ? { matches: true } : own(tool.filters, name);
+  if (name === "cursor") return absent;
+  if (name === "type" && tool.isMixed) return fc.oneof(absent, usual);
+  if (!filter || "choices" in filter) return usual;
+
+  const fromRows = fc.tuple(fc.nat(99), fc.nat(999), fc.integer({ min: 1, max: 8 }), fc.boolean(), usual).map(
+    ([index, start, length, isUpper, spare]) =>
+      new Late(({ rows }) => {
+        const row = chosen(
+          rows.filter(({ record }) => tool.records.includes(record)),
+          index,
+        );
+        if (!row) return spare;
+        if (!("matches" in filter)) return fitted(schema, own(row.values, String(Object.values(filter)[0])), spare);
+        const piece = pieceOf(row, start, length);
+        return fitted(schema, isUpper ? piece.toUpperCase() : piece, spare);
+      }),
+  );
+  const given = fc.oneof({ arbitrary: fromRows, weight: 3 }, usual);
+  return tool.verb === "search" ? given : fc.oneof(absent, given);
+}
+
+function pieceOf({ record, values }: Row, start: number, length: number): string {
+  const points = [...(chosen(searchable(record.fields, values), start)?.text.slice(0, 200).toWellFormed() ?? "")];
+  return points
+    .slice(start % points.length)
+    .slice(0, length)
+    .join("");
+}
+
+function fitted(schema: Schema, value: unknown, spare: unknown): unknown {
+  if (typeof value === "string") return schema.type === "string" && fitsText(schema, value) ? value : spare;
+  return value === undefined || schema.type === "string" ? spare : value;
+}

@@ -1,0 +1,79 @@
+import fc, { type Arbitrary } from "fast-check";
+import { isAllowed } from "../oracle/matrix.js";
+import type { Actor, Seat } from "../rig/callers.js";
+import type { Tested, TestedTool } from "../tested.js";
+import { argumentsOf } from "./arguments.js";
+
+export interface Step {
+  readonly actor: Actor;
+  readonly tool: TestedTool;
+  /** They may hold `Late` values. */
+  readonly args: unknown;
+  /** Sends each argument that is not text as the text that spells it, as models do. */
+  readonly isLoose?: boolean;
+  /** Made within the same millisecond as the call before it, so that their rows get equal sort keys. */
+  readonly isAtOnce?: boolean;
+}
+
+export const SEATS: Arbitrary<Seat> = fc.constantFrom<Seat>(0, 0, 0, 1);
+
+export function roles({ roles }: Tested): Arbitrary<string> {
+  return fc.constantFrom(...roles.keys());
+}
+
+/** Callers whom the matrix lets call the tool: each role that may, and any role that has been given every cell. */
+export function entitled(tested: Tested, tool: TestedTool): Arbitrary<Actor> {
+  const names = [...tested.roles.keys()];
+  const able = names.filter(
+    (role) =>
+      tool.records
+        .concat(tool.records[0] ?? [])
+        .every(({ name }) => isAllowed(tool, name, tested.roles.get(role) ?? [])) &&
+      isAllowed(tool, undefined, tested.roles.get(role) ?? []),
+  );
+  const standings = [
+    ...able.map((role) => ({ role })),
+    ...names.filter((role) => !able.includes(role)).map((role) => ({ role, cells: tested.cells })),
+  ];
+  return fc.tuple(SEATS, fc.constantFrom(...standings)).map(([seat, standing]) => ({ seat, ...standing }));
+}
+
+/** Entitled callers, and some with a role as it is or with any cells and switches at all. */
+export function anyone(tested: Tested, tool: TestedTool): Arbitrary<Actor> {
+  const off = fc.subarray(Object.keys(tested.switches));
+  const others = fc.record({
+    seat: SEATS,
+    role: roles(tested),
+    off,
+    cells: fc.option(fc.subarray([...tested.cells]), { nil: undefined, freq: 2 }),
+  });
+  return fc.oneof({ arbitrary: entitled(tested, tool), weight: 4 }, others);
+}
+
+export function stepsOf(tested: Tested, tool: TestedTool, actors: typeof entitled = entitled): Arbitrary<Step> {
+  const seldom = fc.nat(5).map((number) => number === 5);
+  return fc.record({
+    actor: actors(tested, tool),
+    tool: fc.constant(tool),
+    args: argumentsOf(tested, tool),
+    isLoose: seldom,
+    isAtOnce: seldom,
+  });
+}
+
+/** Sequences of calls of any of `tools`. */
+export function scripts(
+  tested: Tested,
+  tools: readonly TestedTool[],
+  longest: number,
+  actors?: typeof entitled,
+): Arbitrary<Step[]> {
+  if (tools.length === 0) return fc.constant([]);
+  const step = fc.oneof(...tools.map((tool) => stepsOf(tested, tool, actors)));
+  return fc.array(step, { maxLength: longest, size: "max" });
+}
+
+/** The tools that reach one of this tool's records. */
+export function neighbours({ tools }: Tested, tool: TestedTool): TestedTool[] {
+  return tools.filter((other) => other === tool || other.records.some((record) => tool.records.includes(record)));
+}

@@ -1,0 +1,77 @@
+import fc, { type Arbitrary } from "fast-check";
+import type { RecordDefinition } from "../../definition/record.js";
+import { fieldsOf, isValues, own, pick, type Schema, type Values } from "../../schema/schema.js";
+import { fitsText } from "../inputs/texts.js";
+import { applies, valuesUnder } from "../oracle/conditions.js";
+import { masked } from "../oracle/view.js";
+import { isVisible, type Row } from "../rig/rows.js";
+import { has, type TestedTool } from "../tested.js";
+import { conditionsOn, PLAIN_LABELS, UNKNOWN_ID } from "./field-values.js";
+import { chosen, Late } from "./late.js";
+
+/** The tool's arguments that hold a secret or decide whether something is one. */
+export function secretArguments({ input }: TestedTool, { fields, key }: RecordDefinition): string[] {
+  const isDecisive = (name: string): boolean =>
+    fieldsOf(fields).some(([, { secret }]) => typeof secret === "object" && secret.field === name);
+  return fieldsOf(input).flatMap(([name, field]) =>
+    name !== key && (field.secret || has(field, "secret") || isDecisive(name)) ? name : [],
+  );
+}
+
+export function rowsWithSecrets(rows: readonly Row[], record: RecordDefinition, account: string): Row[] {
+  return rows.filter(
+    (row) =>
+      row.record === record && isVisible(row, account) && valuesUnder("secret", record.fields, row.values).length > 0,
+  );
+}
+
+/** Updates that send a row's masks back: as they were read, in another order, or under labels that are not secret. */
+export function writeBacks(tool: TestedTool, record: RecordDefinition): Arbitrary<Late> {
+  return fc
+    .tuple(
+      fc.nat(99),
+      fc.constantFrom(relabelled, reversed, (_: Schema, values: Values) => values),
+    )
+    .map(
+      ([index, change]) =>
+        new Late(({ rows, account }) => {
+          const row = chosen(rowsWithSecrets(rows, record, account), index);
+          if (!row) return { [record.key]: tool.input.properties?.[record.key]?.type === "integer" ? 0 : UNKNOWN_ID };
+          return pick(change(record.fields, masked(record.fields, row.values)), [
+            record.key,
+            ...secretArguments(tool, record),
+          ]);
+        }),
+    );
+}
+
+function relabelled(schema: Schema, values: Values): Values {
+  const result = { ...values };
+  for (const [name, field] of fieldsOf(schema)) {
+    const value = own(values, name);
+    const conditions = conditionsOn(schema, name);
+    const candidates =
+      field.enum ??
+      (field.type === "boolean"
+        ? [true, false]
+        : field.type === "string"
+          ? PLAIN_LABELS.filter((label) => fitsText(field, label))
+          : []);
+    const plain = candidates.find((label) => !conditions.some((condition) => applies(condition, { [name]: label })));
+    const inner = (item: unknown): unknown => (isValues(item) ? relabelled(field.items ?? field, item) : item);
+    if (conditions.length > 0 && plain !== undefined) result[name] = plain;
+    else if (value !== undefined) result[name] = Array.isArray(value) ? value.map(inner) : inner(value);
+  }
+  return result;
+}
+
+/** Only lists whose secrets all go by a label, since the spec says of no other how its items are matched. */
+function reversed(schema: Schema, values: Values): Values {
+  const isLabelled = (item: Schema = {}): boolean =>
+    fieldsOf(item).every(([, field]) => field.secret !== true && !has(field, "secret"));
+  const lists = fieldsOf(schema).flatMap(([name, { items }]) => {
+    const value = own(values, name);
+    return Array.isArray(value) && isLabelled(items) ? [[name, value.toReversed()]] : [];
+  });
+  return { ...values, ...Object.fromEntries(lists) };
+}

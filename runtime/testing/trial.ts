@@ -1,0 +1,166 @@
+import { type Entry, readEntries } from "../audit/audit-log.js";
+import type { Cell } from "../definition/policy.js";
+import { isValues, own, type Values } from "../schema/schema.js";
+import { Crash } from "./mismatch.js";
+import { usableCells } from "./oracle/matrix.js";
+import { meant } from "./oracle/view.js";
+import { type Actor, accountOf } from "./rig/callers.js";
+import type { Channel } from "./rig/channels.js";
+import type { Rig } from "./rig/rig.js";
+import { changedRows, type Row, readRows, undo } from "./rig/rows.js";
+import type { Controls } from "./rig/stand-in.js";
+import type { Answer } from "./rig/wires.js";
+import { resolved } from "./steps/late.js";
+import type { Step } from "./steps/steps.js";
+import { isWriting, type TestedTool } from "./tested.js";
+
+/** A step that is ready to be sent: its caller is arranged, and its arguments are plain. */
+export interface Call {
+  readonly tool: TestedTool;
+  readonly actor: Actor;
+  readonly channel: Channel;
+  readonly token: string;
+  readonly account: string;
+  readonly usable: readonly Cell[];
+  /** What is sent. */
+  readonly args: Values;
+  /** What that means. */
+  readonly input: Values;
+  readonly before: readonly Row[];
+}
+
+export interface Reply {
+  /** `ok`, a failure's code, or `unknown_tool`. */
+  readonly code: string;
+  readonly text: string;
+  readonly result?: Values;
+  readonly answer?: Answer;
+}
+
+export interface Outcome extends Call {
+  readonly reply: Reply;
+  readonly after: readonly Row[];
+  readonly time: string;
+  readonly handled: Controls["handled"];
+  readonly log: readonly string[];
+}
+
+export interface Tally {
+  allowed: number;
+  refused: number;
+  /** What the trials have met, for telling whether a property held only because nothing happened. */
+  readonly seen: Set<string>;
+}
+
+/** One run of a property. It starts from the planted rows, and leaves them as they were. */
+export class Trial {
+  readonly rig: Rig;
+  readonly channel: Channel;
+  /** The calls so far, and what was done between them. */
+  readonly story: (Call | string)[] = [];
+  readonly #tally: Tally;
+  rows: readonly Row[];
+
+  constructor(rig: Rig, channel: Channel, tally: Tally) {
+    this.rig = rig;
+    this.channel = channel;
+    this.rows = rig.planted;
+    this.#tally = tally;
+  }
+
+  async prepare({ tool, actor, args, isLoose, isAtOnce }: Step, channel: Channel = this.channel): Promise<Call> {
+    const { callers, canaries, clock, tested, wires } = this.rig;
+    if (!isAtOnce) clock.advance(1);
+    const token = await callers.arrange(channel.transport, actor);
+    // Connecting is done now, so that it is no part of what the call is held to.
+    if (channel.wire) await wires.client({ channel, seat: actor.seat, token });
+    const account = accountOf(channel.transport, actor.seat);
+    const type = tool.isMixed && isValues(args) ? args.type : undefined;
+    const plain = resolved(args, { rows: this.rows, account, canaries, type }) as Values;
+    const usable = usableCells(tested, actor.cells ?? tested.roles.get(actor.role) ?? [], actor.off ?? []);
+    const sent = isLoose ? spelledOut(tool, plain) : plain;
+    return {
+      tool,
+      actor,
+      channel,
+      token,
+      account,
+      usable,
+      args: sent,
+      input: meant(tool.input, plain),
+      before: this.rows,
+    };
+  }
+
+  async send(call: Call): Promise<Outcome> {
+    const { host, wires, controls, clock, log } = this.rig;
+    const { tool, channel, actor, token } = call;
+    const before = this.rows;
+    controls.handled = undefined;
+    log.length = 0;
+    this.story.push(call);
+    const reply = replyOf(await wires.call({ channel, seat: actor.seat, token }, tool.name, call.args));
+    this.count(reply.code === "ok");
+    if (reply.code === "ok") this.saw(`a result of ${tool.name}`);
+    if (isWriting(tool) && host.vault.isOpen()) this.rows = await readRows(host, tool.records, before);
+
+    const outcome = {
+      ...call,
+      before,
+      reply,
+      after: this.rows,
+      time: clock.now().toISOString(),
+      handled: controls.handled,
+      log: [...log],
+    };
+    this.story[this.story.length - 1] = outcome;
+    const isBroken = reply.code === "internal" || (reply.code === "unavailable" && reply.text.includes("time limit"));
+    if (isBroken && !controls.spoil) throw new Crash("a result, or a refusal that the spec allows", reply.text);
+    return outcome;
+  }
+
+  async call(step: Step, channel?: Channel): Promise<Outcome> {
+    return this.send(await this.prepare(step, channel));
+  }
+
+  /** The audit entries since the clock last moved. */
+  async audited(): Promise<Entry[]> {
+    const now = this.rig.clock.now().toISOString();
+    return (await readEntries(this.rig.host.store, 3)).filter(({ time }) => time === now);
+  }
+
+  count(isAllowed: boolean): void {
+    this.#tally[isAllowed ? "allowed" : "refused"]++;
+    this.saw(isAllowed ? AN_ALLOWED_CALL : A_REFUSED_CALL);
+  }
+
+  saw(what: string): void {
+    this.#tally.seen.add(what);
+  }
+
+  async reset(): Promise<void> {
+    const { host, planted, controls } = this.rig;
+    Object.assign(controls, { rate: undefined, spoil: undefined, timeoutMs: undefined });
+    await undo(host, changedRows(planted, this.rows));
+    this.rows = planted;
+  }
+}
+
+export const AN_ALLOWED_CALL = "an allowed call";
+export const A_REFUSED_CALL = "a refused call";
+
+export function replyOf(answer: Answer | undefined): Reply {
+  if (!answer) return { code: "unknown_tool", text: "There is no such tool." };
+  const [first, ...others] = answer.content;
+  const text = first?.type === "text" && others.length === 0 ? first.text : JSON.stringify(answer.content);
+  const code = answer.isError ? (text.split(":", 1)[0] ?? "") : "ok";
+  return { code, text, result: answer.structuredContent as Values | undefined, answer };
+}
+
+function spelledOut({ input }: TestedTool, args: Values): Values {
+  const entries = Object.entries(args).map(([name, value]) => {
+    const { type = "string" } = own(input.properties, name) ?? {};
+    return [name, type === "string" || typeof value === "string" ? value : JSON.stringify(value)];
+  });
+  return Object.fromEntries(entries);
+}

@@ -1,18 +1,20 @@
+import { isAnyJson, mapMembers } from "../schema/members.js";
 import { fieldsOf, isValues, own, type Schema, type Values } from "../schema/schema.js";
-import { eachValue, variantOf } from "../schema/walk.js";
+import { variantOf } from "../schema/walk.js";
 
 /** Keeps only what the schema declares. An unset field becomes null if it is nullable, and is otherwise left out. */
 export function dropUndeclared(schema: Schema, result: unknown): Values {
   if (!isValues(result)) throw new Error("The result of a tool with `output` must be an object.");
   const declared: Values = {};
   for (const [name, field] of fieldsOf(variantOf(schema, result))) {
-    const value = own(result, name) ?? null;
-    const inner = field.items ?? field;
-    const holdsObjects = inner.properties ?? inner.anyOf;
-    if (value === null && !field.nullable) continue;
-    declared[name] = holdsObjects
-      ? eachValue(value, (item) => (isValues(item) ? dropUndeclared(inner, item) : item))
-      : value;
+    const value = own(result, name);
+    if (value !== undefined && value !== null) declared[name] = declaredPart(field, value);
+    else if (field.nullable || (value === null && isAnyJson(field))) declared[name] = null;
   }
   return declared;
+}
+
+function declaredPart(schema: Schema, value: unknown): unknown {
+  if (isValues(value) && variantOf(schema, value).properties) return dropUndeclared(schema, value);
+  return mapMembers(schema, value, "out", declaredPart);
 }

@@ -1,3 +1,4 @@
+import { mapMembers } from "../schema/members.js";
 import { fieldsOf, isValues, own, type Schema, type Values } from "../schema/schema.js";
 
 /** Undoes the slips of a model that the schema makes unambiguous, and fills in defaults. The rest is left to fail. */
@@ -15,10 +16,9 @@ export function repairInput(schema: Schema, values: Values): Values {
 }
 
 function repairValue(schema: Schema, sent: unknown): unknown {
-  const value = typeof sent === "string" && schema.type !== "string" ? spelledBy(sent) : sent;
-  const { items } = schema;
-  if (items && Array.isArray(value)) return value.map((item) => repairValue(items, item));
-  return schema.properties && isValues(value) ? repairInput(schema, value) : value;
+  const value = typeof sent === "string" && schema.type !== "string" && !schema.anyOf ? spelledBy(sent) : sent;
+  if (schema.properties && isValues(value)) return repairInput(schema, value);
+  return mapMembers(schema, value, "in", repairValue);
 }
 
 function spelledBy(text: string): unknown {

@@ -46,7 +46,11 @@ export function addTest(program: Program, args: readonly string[]): void {
       return (await import("./test-spec.js")).testSpec(String(words[0]), options);
     }
     if (prove || database) command.error("error: --prove and --database need a spec");
-    // FOREIGN
+    const { testForeign } = await import("../runtime/testing/foreign/test-foreign.js");
+    const target = url === undefined ? { command: words } : { url, headers: header ?? [] };
+    const { text, failed } = await testForeign(target, options);
+    process.stdout.write(text.endsWith("\n") ? text : `${text}\n`);
+    if (failed) process.exitCode = 1;
   });
 }
 

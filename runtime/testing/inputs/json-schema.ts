@@ -2,6 +2,7 @@
 export interface JsonSchema {
   readonly type?: string | readonly string[];
   readonly $ref?: string;
+  readonly allOf?: readonly JsonSchema[];
   readonly anyOf?: readonly JsonSchema[];
   readonly oneOf?: readonly JsonSchema[];
   readonly const?: unknown;
@@ -28,8 +29,10 @@ export interface JsonSchema {
   readonly emptyIsAbsent?: boolean;
 }
 
-/** What a `$ref` within `root` points at. Any other schema is itself. */
+/** What a `$ref` within `root` points at, or the parts of an `allOf` as one. Any other schema is itself. */
 export function followed(schema: JsonSchema, root: JsonSchema): JsonSchema {
+  const { allOf, ...rest } = schema;
+  if (allOf) return Object.assign({}, ...allOf.map((part) => followed(part, root)), rest);
   if (!schema.$ref?.startsWith("#")) return schema;
   const steps = schema.$ref.split("/").slice(1);
   return steps.reduce<JsonSchema>((inner, step) => Reflect.get(inner, decodeURIComponent(step)) ?? {}, root);

@@ -87,7 +87,7 @@ export class Trial {
       if (outcome === "silence" || outcome === "crashed") {
         subject.isSilent = outcome === "silence";
         if (!(await this.survived()))
-          report("fault", outcome === "silence" ? "hung the server:" : "crashed the server:");
+          report("fault", outcome === "silence" ? "crashed or hung the server:" : "crashed the server:");
         else if (outcome === "silence") report("warning", "was not called again after");
         else report("fault", "broke the exchange:");
         break;

@@ -1,7 +1,7 @@
 // Compiles the package into dist/. Types are checked by `npm run typecheck` and not here, so that a handler that no
 // longer fits its spec cannot stop the generator that would bring its types up to date.
 import { execFileSync } from "node:child_process";
-import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { build } from "esbuild";
@@ -16,6 +16,9 @@ for (const folder of ["cli", "generator", "runtime", "servers"]) {
   const isAsset = (path) => statSync(path).isDirectory() || !path.endsWith(".ts");
   cpSync(folder, join("dist", folder), { recursive: true, filter: isAsset });
 }
+
+const { editorSchema } = await import("../dist/generator/output/editor-schema.js");
+writeFileSync("dist/spec.schema.json", editorSchema());
 
 // A client launches the front end for every conversation, and one file starts much sooner than some hundreds.
 const servers = existsSync("generated") ? readdirSync("generated") : [];

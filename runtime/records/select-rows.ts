@@ -1,17 +1,15 @@
-import { setImmediate } from "node:timers/promises";
-import { sql } from "kysely";
+import { type SqlBool, sql } from "kysely";
 import type { RecordDefinition } from "../definition/record.js";
 import { hasSearchableText } from "../guards/search-texts.js";
-import { fieldsOf, own, type Scalar } from "../schema/schema.js";
-import { encodeValue, instant, isInstant, keyColumn, sortColumn, tableOf } from "../store/layout.js";
-import { matchesQuery } from "../store/search-index.js";
-import type { Database, Rows } from "../store/tables.js";
+import { fieldsOf, own, type Scalar, type Values } from "../schema/schema.js";
+import { decodeFields, encodeValue, instant, isInstant, keyColumn, sortColumn, tableOf } from "../store/layout.js";
+import { textTable } from "../store/search-index.js";
+import { anyTables, type Database, type Rows, type Source } from "../store/tables.js";
 import { fold } from "../text/fold.js";
 import type { Access } from "./access.js";
 import type { Position } from "./cursor.js";
-import { normalId, type Row, rowOf, visibleRows } from "./row.js";
-
-const SCANNED_AT_ONCE = 200;
+import { inOrder, positionOf, scan } from "./in-order.js";
+import { normalId, type Row, rowOf } from "./row.js";
 
 export type Comparison = readonly [field: string, operator: "=" | ">=" | "<=", value: Scalar];
 
@@ -40,31 +38,44 @@ export async function selectRows(
   count: number,
 ): Promise<Found[]> {
   const { host } = access;
-  const { queries } = selection;
-  if (queries.length > 0 && !hasSearchableText(record.fields)) return [];
-  const mustScan = queries.length > 0 && record.table && !host.server.extension?.indexed?.includes(record.name);
+  const { order, comparisons, queries, summaryOnly } = selection;
+  const stretch = { record, order, after, count };
+  const select = (source?: Source): Rows =>
+    comparisons.reduce(
+      (rows, each) => compared(access, rows, record, each),
+      visibleIn(access, anyTables(db).selectFrom(source ?? tableOf(record)) as Rows, record),
+    );
+  const read = (rows: Rows) =>
+    inOrder(summaryOnly ? rows.select(summaryColumns(record, order)) : rows.selectAll(), stretch);
+  const found = (rows: Values[]): Found[] =>
+    rows.map((columns) => ({ row: rowOf(record, columns), position: positionOf(record, order, columns) }));
 
-  let rows = visibleRows(access, db, record);
-  rows = selection.summaryOnly && !mustScan ? rows.select(summaryColumns(record, selection.order)) : rows.selectAll();
-  for (const comparison of selection.comparisons) rows = compared(access, rows, record, comparison);
-  if (!mustScan) {
-    const key = sql.id(tableOf(record), keyColumn(record));
-    for (const query of queries) rows = rows.where(await matchesQuery(db, host.store.dialect, record.name, key, query));
-    return inOrder(rows, record, selection.order, after, count);
-  }
-
-  const found: Found[] = [];
+  if (queries.length === 0) return found(await read(select()));
+  if (!hasSearchableText(record.fields)) return [];
   const needles = queries.map(fold);
-  for (let from = after; found.length < count; await setImmediate()) {
-    const batch = await inOrder(rows, record, selection.order, from, SCANNED_AT_ONCE);
-    for (const candidate of batch) {
-      const texts = host.guards.searchTexts(record.fields, candidate.row.fields).map(fold);
-      if (needles.every((needle) => texts.some((text) => text.includes(needle)))) found.push(candidate);
-    }
-    if (batch.length < SCANNED_AT_ONCE) break;
-    from = batch.at(-1)?.position;
+  if (record.table && !host.server.extension?.indexed?.includes(record.name)) {
+    const holdsAll = (columns: Values): boolean => {
+      const texts = host.guards.searchTexts(record.fields, decodeFields(record, columns)).map(fold);
+      return needles.every((needle) => texts.some((text) => text.includes(needle)));
+    };
+    return found(await scan(access, select().selectAll(), stretch, holdsAll));
   }
-  return found.slice(0, count);
+
+  const { dialect } = host.store;
+  const [table, key, texts] = [tableOf(record), keyColumn(record), textTable(record.name)];
+  const tests = needles.map((needle) => dialect.holds(texts, sql.id(table, key), needle));
+  const holdsAll = sql<SqlBool>`(${sql.join(tests, sql` and `)})`;
+  const scanForKeys = async (): Promise<unknown[]> => {
+    const placed = new Set([key, sortColumn(record, order.replace(/^-/, ""))]);
+    const rows = select().select([...placed, holdsAll.as("_holds")]);
+    return (await scan(access, rows, stretch, ({ _holds }) => Boolean(_holds))).map((columns) => columns[key]);
+  };
+  const keys = (await dialect.textIndex?.lookUp(db, texts, needles)) ?? (await scanForKeys());
+  if (keys.length === 0) return [];
+  const candidates = dialect.among
+    ? select(dialect.among(table, key, keys).as(table))
+    : select().where(key, "in", keys);
+  return found(await read(candidates.where(holdsAll)));
 }
 
 function summaryColumns(record: RecordDefinition, order: string): string[] {
@@ -82,43 +93,6 @@ function compared({ host }: Access, rows: Rows, record: RecordDefinition, [name,
   return rows.where(name, operator, target ? normalId(target, value) : encodeValue(value));
 }
 
-/** Rows without a sort value come last on every database, so they are a second query, and both can use an index. */
-async function inOrder(
-  rows: Rows,
-  record: RecordDefinition,
-  order: string,
-  after: Position | undefined,
-  count: number,
-): Promise<Found[]> {
-  const name = order.replace(/^-/, "");
-  const [direction, sign] = name === order ? (["asc", ">"] as const) : (["desc", "<"] as const);
-  const [column, key] = [sortColumn(record, name), keyColumn(record)];
-  // Two records may share an id, and then the one whose name comes later has not had its turn.
-  const beyond = after && record.name > after[2] ? (`${sign}=` as const) : sign;
-  const field = own(record.fields.properties, name);
-  const mayBeUnset = field !== undefined && (field.nullable || !record.fields.required?.includes(name));
-
-  const columns = [];
-  if (after?.[0] !== null) {
-    let set = mayBeUnset ? rows.where(column, "is not", null) : rows;
-    if (after) {
-      // MySQL would read from the start of the index for a comparison of pairs.
-      const [value, id] = after;
-      set = set.where(column, `${sign}=`, value).where((row) => row(column, sign, value).or(key, beyond, id));
-    }
-    columns.push(...(await set.orderBy(column, direction).orderBy(key, direction).limit(count).execute()));
-  }
-  if (mayBeUnset && columns.length < count) {
-    const unset = (after?.[0] === null ? rows.where(key, beyond, after[1]) : rows).where(column, "is", null);
-    columns.push(
-      ...(await unset
-        .orderBy(key, direction)
-        .limit(count - columns.length)
-        .execute()),
-    );
-  }
-  return columns.map((values) => ({
-    row: rowOf(record, values),
-    position: [values[column], values[key], record.name] as Position,
-  }));
+function visibleIn({ host, account }: Access, rows: Rows, record: RecordDefinition): Rows {
+  return host.guards.onlyLive(host.guards.onlyOwned(rows, record, account), record);
 }

@@ -1,7 +1,15 @@
-import type { CreateIndexBuilder, CreateTableBuilder, Expression, SqlBool } from "kysely";
+import type { CreateIndexBuilder, CreateTableBuilder, Expression, RawBuilder, SqlBool } from "kysely";
 import type { ColumnTypes } from "../definition/extension.js";
 import { ToolError } from "../tool-error.js";
 import type { Database } from "./tables.js";
+
+/** An index over a table of search texts. */
+export interface TextIndex {
+  create(db: Database, table: string): Promise<void>;
+  drop(db: Database, table: string): Promise<void>;
+  /** The keys of the texts that hold the needles, or nothing where it cannot tell or they are very many. */
+  lookUp(db: Database, table: string, needles: readonly string[]): Promise<string[] | undefined>;
+}
 
 /** Everything that differs between databases. Nothing outside `dialects/` knows which one it is talking to. */
 export interface Dialect {
@@ -11,11 +19,12 @@ export interface Dialect {
   hasTable(db: Database, table: string): Promise<boolean>;
   /** For a database whose ordinary indexes cannot take text of any length: one that finds equal texts. */
   indexLongText?(index: CreateIndexBuilder, column: string): CreateIndexBuilder;
-  /** Makes `holds` fast on a table of search texts. */
-  createTextIndex(db: Database, table: string): Promise<void>;
-  dropTextIndex(db: Database, table: string): Promise<void>;
   /** True for the rows whose `key` has a text in `table` that holds `needle`. */
-  holds(db: Database, table: string, key: Expression<unknown>, needle: string): Promise<Expression<SqlBool>>;
+  holds(table: string, key: Expression<unknown>, needle: string): Expression<SqlBool>;
+  /** Without one, a search tries `holds` on the rows in order. */
+  readonly textIndex?: TextIndex;
+  /** For a planner that would rather read a whole table in order: its rows with these keys, each looked up. */
+  among?(table: string, key: string, keys: readonly unknown[]): RawBuilder<Record<string, unknown>>;
   /** Plain words for an error that is the machine's or the file's and not the program's. */
   explain(error: unknown): string | undefined;
 }

@@ -1,4 +1,4 @@
-import type { Generated, Kysely, SelectQueryBuilder } from "kysely";
+import type { AliasedExpression, Generated, Kysely, SelectQueryBuilder } from "kysely";
 
 export type ClientStatus = "pending" | "approved" | "denied";
 
@@ -60,6 +60,9 @@ export type Database = Kysely<SystemTables>;
 export type AnyTables = Record<string, Record<string, unknown>>;
 
 export type Rows = SelectQueryBuilder<AnyTables, string, Record<string, unknown>>;
+
+/** Rows that stand in for a table, under its name. */
+export type Source = AliasedExpression<Record<string, unknown>, string>;
 
 /** The same connection, for tables whose names come from a spec. */
 export function anyTables(db: Database): Kysely<AnyTables> {

@@ -63,21 +63,22 @@ export class Work {
     const transaction = await this.#store.writer.startTransaction().execute();
     this.#transaction = transaction;
     if (this.#closed) await this.abandon();
-    this.#assertOpen();
+    this.assertOpen();
     return transaction;
   }
 
   /** Steps run one after another, so that a handler's parallel updates cannot interleave their reads and writes. */
   #enqueue<T>(step: () => Promise<T>): Promise<T> {
     const result = this.#queue.then(() => {
-      this.#assertOpen();
+      this.assertOpen();
       return step();
     });
     this.#queue = result.catch(() => undefined);
     return result;
   }
 
-  #assertOpen(): void {
+  /** For a long step, which should not go on after its call has ended. */
+  assertOpen(): void {
     if (this.#broken) throw this.#broken.error;
     if (this.#closed) throw new ToolError("unavailable", "This call has ended, so its records are out of reach.");
   }

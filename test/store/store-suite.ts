@@ -36,10 +36,10 @@ export function storeSuite(newDatabase: () => Promise<string | undefined>) {
 
   describe("rows", () => {
     let running: Running;
-    const titles = async (tool: string, args: object, limit = 3) => {
+    const titles = async (tool: string, args: object, limit = 3, account?: string) => {
       const found: string[] = [];
       for (let cursor: string | undefined; cursor !== null; ) {
-        const page = await running.call(tool, { ...args, limit, cursor });
+        const page = await running.call(tool, { ...args, limit, cursor }, account);
         found.push(...page.items.map(({ title }: { title: string }) => title));
         cursor = page.nextCursor;
       }
@@ -71,6 +71,12 @@ export function storeSuite(newDatabase: () => Promise<string | undefined>) {
       ["strasse", ["STRAßE"]],
     ])("a search for %s finds just the texts that hold it", async (query, expected) => {
       expect(await titles("find", { query }, 2)).toEqual(expected);
+    });
+
+    test("a search with more matches than the index hands over still finds each once, newest first", async () => {
+      const written = Array.from({ length: 1200 }, (_, at) => (at < 1050 ? `common ${at}` : "other"));
+      for (const title of written) await running.call("add", { title }, "many");
+      expect(await titles("find", { query: "common" }, 50, "many")).toEqual(written.slice(0, 1050).reverse());
     });
 
     test("every type comes back as it went in, to its own account alone", async () => {

@@ -36,9 +36,7 @@ const dialect: Dialect = {
     return (await found.execute(db)).rows.length > 0;
   },
   indexLongText: (index, column) => index.expression(sql`${sql.id(column)}(255)`),
-  createTextIndex: async () => {},
-  dropTextIndex: async () => {},
-  holds: async (_, table, key, needle) =>
+  holds: (table, key, needle) =>
     sql`exists (select 1 from ${sql.id(table)} texts where texts.id = ${key} and instr(texts.text, ${needle}) > 0)`,
   explain: (error) =>
     error instanceof DatabaseDown ? error.message : CAUSES[(error as { code?: string })?.code ?? ""],

@@ -18,9 +18,7 @@ const dialect: Dialect = {
     (await sql`select 1 where to_regclass(quote_ident(${table})) is not null`.execute(db)).rows.length > 0,
   // A B-tree refuses a row whose entry is past 2,704 bytes.
   indexLongText: (index, column) => index.using("hash").column(column),
-  createTextIndex: async () => {},
-  dropTextIndex: async () => {},
-  holds: async (_, table, key, needle) =>
+  holds: (table, key, needle) =>
     sql`exists (select 1 from ${sql.id(table)} texts where texts.id = cast(${key} as text) and strpos(texts.text, ${needle}) > 0)`,
   explain(error) {
     if (error instanceof DatabaseDown) return error.message;

@@ -1,5 +1,6 @@
-import { type Expression, type SqlBool, sql } from "kysely";
+import { sql } from "kysely";
 import { advance } from "../../text/code-points.js";
+import type { TextIndex } from "../store.js";
 import type { Database } from "../tables.js";
 
 /** With more matches than this, reading the rows in order meets a pageful sooner than sorting all of them would. */
@@ -7,7 +8,7 @@ const MOST_CANDIDATES = 1000;
 
 const gramsOf = (table: string): string => `${table}__grams`;
 
-export async function createTextIndex(db: Database, table: string): Promise<void> {
+async function create(db: Database, table: string): Promise<void> {
   const [texts, grams] = [sql.id(table), sql.id(gramsOf(table))];
   // The texts are folded already, by the same code on every database.
   await sql`create virtual table ${grams} using fts5(
@@ -21,26 +22,19 @@ export async function createTextIndex(db: Database, table: string): Promise<void
   end`.execute(db);
 }
 
-export async function dropTextIndex(db: Database, table: string): Promise<void> {
+async function drop(db: Database, table: string): Promise<void> {
   await db.schema.dropTable(gramsOf(table)).ifExists().execute();
 }
 
-export async function holds(
-  db: Database,
-  table: string,
-  key: Expression<unknown>,
-  needle: string,
-): Promise<Expression<SqlBool>> {
-  const [texts, grams] = [sql.id(table), sql.id(gramsOf(table))];
-  const hasTrigram = advance(needle, 2) < needle.length;
-  if (hasTrigram) {
-    const phrase = `"${needle.replaceAll('"', '""')}"`;
-    const { rows } = await sql<{ id: string }>`
-      select id from ${texts} where seq in (select rowid from ${grams}(${phrase}) limit ${sql.lit(MOST_CANDIDATES + 1)})
-    `.execute(db);
-    if (rows.length <= MOST_CANDIDATES) {
-      return sql`${key} in (select value from json_each(${JSON.stringify(rows.map((row) => row.id))}))`;
-    }
-  }
-  return sql`exists (select 1 from ${texts} where ${texts}.id = ${key} and instr(${texts}.text, ${needle}) > 0)`;
+async function lookUp(db: Database, table: string, needles: readonly string[]): Promise<string[] | undefined> {
+  const phrases = needles
+    .filter((needle) => advance(needle, 2) < needle.length)
+    .map((needle) => `"${needle.replaceAll('"', '""')}"`);
+  if (phrases.length === 0) return undefined;
+  const matches = sql`select rowid from ${sql.id(gramsOf(table))}(${phrases.join(" ")}) limit ${sql.lit(MOST_CANDIDATES + 1)}`;
+  const { rows } = await sql<{ id: string }>`select id from ${sql.id(table)} where seq in (${matches})`.execute(db);
+  return rows.length > MOST_CANDIDATES ? undefined : rows.map(({ id }) => id);
 }
+
+/** Finds any text of three characters or more. */
+export const trigrams: TextIndex = { create, drop, lookUp };

@@ -3,7 +3,7 @@ import { sql } from "kysely";
 import type { Dialect, Store } from "../store.js";
 import { connect } from "./sqlite-connection.js";
 import type { StoreFiles } from "./sqlite-files.js";
-import { createTextIndex, dropTextIndex, holds } from "./sqlite-text-index.js";
+import { trigrams } from "./sqlite-text-index.js";
 
 const CAUSES: Record<string, string> = {
   FULL: "The disk is full. Free some space and try again.",
@@ -20,9 +20,13 @@ export const sqlite: Dialect = {
   withSequence: (table) => table.addColumn("seq", "integer", (column) => column.primaryKey()),
   hasTable: async (db, table) =>
     (await sql`select 1 from sqlite_schema where name = ${table}`.execute(db)).rows.length > 0,
-  createTextIndex,
-  dropTextIndex,
-  holds,
+  holds: (table, key, needle) =>
+    sql`exists (select 1 from ${sql.id(table)} texts where texts.id = ${key} and instr(texts.text, ${needle}) > 0)`,
+  textIndex: trigrams,
+  // The left side of a cross join is always the outer loop.
+  among: (table, key, keys) => sql`(
+    select kept.* from json_each(${JSON.stringify(keys)}) found cross join ${sql.id(table)} kept on kept.${sql.id(key)} = found.value
+  )`,
   explain: (error) => (error instanceof Sqlite.SqliteError ? CAUSES[error.code.split("_")[1] ?? ""] : undefined),
 };
 

@@ -22,6 +22,8 @@ export function shapeOf(schema: Schema): Schema {
       items: schema.items && shapeOf(schema.items),
       properties:
         schema.properties && Object.fromEntries(fieldsOf(schema).map(([name, field]) => [name, shapeOf(field)])),
+      additionalProperties: schema.additionalProperties && shapeOf(schema.additionalProperties),
+      anyOf: schema.anyOf?.map(shapeOf),
       required,
       searchable,
       secret,

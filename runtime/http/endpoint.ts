@@ -18,6 +18,8 @@ import { type HttpReply, rejection, send, unadmitted } from "./reply.js";
 export type Listener = (request: IncomingMessage, response: ServerResponse) => void;
 
 const ACCEPTED = ["application/json", "text/event-stream"];
+/** What nearly every client sends, and need not be parsed. */
+const USUAL_ACCEPT = ACCEPTED.join(", ");
 /** How long a refused upload is left open, so that a client that is still sending gets to read the refusal. */
 const LINGER_MS = 1000;
 
@@ -46,7 +48,7 @@ export function mcpEndpoint(host: Host, http: NonNullable<Catalogue["http"]>, pu
 
     if (!isJsonContentType(headers["content-type"]))
       return rejection(415, "The Content-Type must be application/json.");
-    if (!headers.accept || new Negotiator(request).mediaTypes(ACCEPTED).length < ACCEPTED.length) {
+    if (!acceptsBoth(request)) {
       return rejection(406, `Accept must cover both ${ACCEPTED.join(" and ")}.`);
     }
     const parsed = parseMessage(body);
@@ -64,6 +66,12 @@ export function mcpEndpoint(host: Host, http: NonNullable<Catalogue["http"]>, pu
     if (reply.status === 413 || reply.status === 408) abandonUpload(request, response);
     send(response, reply);
   };
+}
+
+function acceptsBoth(request: IncomingMessage): boolean {
+  const { accept } = request.headers;
+  if (accept === USUAL_ACCEPT) return true;
+  return Boolean(accept) && new Negotiator(request).mediaTypes(ACCEPTED).length === ACCEPTED.length;
 }
 
 function abandonUpload(request: IncomingMessage, response: ServerResponse): void {

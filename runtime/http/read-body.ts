@@ -15,17 +15,17 @@ export async function readBody(
     if (!bytes) return rejection(400, "The body nests too deep.");
     return Math.max(bytes.length, Number(request.headers["content-length"] ?? 0)) > limit ? tooLarge() : bytes;
   }
-  let timer: NodeJS.Timeout | undefined;
-  const tooSlow = new Promise<HttpReply>((resolve) => {
-    timer = setTimeout(
+  return new Promise((resolve) => {
+    const timer = setTimeout(
       () => resolve(rejection(408, `The body did not arrive within ${BODY_TIMEOUT_MS / 1000} s.`)),
       BODY_TIMEOUT_MS,
     );
+    rawBody(request, { limit, length: request.headers["content-length"] }, (error, bytes) => {
+      clearTimeout(timer);
+      if (!error) resolve(bytes);
+      else resolve(error.status === 413 ? tooLarge() : rejection(400, "The body was cut short."));
+    });
   });
-  const whole = rawBody(request, { limit, length: request.headers["content-length"] }).catch((error) =>
-    error.status === 413 ? tooLarge() : rejection(400, "The body was cut short."),
-  );
-  return Promise.race([whole, tooSlow]).finally(() => clearTimeout(timer));
 }
 
 /** What is left of the body where the app that mounts the endpoint has a parser in front of it. */

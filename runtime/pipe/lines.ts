@@ -26,7 +26,7 @@ export function lineSplitter(limit: number, sink: LineSink): LineSplitter {
     sink.overflow();
   };
   const end = (): void => {
-    const line = Buffer.concat(parts);
+    const line = parts.length === 1 ? (parts[0] as Buffer) : Buffer.concat(parts);
     parts = [];
     size = 0;
     if (line.length > 0) sink.line(line);

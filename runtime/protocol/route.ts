@@ -1,5 +1,6 @@
 import {
   classifyInboundRequest,
+  isJSONRPCRequest,
   type JSONRPCNotification,
   type JSONRPCRequest,
   PROTOCOL_VERSION_META_KEY,
@@ -46,10 +47,16 @@ export function route(message: unknown, revisions: readonly Revision[], headers?
   if (nestsTooDeep(message)) return refusal(CODES.invalidRequest, `The message nests more than ${DEEPEST} deep.`);
 
   const params = isValues(message.params) ? message.params : {};
+  const namesRevision = isValues(params._meta) && PROTOCOL_VERSION_META_KEY in params._meta;
+  const olderRevisions = inEra(revisions, "handshake");
   // A handshake is where a client learns the revisions, so the header that it guessed is not held against it.
-  const isHandshake =
-    message.method === "initialize" && !(isValues(params._meta) && PROTOCOL_VERSION_META_KEY in params._meta);
-  const outcome = classifyInboundRequest({ httpMethod: "POST", ...(isHandshake ? {} : headers), body: message });
+  const heeded = message.method === "initialize" && !namesRevision ? undefined : headers;
+  const header = heeded?.protocolVersionHeader;
+  // The SDK's classifier first tries a message as each kind of response, which costs half as much as answering it.
+  const isOlder = !namesRevision && (header === undefined ? olderRevisions.length > 0 : has(olderRevisions, header));
+  if (isOlder && isJSONRPCRequest(message)) return { kind: "request", era: "handshake", request: message };
+
+  const outcome = classifyInboundRequest({ httpMethod: "POST", ...heeded, body: message });
   const era: Era = outcome.kind === "legacy" ? "handshake" : "stateless";
   const served = inEra(revisions, era);
   const isRequest = "method" in message && "id" in message;

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, statSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, expect, test } from "vitest";
@@ -162,4 +162,21 @@ test("a front end with no environment, in another folder, finds the host of a lo
   const stripped = rawStdio([join(ROOT, "dist/generated/helpdesk/stdio.js"), "--data", link], { env, cwd: "/" });
   expect(textOf(await stripped.ask(toolCall(1, "list_tickets")))).toMatch(/^disabled: /);
   await stop();
+});
+
+test("`stdio` loads one file, with no database, policy or handler in it", async () => {
+  const folder = newFolder({
+    "hooks.mjs": `import { appendFileSync } from "node:fs";
+      export function load(url, context, next) {
+        if (url.startsWith("file:")) appendFileSync(new URL("loaded", import.meta.url), url + "\\n");
+        return next(url, context);
+      }`,
+    "watch.mjs": 'import { register } from "node:module"; register("./hooks.mjs", import.meta.url);',
+  });
+  const main = join(ROOT, "dist/generated/novara/main.js");
+  const { ask } = rawStdio(["--import", join(folder, "watch.mjs"), main, "stdio", "--data", join(folder, "none")]);
+  expect((await ask(message(1, "tools/list"))).result.tools).toHaveLength(14);
+  expect(readFileSync(join(folder, "loaded"), "utf8").match(/[^/]+(?=\n)/g)).toEqual(["main.js", "stdio.js"]);
+  expect(readFileSync(join(main, "../stdio.js"), "utf8")).not.toMatch(/better-sqlite3|kysely|defaultRole/i);
+  expect(existsSync(join(folder, "none"))).toBe(false);
 });

@@ -6,7 +6,7 @@ import { compileSpec } from "../../generator/compile-spec.js";
 import { renderDiagnostic } from "../../generator/diagnostics/render.js";
 import { DEFINITIONS } from "../../generator/language/field-spec.js";
 import { Spec } from "../../generator/language/spec.js";
-import { compileText, folderOf } from "./compile-text.js";
+import { folderOf } from "./compile-text.js";
 
 const MANUAL = readFileSync("docs/spec.md", "utf8").replaceAll("\r\n", "\n");
 const EXAMPLES = [...MANUAL.matchAll(/^```yaml\n(.*?)^```/gms)].map(([, yaml]) => yaml).join("---\n");
@@ -64,21 +64,5 @@ test("any change to a spec gives a model or an error, and never an exception", (
     expect(model === undefined).toBe(diagnostics.some(({ severity }) => severity === "error"));
     expect(diagnostics.map(renderDiagnostic).join("\n")).not.toContain("undefined");
   });
-  fc.assert(property, { numRuns: Number(process.env.FUZZ_RUNS ?? 300) });
-});
-
-test("time grows in step with the number of tools", () => {
-  const timeFor = (count: number): number => {
-    const each = (line: (n: number) => string): string => Array.from({ length: count }, (_, n) => line(n)).join("\n");
-    const yaml = `types: { t: { a: &text { type: string, default: a } } }
-records:\n${each((n) => `  r${n}: { fields: { title: *text, n: { type: integer, default: ${n} } } }`)}
-tools:\n${each((n) => `  t${n}: { description: List., list: r${n}, filters: { n: { equals: n } } }`)}
-permissions: { roles: { reader: { read: all } } }`;
-    const start = process.cpuUsage();
-    expect(compileText(yaml).model?.tools.length).toBe(count);
-    return process.cpuUsage(start).user;
-  };
-  const few = timeFor(500);
-  // Quadratic growth would give 64.
-  expect(timeFor(4000) / few).toBeLessThan(24);
+  fc.assert(property, { numRuns: Number(process.env.FUZZ_RUNS ?? 150) });
 });

@@ -11,6 +11,7 @@ export type { Content, Page, RecordAccess, ToolHandler } from "./definition/hand
 export type * from "./definition/identify.js";
 export type { Policy } from "./definition/policy.js";
 export { defineRecord, type RecordDefinition, type WriteHook } from "./definition/record.js";
+export type { Records, Stored } from "./definition/records.js";
 export { defineServer, type ServerDefinition } from "./definition/server.js";
 export type * from "./definition/test-support.js";
 export { defineTool, type Tool } from "./definition/tool.js";

@@ -17,6 +17,15 @@ export interface TokenRequest {
   readonly role?: string;
 }
 
+export class InvalidToken extends ToolError {
+  readonly field: keyof TokenRequest;
+
+  constructor(field: keyof TokenRequest, message: string) {
+    super("invalid_arguments", message);
+    this.field = field;
+  }
+}
+
 const DAY_MS = 86_400_000;
 /** Of the random part, this many characters are kept, for telling tokens apart. */
 const SHOWN_CHARACTERS = 8;
@@ -40,6 +49,8 @@ export async function createToken(host: Host, account: Account, request: TokenRe
     revokedAt: null,
   };
   await host.store.writer.transaction().execute(async (db) => {
+    // Writing the account's row holds it to the end, so replicas count an account's tokens one after another.
+    await db.updateTable("tw_accounts").set({ name: account.name }).where("login", "=", account.login).execute();
     await checkLimits(host, db, account.name, now);
     await db.insertInto("tw_tokens").values(token).execute();
   });
@@ -49,7 +60,7 @@ export async function createToken(host: Host, account: Account, request: TokenRe
 function tokenName(typed: string): string {
   const name = typed.trim();
   if (name !== "" && [...name].length <= 80 && printable(name) === name) return name;
-  throw new ToolError("invalid_arguments", "A token's name is one line of 1 to 80 characters.");
+  throw new InvalidToken("name", "A token's name is one line of 1 to 80 characters.");
 }
 
 function tokenRole({ server }: Host, account: Account, role = account.role): string {
@@ -60,7 +71,7 @@ function tokenRole({ server }: Host, account: Account, role = account.role): str
 function lifetime(host: Host, days: number): number {
   const { lifetimesDays } = host.server.policy.tokens;
   if (lifetimesDays.includes(days)) return days;
-  throw new ToolError("invalid_arguments", `A token lasts one of these numbers of days: ${lifetimesDays.join(", ")}.`);
+  throw new InvalidToken("days", `A token lasts one of these numbers of days: ${lifetimesDays.join(", ")}.`);
 }
 
 /** Ended tokens stay in the table while they count toward the limit on creating, and no longer. */

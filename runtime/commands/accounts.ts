@@ -1,4 +1,4 @@
-import { addAccount, findAccount } from "../access/accounts.js";
+import { addAccount, findAccount, setAccountPassword } from "../access/accounts.js";
 import { createToken, listTokens, revokeToken } from "../access/tokens.js";
 import type { Command } from "../definition/extension.js";
 import type { Host } from "../host/host.js";
@@ -12,6 +12,15 @@ export const ACCOUNT_COMMANDS: readonly Command<Host>[] = [
     async run({ args: [name = ""], options, password = "" }, host) {
       const account = await addAccount(host, name, password, options.role);
       return { note: `Added ${account.name}, with the role ${account.role}.` };
+    },
+  },
+  {
+    usage: "account password <name>",
+    description: "Give an account a new password, and sign it out of the console.",
+    readsPassword: true,
+    async run({ args: [name = ""], password = "" }, host) {
+      await setAccountPassword(host, await findAccount(host, name), password);
+      return { note: "The password is changed." };
     },
   },
   {

@@ -1,3 +1,4 @@
+import { CONSOLE_COMMAND } from "../console/command.js";
 import type { Outcome } from "../definition/extension.js";
 import type { ServerDefinition } from "../definition/server.js";
 import { extensionContext } from "../host/extension-context.js";
@@ -20,6 +21,7 @@ export function commandsOf({ catalogue, extension }: ServerDefinition): ServerCo
     ...(catalogue.pipe ? [...CLIENT_COMMANDS, ...VAULT_COMMANDS] : []),
     SWITCH_COMMAND,
     AUDIT_COMMAND,
+    CONSOLE_COMMAND,
     BACKUP_COMMAND,
     ...(extension?.commands ?? []).map(
       (command): ServerCommand => ({

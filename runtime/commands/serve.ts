@@ -1,31 +1,46 @@
+import { readFileSync, realpathSync } from "node:fs";
 import { InvalidArgumentError, type Command as Program } from "commander";
+import { announceConsole, HTTP_PORT, ownerLink } from "../console/command.js";
 import type { ServerDefinition } from "../definition/server.js";
-import type { Site } from "../host/host.js";
+import type { Host, Site } from "../host/host.js";
 import { startHost } from "../host/start-host.js";
 import { describeError } from "../log.js";
-
-const HTTP_PORT = 8080;
+import { hasPassword } from "../vault/vault.js";
+import { readPasswords } from "./read-password.js";
 
 interface ServeOptions {
   readonly port: number;
   readonly host: string;
   readonly publicUrl?: URL;
+  readonly trustProxy?: boolean;
+  readonly tlsCert?: Buffer;
+  readonly tlsKey?: Buffer;
+  readonly passwordStdin?: boolean;
 }
 
 export function addServe(program: Program, server: ServerDefinition, site: () => Site): void {
-  program
+  const command = program
     .command("serve")
     .description("Migrate the store and serve, until interrupted.")
     .option("--port <n>", "the port; 0 picks a free one", port, server.catalogue.http ? HTTP_PORT : 0)
     .option("--host <address>", "the address to listen on", "127.0.0.1")
     .option("--public-url <url>", "the address that clients use, behind a proxy", webAddress)
-    .action((options: ServeOptions) => serve(server, site(), options));
+    .option("--trust-proxy", "believe the X-Forwarded-For and X-Forwarded-Proto that one proxy in front adds")
+    .option("--tls-cert <file>", "serve HTTPS with this PEM certificate chain", pemFile)
+    .option("--tls-key <file>", "the certificate's PEM private key", pemFile)
+    .action(async (options: ServeOptions) => {
+      if (!options.tlsCert !== !options.tlsKey) command.error("error: --tls-cert and --tls-key go together.");
+      const { current } = await readPasswords(command, { current: options.passwordStdin && hasPassword(site()) });
+      await serve(server, site(), options, current);
+    });
+  if (server.catalogue.pipe) command.option("--password-stdin", "start unlocked, with the password on standard input");
 }
 
 async function serve(
   server: ServerDefinition,
   site: Site,
-  { port, host: hostname, publicUrl }: ServeOptions,
+  { port, host: hostname, publicUrl, trustProxy, tlsCert, tlsKey }: ServeOptions,
+  password: string | undefined,
 ): Promise<void> {
   const [{ listenHttp }, { listenOnPipe }] = await Promise.all([
     import("../http/listen.js"),
@@ -38,10 +53,16 @@ async function serve(
   process.on("unhandledRejection", (error) => host.log("error", `Unhandled rejection: ${describeError(error)}`));
   const interrupted = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
   try {
-    const web = await listenHttp(host, { port, hostname, publicUrl });
+    if (password !== undefined) await host.vault.unlock(password);
+    const tls = tlsCert && tlsKey && { cert: tlsCert, key: tlsKey };
+    const web = await listenHttp(host, { port, hostname, publicUrl, trustProxy, tls, frontEnd: frontEndOf(site) });
     listeners.push(web.close);
     if (pipe) listeners.push(await listenOnPipe(host));
-    process.stdout.write(`${web.address}\n`);
+    const address = publicUrl?.href ?? web.address;
+    await announceConsole(host, address);
+    process.stdout.write(`${web.address}\n${await invitation(host, address)}`);
+    if (host.vault.isLocked())
+      host.log("info", `The vault is locked. Sign in to the console, or run: ${site.commandLine("unlock")}`);
     if (http) host.log("info", `${name} answers MCP over HTTP at the path ${http.path}.`);
     if (pipe) host.log("info", `${name} answers MCP clients that launch: ${site.commandLine("stdio")}`);
     await interrupted;
@@ -50,6 +71,28 @@ async function serve(
     await stop();
     // A handler that ignored its time limit may still hold a timer or a socket.
     setTimeout(() => process.exit(), 1000).unref();
+  }
+}
+
+/** A deployed server's output goes to a log, where a link would make its readers the owner. */
+async function invitation(host: Host, address: string): Promise<string> {
+  const isPrivate = process.stdout.isTTY || !host.server.catalogue.http;
+  return isPrivate && !host.vault.hasPassword()
+    ? `Open the console with this one-time link: ${await ownerLink(host, address)}\n`
+    : "";
+}
+
+/** A desktop client has neither the shell's PATH nor its folder, so it gets this very Node and script. */
+function frontEndOf({ launcher: [, ...words] }: Site): string[] | undefined {
+  const [, script] = process.argv;
+  return script === undefined ? undefined : [process.execPath, realpathSync(script), ...words, "stdio"];
+}
+
+function pemFile(path: string): Buffer {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    throw new InvalidArgumentError(`The file cannot be read (${(error as NodeJS.ErrnoException).code}).`);
   }
 }
 

@@ -66,8 +66,21 @@ export interface ConsoleExtension {
   readonly views?: URL;
   /** A style sheet that follows the console's own. */
   readonly styles?: URL;
-  /** For each English text of the pages, and each name of a record or a field, its Simplified Chinese. */
-  readonly translations?: { readonly zh?: Readonly<Record<string, string>> };
+  /** For each text of the pages, and each name or choice of the spec, its Simplified Chinese or better English. */
+  readonly translations?: Partial<Record<"en" | "zh", Readonly<Record<string, string>>>>;
   /** `false` leaves a record out of the console's own pages. */
-  readonly records?: Readonly<Record<string, false>>;
+  readonly records?: Readonly<Record<string, false | RecordPages>>;
+}
+
+/** How the console's own pages for one record differ. Each view gets `record`, `id` and the masked `fields`. */
+export interface RecordPages {
+  readonly icon?: string;
+  /** The path of a page that stands in for the record's list. */
+  readonly listAt?: string;
+  /** A view with more buttons for a row's page. */
+  readonly actions?: string;
+  /** A view that comes before the fields on a row's page. */
+  readonly details?: string;
+  /** The fields that a row's page leaves out, since these views show them. */
+  readonly omit?: readonly string[];
 }

@@ -2,6 +2,7 @@ import type { Expression, Kysely } from "kysely";
 import type { Log } from "../log.js";
 import type { ConsoleExtension } from "./console.js";
 import type { Identify } from "./identify.js";
+import type { Records } from "./records.js";
 import type { TestSupport } from "./test-support.js";
 
 /** The store as an extension sees it. `db.withTables<MyTables>()` gives it types. */
@@ -23,6 +24,8 @@ export interface Transaction {
   readonly db: ExtensionDatabase;
   /** Sets the texts by which a row of a record in `indexed` is found. With none, the row leaves the index. */
   index(record: string, key: string, texts: readonly string[]): Promise<void>;
+  /** As the context's `records`, but inside this transaction. */
+  records<Kinds>(account?: string): Records<Kinds>;
 }
 
 export interface ExtensionContext {
@@ -30,6 +33,8 @@ export interface ExtensionContext {
   readonly db: ExtensionDatabase;
   /** Runs `work` in one transaction, which is on disk when the promise resolves. */
   write<T>(work: (transaction: Transaction) => Promise<T>): Promise<T>;
+  /** The spec's records as an account has them, or by default as the owner and the pipe's clients do. */
+  records<Kinds>(account?: string): Records<Kinds>;
   /** The name under which that account's rows are stored. Throws `not_found` if there is no such account. */
   account(name: string): Promise<string>;
   now(): Date;

@@ -1,26 +1,79 @@
+import { knownRole } from "../access/roles.js";
+import { setSwitch } from "../access/switches.js";
+import { consoleListener } from "../console/listener.js";
+import type { Identity } from "../definition/identify.js";
 import type { ServerDefinition } from "../definition/server.js";
 import { type Listener, mcpEndpoint } from "../http/endpoint.js";
+import { callInProcess } from "../pipeline/call-in-process.js";
+import { OWNER_ACCOUNT } from "../records/access.js";
+import { ToolError } from "../tool-error.js";
+import type { Host, Surroundings } from "./host.js";
 import { siteOf } from "./site.js";
 import { startHost } from "./start-host.js";
 
-export interface OpenOptions {
+export interface OpenOptions extends Partial<Pick<Surroundings, "env" | "fetch">> {
   /** The data folder, as `--data` names it. */
   readonly data?: string;
+  /** A PostgreSQL or MySQL URL, as `--database` takes it. */
+  readonly database?: string;
+  /** Unlocks a vault that has a password. Without it, such a vault starts locked. */
+  readonly password?: string;
   /** The address under which clients reach the app, if it is behind a proxy. */
   readonly publicUrl?: string;
+  /** Where the app has `mcp`, for the configuration that the console shows. The spec's path by default. */
+  readonly mcpPath?: string;
 }
 
 export interface OpenServer {
-  /** The MCP endpoint, for `app.all("/mcp", server.mcp)` or `http.createServer`. */
+  /** The MCP endpoint, for `app.all("/mcp", server.mcp)` or `http.createServer`. Throws if the spec has no `http`. */
   readonly mcp: Listener;
+  /** The console and the management API, for `app.use("/admin", server.console)`. It answers every path below. */
+  readonly console: Listener;
+  /**
+   * Calls a tool in this process, through every guard that follows the caller's identification. By default the
+   * account is the one that the pipe's clients share, and the role is the spec's `defaultRole`. It gives
+   * the structured result, or `{ content }` for a tool without `output`. A refusal is thrown as a `ToolError`.
+   */
+  call<Result = Record<string, unknown>>(tool: string, args?: object, as?: Partial<Identity>): Promise<Result>;
+  setSwitch(name: string, isOn: boolean): Promise<void>;
   close(): Promise<void>;
 }
 
-/** Opens a generated server's data inside another program, which does the listening. */
-export async function openServer(server: ServerDefinition, { data, publicUrl }: OpenOptions = {}): Promise<OpenServer> {
-  const { http, name } = server.catalogue;
-  if (!http) throw new Error(`${name} has no HTTP endpoint to mount. Add \`http: {}\` under \`server\` in its spec.`);
-  const url = publicUrl === undefined ? undefined : new URL(publicUrl);
-  const { host, stop } = await startHost(server, siteOf(server.catalogue, { data }));
-  return { mcp: mcpEndpoint(host, http, url), close: stop };
+/** Opens a generated server inside another program, which does the listening for HTTP. A pipe is listened on here. */
+export async function openServer(server: ServerDefinition, options: OpenOptions = {}): Promise<OpenServer> {
+  const { data, database, password, mcpPath, env = process.env, fetch = globalThis.fetch } = options;
+  const { http, pipe, name } = server.catalogue;
+  const publicUrl = options.publicUrl === undefined ? undefined : new URL(options.publicUrl);
+  const { host, stop } = await startHost(server, siteOf(server.catalogue, { data, database }), { env, fetch });
+  try {
+    if (password !== undefined) await host.vault.unlock(password);
+    const mcp = http && mcpEndpoint(host, http, publicUrl);
+    const closePipe = pipe && (await (await import("../pipe/listen.js")).listenOnPipe(host));
+    return {
+      get mcp() {
+        if (mcp) return mcp;
+        throw new Error(`${name} has no HTTP endpoint to mount. Add \`http: {}\` under \`server\` in its spec.`);
+      },
+      console: consoleListener(host, { publicUrl, mcpPath }),
+      call: <Result>(tool: string, args = {}, as = {}) => callAs(host, tool, args, as) as Promise<Result>,
+      setSwitch: (switchName, isOn) => setSwitch(host, switchName, isOn),
+      async close() {
+        await closePipe?.();
+        await stop();
+      },
+    };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+async function callAs(host: Host, tool: string, args: object, as: Partial<Identity>): Promise<unknown> {
+  const { policy } = host.server;
+  const { account = OWNER_ACCOUNT, role = policy.defaultRole, claims } = as;
+  if (role === undefined) throw new ToolError("invalid_arguments", "The spec has no defaultRole, so give a role.");
+  const who = { account, role: knownRole(policy, role), claims };
+  // The arguments are what a transport would have delivered, so that a test cannot pass on what no client can send.
+  const reply = await callInProcess(host, who, "in process", tool, JSON.parse(JSON.stringify(args)));
+  return reply.structuredContent ?? { content: reply.content };
 }

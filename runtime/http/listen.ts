@@ -1,18 +1,21 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
-import express from "express";
+import { createServer, type Server, type ServerResponse } from "node:http";
+import { createServer as createSecureServer } from "node:https";
+import type { AddressInfo, Socket } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { consoleListener } from "../console/listener.js";
+import type { ConsoleOptions } from "../console/place.js";
 import type { Host } from "../host/host.js";
 import { readMeta } from "../store/meta.js";
 import { ToolError } from "../tool-error.js";
-import { mcpEndpoint } from "./endpoint.js";
+import { type Listener, mcpEndpoint } from "./endpoint.js";
 import { isLoopback } from "./origin.js";
 import { send } from "./reply.js";
 
-export interface ListenOptions {
+export interface ListenOptions extends ConsoleOptions {
   readonly port: number;
   readonly hostname: string;
-  readonly publicUrl?: URL;
+  readonly tls?: { readonly cert: Buffer; readonly key: Buffer };
 }
 
 export interface Listening {
@@ -22,26 +25,36 @@ export interface Listening {
 }
 
 const CLOSE_GRACE_MS = 30_000;
+const HEALTH_WAIT_MS = 3000;
+const TIMEOUTS = { headersTimeout: 10_000, connectionsCheckingInterval: 1000 };
 
-export async function listenHttp(host: Host, { port, hostname, publicUrl }: ListenOptions): Promise<Listening> {
-  if (!isLoopback(hostname) && publicUrl?.protocol !== "https:") {
+export async function listenHttp(host: Host, { port, hostname, tls, ...options }: ListenOptions): Promise<Listening> {
+  if (!isLoopback(hostname) && !tls && options.publicUrl?.protocol !== "https:") {
     throw new ToolError(
       "forbidden",
-      `Plain HTTP on ${hostname} would send tokens in the clear. Put an HTTPS proxy in front, and give its address as --public-url.`,
+      `Plain HTTP on ${hostname} would send tokens in the clear. Give --tls-cert and --tls-key, ` +
+        "or put an HTTPS proxy in front and give its address as --public-url.",
     );
   }
   const { http } = host.server.catalogue;
-  const mcp = http && mcpEndpoint(host, http, publicUrl);
+  const mcp = http && mcpEndpoint(host, http, options.publicUrl);
   const mcpPath = http?.path.replace(/\/$/, "");
-  const app = webApp(host);
+  const web = consoleListener(host, options);
 
-  const server = createServer({ headersTimeout: 10_000, connectionsCheckingInterval: 1000 }, (request, response) => {
-    // Routing through Express would take more time than a call does.
-    if (mcp && request.url?.replace(/\/?(\?.*)?$/, "") === mcpPath) mcp(request, response);
-    else app(request, response);
+  // Routing through Express would take more time than a call does.
+  const server = serverFor(tls, (request, response) => {
+    const path = request.url?.replace(/\/?(\?.*)?$/, "");
+    if (mcp && path === mcpPath) mcp(request, response);
+    else if (path === "/healthz") void sendHealth(host, response);
+    else web(request, response);
   });
   // Longer than the usual proxies keep theirs, so that it is never this side that closes under a request.
   server.keepAliveTimeout = 65_000;
+  // A browser opens connections ahead of need. Node does not count those as idle, and closing would wait for them.
+  const sockets = new Set<Socket>();
+  server.on(tls ? "secureConnection" : "connection", (socket: Socket) =>
+    sockets.add(socket.once("close", () => sockets.delete(socket))),
+  );
   await once(server.listen(port, hostname), "listening").catch((error) => {
     throw new ToolError(
       "unavailable",
@@ -49,10 +62,14 @@ export async function listenHttp(host: Host, { port, hostname, publicUrl }: List
     );
   });
 
+  const name = hostname.includes(":") ? `[${hostname}]` : hostname;
   return {
-    address: `http://${hostname.includes(":") ? `[${hostname}]` : hostname}:${(server.address() as AddressInfo).port}`,
+    address: `${tls ? "https" : "http"}://${name}:${(server.address() as AddressInfo).port}`,
     async close() {
-      const idle = setInterval(() => server.closeIdleConnections(), 20);
+      const idle = setInterval(() => {
+        server.closeIdleConnections();
+        for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
+      }, 20);
       const deadline = setTimeout(() => server.closeAllConnections(), CLOSE_GRACE_MS);
       await new Promise((resolve) => server.close(resolve));
       clearInterval(idle);
@@ -61,14 +78,21 @@ export async function listenHttp(host: Host, { port, hostname, publicUrl }: List
   };
 }
 
-function webApp(host: Host): express.Express {
-  const app = express().disable("x-powered-by");
-  app.get("/healthz", async (_, response) => {
-    const isReachable = await readMeta(host.store.reader, "cursorKey").then(Boolean, () => false);
-    send(response, { status: isReachable ? 200 : 503, body: { status: isReachable ? "ok" : "unavailable" } });
-  });
-  app.use((_, response) =>
-    send(response, { status: 404, body: { error: { code: "NOT_FOUND", message: "There is nothing at this path." } } }),
-  );
-  return app;
+function serverFor(tls: ListenOptions["tls"], listener: Listener): Server {
+  if (!tls) return createServer(TIMEOUTS, listener);
+  try {
+    return createSecureServer({ ...TIMEOUTS, ...tls, handshakeTimeout: TIMEOUTS.headersTimeout }, listener);
+  } catch (error) {
+    const advice = "--tls-cert and --tls-key must be a PEM certificate and its own key, without a passphrase";
+    throw new ToolError("invalid_arguments", `${advice} (${(error as Error).message}).`);
+  }
+}
+
+/** A locked vault is as its owner wants it, and restarting it would not help. */
+async function sendHealth({ vault, store }: Host, response: ServerResponse): Promise<void> {
+  const ask = async (): Promise<string> => ((await readMeta(store.reader, "cursorKey")) ? "ok" : "unavailable");
+  const status = vault.isLocked()
+    ? "locked"
+    : await Promise.race([ask().catch(() => "unavailable"), sleep(HEALTH_WAIT_MS, "unavailable", { ref: false })]);
+  send(response, { status: status === "unavailable" ? 503 : 200, body: { status } });
 }

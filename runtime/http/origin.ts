@@ -21,5 +21,7 @@ export function isForeign({ headers, socket }: IncomingMessage, { publicUrl, all
   if (isLoopback(socket.localAddress ?? "") && !isLocal && host !== publicUrl?.host) return true;
   const { origin } = headers;
   if (origin === undefined || origin === publicUrl?.origin || allowedOrigins.includes(origin)) return false;
+  // A name that was made to resolve here has no certificate here.
+  if ("encrypted" in socket && origin === `https://${host}`) return false;
   return !(isLocal && (origin === `http://${host}` || origin === `https://${host}`));
 }

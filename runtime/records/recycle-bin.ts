@@ -1,17 +1,69 @@
+import type { RecordDefinition } from "../definition/record.js";
 import { hasSearchableText } from "../guards/search-texts.js";
 import type { Host } from "../host/host.js";
 import { DELETED_AT, tableOf } from "../store/layout.js";
 import { indexRow } from "../store/search-index.js";
-import { anyTables } from "../store/tables.js";
+import { anyTables, type Database, type Rows } from "../store/tables.js";
+import { ToolError } from "../tool-error.js";
+import type { Access } from "./access.js";
+import { normalId, type Row, rowOf } from "./row.js";
 
 const ROWS_AT_ONCE = 200;
+
+function binnedRows({ host, account }: Access, db: Database, record: RecordDefinition): Rows {
+  const rows = anyTables(db).selectFrom(tableOf(record)).selectAll() as Rows;
+  return host.guards.onlyOwned(rows, record, account).where(DELETED_AT, ">", keptSince(host, record));
+}
+
+function keptSince(host: Host, { softDelete }: RecordDefinition): string {
+  return softDelete?.keepMs === undefined ? "" : new Date(host.now().getTime() - softDelete.keepMs).toISOString();
+}
+
+/** The rows that were deleted last, each with `deletedAt` among its times. */
+export function listBin(access: Access, records: readonly RecordDefinition[], limit?: number): Promise<Row[]> {
+  return access.work.read(async (db) => {
+    const found: Row[] = [];
+    for (const record of records.filter(({ softDelete }) => softDelete)) {
+      const rows = binnedRows(access, db, record).orderBy(DELETED_AT, "desc");
+      for (const columns of await (limit === undefined ? rows : rows.limit(limit)).execute()) {
+        const row = rowOf(record, columns);
+        found.push({ ...row, times: { ...row.times, deletedAt: columns[DELETED_AT] } });
+      }
+    }
+    const deletedAt = ({ times }: Row): number => Date.parse(String(times.deletedAt));
+    return found.sort((a, b) => deletedAt(b) - deletedAt(a)).slice(0, limit);
+  });
+}
+
+export function restoreRow(access: Access, record: RecordDefinition, id: string): Promise<Row> {
+  return access.work.write(async (db) => {
+    const key = normalId(record, id);
+    const columns =
+      record.softDelete && (await binnedRows(access, db, record).where("id", "=", key).executeTakeFirst());
+    if (!columns) throw new ToolError("not_found", `The recycle bin has no ${record.name} with that id.`);
+    await markDeleted(db, record, key, null);
+    return rowOf(record, columns);
+  });
+}
+
+export async function markDeleted(
+  db: Database,
+  record: RecordDefinition,
+  id: Row["id"],
+  at: string | null,
+): Promise<void> {
+  await anyTables(db)
+    .updateTable(tableOf(record))
+    .set({ [DELETED_AT]: at })
+    .where("id", "=", id)
+    .execute();
+}
 
 /** Deletes for good what has been in the recycle bin for longer than its record keeps it. */
 export async function emptyRecycleBins(host: Host): Promise<void> {
   for (const record of host.server.records) {
-    const keepMs = record.softDelete?.keepMs;
-    if (keepMs === undefined) continue;
-    const cutoff = new Date(host.now().getTime() - keepMs).toISOString();
+    if (record.softDelete?.keepMs === undefined) continue;
+    const cutoff = keptSince(host, record);
     // Small transactions, so that calls get the writer in between.
     for (let removed = ROWS_AT_ONCE; removed === ROWS_AT_ONCE; ) {
       removed = await host.store.writer.transaction().execute(async (db) => {

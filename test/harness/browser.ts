@@ -34,5 +34,5 @@ export async function signIn(page: Page, address: string, login: string, passwor
   await page.locator("[name=login]").fill(login);
   await page.locator("[name=password]").fill(password);
   await page.keyboard.press("Enter");
-  await page.getByRole("navigation").waitFor();
+  await page.locator(".side nav").waitFor();
 }

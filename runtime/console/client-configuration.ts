@@ -1,0 +1,53 @@
+import { shellWord } from "../text/shell-word.js";
+import type { Exchange } from "./exchange.js";
+
+export interface Configuration {
+  readonly client: string;
+  /** The file that it goes in. Without one, it is a command to run. */
+  readonly file?: string;
+  readonly text: string;
+}
+
+const json = (value: object): string => JSON.stringify(value, null, 2);
+
+export function pipeConfigurations({ host, options }: Exchange, token: string): Configuration[] {
+  const { name, pipe } = host.server.catalogue;
+  const variable = pipe?.tokenEnv ?? "";
+  const words = [...(options.frontEnd ?? [...host.launcher, "stdio"]), "--data", host.data];
+  const server = { command: words[0], args: words.slice(1), env: { [variable]: token } };
+  const command = ["claude", "mcp", "add", name, "--env", `${variable}=${token}`, "--", ...words];
+  return [
+    { client: "Claude Desktop", file: "claude_desktop_config.json", text: json({ mcpServers: { [name]: server } }) },
+    ...editors(name, server, "stdio", command),
+  ];
+}
+
+export function httpConfigurations(exchange: Exchange, token: string): Configuration[] {
+  const { name } = exchange.host.server.catalogue;
+  const url = mcpUrl(exchange);
+  const command = [
+    "claude",
+    "mcp",
+    "add",
+    "--transport",
+    "http",
+    name,
+    url,
+    "--header",
+    `Authorization: Bearer ${token}`,
+  ];
+  return editors(name, { url, headers: { Authorization: `Bearer ${token}` } }, "http", command);
+}
+
+export function mcpUrl({ host, options, place, request }: Exchange): string {
+  const prefix = request.baseUrl ? "" : place.base;
+  return place.origin + (options.mcpPath ?? prefix + host.server.catalogue.http?.path);
+}
+
+function editors(name: string, server: object, type: string, command: readonly string[]): Configuration[] {
+  return [
+    { client: "Claude Code", text: command.map(shellWord).join(" ") },
+    { client: "Cursor", file: "~/.cursor/mcp.json", text: json({ mcpServers: { [name]: server } }) },
+    { client: "VS Code", file: "mcp.json", text: json({ servers: { [name]: { type, ...server } } }) },
+  ];
+}

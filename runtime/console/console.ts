@@ -1,0 +1,154 @@
+import { readFileSync } from "node:fs";
+import { extname } from "node:path";
+import express, { type Express, type NextFunction, type Request, type RequestHandler, type Response } from "express";
+import helmet from "helmet";
+import { enabledDigest } from "../access/pipe-token.js";
+import type { Answer, ConsolePage } from "../definition/console.js";
+import { extensionContext } from "../host/extension-context.js";
+import type { Host } from "../host/host.js";
+import { isForeign } from "../http/origin.js";
+import { ToolError } from "../tool-error.js";
+import { managementApi, sendApiError } from "./api.js";
+import { Exchange } from "./exchange.js";
+import { navigationOf } from "./navigation.js";
+import type { Page } from "./page.js";
+import { ACCESS_PAGES } from "./pages/access.js";
+import { ACCOUNT_PAGES } from "./pages/accounts.js";
+import { AUDIT_PAGE } from "./pages/audit.js";
+import { BIN_PAGES } from "./pages/bin.js";
+import { RECORD_PAGES } from "./pages/records.js";
+import { SWITCH_PAGE, SWITCHES_PAGE } from "./pages/switches.js";
+import { TOKEN_PAGES } from "./pages/tokens.js";
+import { VAULT_PAGES } from "./pages/vault.js";
+import type { ConsoleOptions } from "./place.js";
+import { type Layout, sendAnswer } from "./send-answer.js";
+import { sendErrorPage, servePage } from "./serve-page.js";
+import { chooseLanguage, showSignIn, signIn } from "./sign-in.js";
+import { loadTemplates } from "./templates.js";
+
+const [SELF, NONE] = [["'self'"], ["'none'"]];
+
+const SECURITY_HEADERS = helmet({
+  contentSecurityPolicy: {
+    useDefaults: false,
+    directives: {
+      defaultSrc: NONE,
+      scriptSrc: SELF,
+      styleSrc: SELF,
+      imgSrc: [...SELF, "data:"],
+      connectSrc: SELF,
+      formAction: SELF,
+      baseUri: NONE,
+      frameAncestors: NONE,
+    },
+  },
+  // Under no-referrer, a browser would send the console's own forms with `Origin: null`.
+  referrerPolicy: { policy: "same-origin" },
+  strictTransportSecurity: { includeSubDomains: false },
+  xFrameOptions: { action: "deny" },
+});
+
+/** The console and the management API. It answers every request that it is given. */
+export function consoleApp(host: Host, options: ConsoleOptions): Express {
+  const { catalogue, extension } = host.server;
+  const { pages: added = [], views, styles } = extension?.console ?? {};
+  const layout: Layout = { render: loadTemplates(views), managing: managingPages(host) };
+  const exchangeOf = (request: Request, response: Response) => new Exchange(host, options, request, response);
+  const open =
+    (answer: (exchange: Exchange) => Promise<Answer>): RequestHandler =>
+    async (request, response) => {
+      const exchange = exchangeOf(request, response);
+      await sendAnswer(exchange, layout, await answer(exchange));
+    };
+
+  const app = express();
+  if (options.trustProxy) app.set("trust proxy", 1);
+  app.use(SECURITY_HEADERS, (request, response, next) => {
+    response.set("Cache-Control", "no-store");
+    refuseOtherSites(request, options);
+    next();
+  });
+  for (const name of ["console.css", "console.js", "icon.svg"]) {
+    app.get(`/assets/${name}`, asset(new URL(`./assets/${name}`, import.meta.url)));
+  }
+  if (styles) app.get("/assets/extension.css", asset(styles));
+  if (catalogue.http) app.use(managementApi(exchangeOf));
+  app.route("/sign-in").get(open(showSignIn)).post(open(signIn));
+  app.post("/language", open(chooseLanguage));
+
+  const pages = [...layout.managing, ...RECORD_PAGES, ...BIN_PAGES, ...added.map(ofExtension), ...entrances(layout)];
+  for (const page of pages) {
+    for (const method of (["get", "post"] as const).filter((name) => page[name])) {
+      app[method](page.path, (request, response) => servePage(exchangeOf(request, response), layout, page, method));
+    }
+  }
+
+  app.use(() => {
+    throw new ToolError("not_found", "There is nothing at this path.");
+  });
+  app.use(async (error: unknown, request: Request, response: Response, _: NextFunction) => {
+    const exchange = exchangeOf(request, response);
+    if (request.path.startsWith("/api/") || request.accepts("json", "html") !== "html") sendApiError(exchange, error);
+    else await sendErrorPage(exchange, layout, error);
+  });
+  return app;
+}
+
+function managingPages({ server: { catalogue, policy }, database }: Host): Page[] {
+  const switches = catalogue.pipe ? [SWITCH_PAGE] : [SWITCH_PAGE, SWITCHES_PAGE];
+  return [
+    ...(catalogue.pipe ? ACCESS_PAGES : []),
+    ...(catalogue.http ? TOKEN_PAGES : []),
+    ...(Object.keys(policy.switches).length > 0 ? switches : []),
+    AUDIT_PAGE,
+    ...(catalogue.http ? ACCOUNT_PAGES : []),
+    ...(catalogue.pipe && !database ? VAULT_PAGES : []),
+  ];
+}
+
+function entrances({ managing }: Layout): Page[] {
+  return [
+    {
+      path: "/",
+      for: "everyone",
+      async get({ as }, { host }) {
+        const isOff = host.server.catalogue.pipe && enabledDigest(host.data) === undefined;
+        return { redirect: !as && isOff ? "/access" : navigationOf(host, managing, as).flat()[0]?.path };
+      },
+    },
+    {
+      path: "/sign-out",
+      for: "everyone",
+      async post(_, exchange) {
+        await exchange.signOut();
+        return { redirect: "/sign-in" };
+      },
+    },
+  ];
+}
+
+/** An extension gets its usual context, and nothing of the account but its name. */
+function ofExtension(page: ConsolePage): Page {
+  const adapted = (method: "get" | "post"): Page["get"] => {
+    const answer = page[method]?.bind(page);
+    return answer && (({ as: _, ...visit }, { host }) => answer(visit, extensionContext(host)));
+  };
+  return { ...page, get: adapted("get"), post: adapted("post") };
+}
+
+function refuseOtherSites(request: Request, { publicUrl }: ConsoleOptions): void {
+  // Another port of this machine is the same site to a browser, which then sends it the cookie.
+  const isFromElsewhere = /^(cross|same)-site$/.test(request.get("Sec-Fetch-Site") ?? "");
+  const isFollowedLink = request.method === "GET" && request.get("Sec-Fetch-Dest") === "document";
+  if (isForeign(request, { publicUrl, allowedOrigins: [] }) || (isFromElsewhere && !isFollowedLink)) {
+    throw new ToolError(
+      "forbidden",
+      "The request's Origin or Host is not this console's. Behind a proxy, give the server its public URL.",
+    );
+  }
+}
+
+function asset(file: URL): RequestHandler {
+  const content = readFileSync(file);
+  return (_, response) => void response.set("Cache-Control", "no-cache").type(extname(file.pathname)).send(content);
+}

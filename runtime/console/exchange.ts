@@ -1,0 +1,90 @@
+import { parse } from "cookie";
+import type { Request, Response } from "express";
+import { type Account, accountNamed } from "../access/accounts.js";
+import { digestOf, matchesDigest } from "../access/secret-token.js";
+import { csrfTokenOf, endSession, findSession, type Session, startSession } from "../access/sessions.js";
+import type { Host } from "../host/host.js";
+import { OWNER_ACCOUNT } from "../records/access.js";
+import { type ConsoleOptions, type Place, placeOf } from "./place.js";
+
+const HOUR_MS = 3_600_000;
+const ACCOUNT_SESSION_MS = 30 * 24 * HOUR_MS;
+const OWNER_SESSION_MS = 12 * HOUR_MS;
+
+type CookieName = "session" | "notice" | "language";
+
+export interface Visitor {
+  readonly session: Session;
+  /** The owner has none. */
+  readonly account?: Account;
+}
+
+/** One request to the console with its response, and the cookies that say who sent it. */
+export class Exchange {
+  readonly place: Place;
+
+  constructor(
+    readonly host: Host,
+    readonly options: ConsoleOptions,
+    readonly request: Request,
+    readonly response: Response,
+  ) {
+    this.place = placeOf(request, options);
+  }
+
+  /** Whether a page is refreshing itself, which is no activity of a person. */
+  get isLive(): boolean {
+    return this.request.get("X-Live") !== undefined;
+  }
+
+  cookie(name: CookieName): string | undefined {
+    return parse(this.request.headers.cookie ?? "")[this.#fullName(name)];
+  }
+
+  /** Without a value, the cookie is removed. */
+  setCookie(name: CookieName, value = "", maxAge = 0): void {
+    const { base, isHttps } = this.place;
+    this.response.cookie(this.#fullName(name), value, {
+      httpOnly: true,
+      sameSite: "lax",
+      secure: isHttps,
+      path: base || "/",
+      maxAge,
+    });
+  }
+
+  async visitor(): Promise<Visitor | undefined> {
+    const secret = this.cookie("session");
+    const session = secret ? await findSession(this.host, secret) : undefined;
+    if (!session || session.account === OWNER_ACCOUNT) return session && { session };
+    const account = await accountNamed(this.host, session.account);
+    return account && { session, account };
+  }
+
+  /** Signs in an account, or without one the owner, in the place of whoever was signed in. */
+  async signIn(account?: Account): Promise<Session> {
+    await this.#endSession();
+    const lifetimeMs = account ? ACCOUNT_SESSION_MS : OWNER_SESSION_MS;
+    const session = await startSession(this.host, "session", account?.name ?? OWNER_ACCOUNT, lifetimeMs);
+    this.setCookie("session", session.secret, lifetimeMs);
+    return session;
+  }
+
+  async signOut(): Promise<void> {
+    await this.#endSession();
+    this.setCookie("session");
+  }
+
+  async #endSession(): Promise<void> {
+    const secret = this.cookie("session");
+    if (secret) await endSession(this.host, "session", secret);
+  }
+
+  #fullName(name: CookieName): string {
+    return `${this.host.server.catalogue.command}_${name}`;
+  }
+}
+
+export function isCsrfToken({ session }: Visitor, given: string | undefined): boolean {
+  return given !== undefined && matchesDigest(given, digestOf(csrfTokenOf(session)));
+}

@@ -1,0 +1,15 @@
+import type { Account } from "../access/accounts.js";
+import type { ConsolePage, Visit } from "../definition/console.js";
+import type { Exchange } from "./exchange.js";
+
+/** A visit to one of the console's own pages, which may know more than an extension's. */
+export interface OwnVisit extends Visit {
+  /** Who is signed in. The owner has no account. */
+  readonly as?: Account;
+}
+
+export type Page = ConsolePage<Exchange, OwnVisit>;
+
+export function isOpenTo({ for: audience }: Pick<Page, "for">, account: Account | undefined): boolean {
+  return audience === "everyone" || audience === (account ? "accounts" : "owner");
+}

@@ -1,0 +1,37 @@
+import { addAccount, checkSignIn, listAccounts, setAccountPassword } from "../../access/accounts.js";
+import { newPassword } from "../new-password.js";
+import type { Page } from "../page.js";
+
+export const ACCOUNT_PAGES: readonly Page[] = [
+  {
+    path: "/accounts",
+    for: "owner",
+    navigation: { label: "Accounts", icon: "person" },
+    async get({ t }, { host }) {
+      const { roles, defaultRole } = host.server.policy;
+      const accounts = (await listAccounts(host)).map(({ name, role, createdAt }) => ({ name, role, createdAt }));
+      return {
+        view: "console/accounts",
+        title: t("Accounts"),
+        data: { accounts, roles: Object.keys(roles), defaultRole },
+      };
+    },
+    async post({ form: { name = "", password = "", role }, t }, { host }) {
+      await addAccount(host, name.trim(), password, role);
+      return { redirect: "/accounts", notice: t("The account is added.") };
+    },
+  },
+  {
+    path: "/accounts/password",
+    for: "accounts",
+    navigation: { label: "Password", icon: "lock" },
+    get: async ({ t }) => ({ view: "console/password", title: t("Password") }),
+    async post({ account: name, form, t }, exchange) {
+      const password = newPassword(form);
+      const account = await checkSignIn(exchange.host, name, form.current ?? "", exchange.request.ip ?? "");
+      await setAccountPassword(exchange.host, account, password);
+      await exchange.signIn(account);
+      return { redirect: "/accounts/password", notice: t("The password is changed.") };
+    },
+  },
+];

@@ -1,0 +1,51 @@
+import { auditedCallers, findEntries } from "../../audit/find-entries.js";
+import type { Page } from "../page.js";
+
+const PAGE = 50;
+const HOUR_MS = 3_600_000;
+const PERIODS = [
+  { hours: "1", label: "Last hour" },
+  { hours: "24", label: "Last 24 hours" },
+  { hours: "168", label: "Last 7 days" },
+];
+const OUTCOMES = [
+  { outcome: "ok", label: "Allowed", tone: "ok" },
+  { outcome: "refused", label: "Refused", tone: "warn" },
+  { outcome: "failed", label: "Failed", tone: "bad" },
+] as const;
+
+export const AUDIT_PAGE: Page = {
+  path: "/audit",
+  for: "everyone",
+  navigation: { label: "Audit log", icon: "clock" },
+  async get({ as, query, t }, { host }) {
+    const hours = PERIODS.find((period) => period.hours === query.hours)?.hours;
+    const [, time, tick] = query.before?.match(/^(.+)_(\d{1,15})$/) ?? [];
+    const filter = {
+      account: as?.name,
+      caller: query.caller || undefined,
+      tool: query.tool || undefined,
+      outcome: OUTCOMES.find(({ outcome }) => outcome === query.outcome)?.outcome,
+      since: hours && new Date(host.now().getTime() - Number(hours) * HOUR_MS).toISOString(),
+      before: time ? { time, tick: Number(tick) } : undefined,
+    };
+    const found = await findEntries(host.store, filter, PAGE + 1);
+    const last = found.length > PAGE ? found[PAGE - 1] : undefined;
+    return {
+      view: "console/audit",
+      title: t("Audit log"),
+      data: {
+        query,
+        isFiltered: Boolean(filter.caller || filter.tool || filter.outcome || hours),
+        callers: await auditedCallers(host.store, as?.name),
+        tools: [...host.tools.keys()],
+        outcomes: OUTCOMES,
+        periods: PERIODS,
+        entries: found
+          .slice(0, PAGE)
+          .map((entry) => ({ ...entry, ...OUTCOMES.find(({ outcome }) => outcome === entry.outcome) })),
+        older: last && `${last.time}_${last.tick}`,
+      },
+    };
+  },
+};

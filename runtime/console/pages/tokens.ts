@@ -1,0 +1,55 @@
+import { findAccount, listAccounts } from "../../access/accounts.js";
+import { isWithin } from "../../access/roles.js";
+import { createToken, listTokens, revokeToken } from "../../access/tokens.js";
+import type { View } from "../../definition/console.js";
+import { httpConfigurations, mcpUrl } from "../client-configuration.js";
+import type { Exchange } from "../exchange.js";
+import type { OwnVisit, Page } from "../page.js";
+
+export const TOKEN_PAGES: readonly Page[] = [
+  {
+    path: "/tokens",
+    for: "everyone",
+    navigation: { label: "Tokens", icon: "key" },
+    get: (visit, exchange) => tokensView(visit, exchange),
+    async post(visit, exchange) {
+      const { account = "", name = "", days, role } = visit.form;
+      const holder = visit.as ?? (await findAccount(exchange.host, account));
+      const [token] = await createToken(exchange.host, holder, { name, days: Number(days), role: role || undefined });
+      return tokensView(visit, exchange, token);
+    },
+  },
+  {
+    path: "/tokens/:id/revoke",
+    for: "everyone",
+    async post({ as, params: { id = "" }, t }, { host }) {
+      await revokeToken(host, id, as?.name);
+      return { redirect: "/tokens", notice: t("The token is revoked.") };
+    },
+  },
+];
+
+async function tokensView({ as, t }: OwnVisit, exchange: Exchange, token?: string): Promise<View> {
+  const { host } = exchange;
+  const { policy } = host.server;
+  const now = host.now().toISOString();
+  const accounts = as ? [] : (await listAccounts(host)).map(({ name }) => name);
+  const roles = Object.keys(policy.roles);
+  return {
+    view: "console/tokens",
+    title: t("Tokens"),
+    data: {
+      token,
+      configurations: token && httpConfigurations(exchange, token),
+      endpoint: mcpUrl(exchange),
+      accounts,
+      needsAccount: !as && accounts.length === 0,
+      lifetimes: policy.tokens.lifetimesDays,
+      hasRoles: roles.length > 1,
+      narrowerRoles: roles.filter((role) =>
+        as ? role !== as.role && isWithin(host.server, role, as.role) : roles.length > 1,
+      ),
+      tokens: (await listTokens(host, as?.name)).reverse().map((row) => ({ ...row, isExpired: row.expiresAt <= now })),
+    },
+  };
+}

@@ -1,0 +1,81 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Visit } from "../../definition/console.js";
+import { fieldsOf, isValues, own, type Schema, type Values } from "../../schema/schema.js";
+import { isFreeForm } from "./labels.js";
+
+/** The controls of a form, nested by the dots in their names. A map keeps a list's rows in the order of the page. */
+type Sent = string | Map<string, Sent>;
+
+const DEEPEST = 32;
+
+/** The values that a form's controls hold, by `schema`. What does not fit stays text, for validation to name. */
+export function formValues(schema: Schema, form: Visit["form"]): Values {
+  const root = new Map<string, Sent>();
+  for (const [name, text = ""] of Object.entries(form)) {
+    const steps = name.split(".", DEEPEST);
+    const last = steps.pop() ?? "";
+    const holder = steps.reduce((parent, step) => {
+      const child = parent.get(step);
+      const next = child instanceof Map ? child : new Map<string, Sent>();
+      parent.set(step, next);
+      return next;
+    }, root);
+    holder.set(last, text);
+  }
+  return objectOf(schema, root);
+}
+
+function objectOf(schema: Schema, sent: Sent | undefined): Values {
+  const values: Values = {};
+  for (const [name, field] of fieldsOf(schema)) {
+    const value = valueFrom(field, sent instanceof Map ? sent.get(name) : undefined);
+    const isKeptBlank = schema.required?.includes(name) || (value === false && field.default !== undefined);
+    if (value !== undefined && (isKeptBlank || tidy(value) !== undefined)) values[name] = value;
+  }
+  return values;
+}
+
+function valueFrom(field: Schema, sent: Sent | undefined): unknown {
+  const { items, type } = field;
+  if (items) {
+    const rows = [...(sent instanceof Map ? sent.values() : [])].map((row) => valueFrom(items, row));
+    return rows.filter((row) => row === false || tidy(row) !== undefined);
+  }
+  if (field.properties) return objectOf(field, sent);
+  if (type === "boolean") return sent instanceof Map && sent.has("checked");
+  const text = typeof sent === "string" ? sent : "";
+  if (type === "string" && !field.enum) return text;
+  if (text.trim() === "") return undefined;
+  if (field.enum) return field.enum.find((choice) => String(choice) === text) ?? text;
+  if (!isFreeForm(field)) return Number.isFinite(Number(text)) ? Number(text) : text;
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/**
+ * Only the fields that the visitor changed, with `undefined` for one that they emptied. A hook may act on a field's
+ * being sent at all, and what was not touched must not be rewritten in the form's own spelling.
+ */
+export function changesOf(schema: Schema, shown: Values, values: Values): Values {
+  const changed = fieldsOf(schema).filter(
+    ([name]) => !isDeepStrictEqual(tidy(own(shown, name)), tidy(own(values, name))),
+  );
+  return Object.fromEntries(changed.map(([name]) => [name, own(values, name)]));
+}
+
+/** A value without the differences that a form cannot show: line endings, and empty from unset. */
+function tidy(value: unknown): unknown {
+  if (typeof value === "string") return value.replace(/\r\n?/g, "\n") || undefined;
+  if (Array.isArray(value)) {
+    const items = value.map((item) => (item === false ? item : tidy(item))).filter((item) => item !== undefined);
+    return items.length > 0 ? items : undefined;
+  }
+  if (!isValues(value)) return value === false ? undefined : value;
+  const entries = Object.entries(value)
+    .map(([name, inner]) => [name, tidy(inner)])
+    .filter(([, inner]) => inner !== undefined);
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}

@@ -1,0 +1,55 @@
+import type { Account } from "../../access/accounts.js";
+import type { Host } from "../../host/host.js";
+import { fieldsOf, own, type Schema, type Values } from "../../schema/schema.js";
+import { ToolError } from "../../tool-error.js";
+import { recordsFor } from "./as-visitor.js";
+import { reachableRecords } from "./reach.js";
+
+/** For each record that is referred to, the titles of its rows by their ids. */
+export type Titles = ReadonlyMap<string, ReadonlyMap<string, string>>;
+
+const MOST_CHOICES = 500;
+const MOST_LINKS = 10;
+
+function readableReferences(
+  host: Host,
+  account: Account | undefined,
+  schema: Schema,
+): [field: string, target: string][] {
+  const readable = reachableRecords(host, account).flatMap(({ record, read }) => (read ? record.name : []));
+  return fieldsOf(schema).flatMap(([name, { references = "" }]) =>
+    readable.includes(references) ? [[name, references]] : [],
+  );
+}
+
+/** A record with too many rows to choose from is left out, and its id is then typed. */
+export async function referenceChoices(host: Host, account: Account | undefined, schema: Schema): Promise<Titles> {
+  const choices = new Map<string, Map<string, string>>();
+  for (const [, target] of readableReferences(host, account, schema)) {
+    const page = await recordsFor(host, account, "list", [`read:${target}`]).list([target], { limit: MOST_CHOICES });
+    const sorted = page.items.sort((a, b) => a.title.localeCompare(b.title));
+    if (!page.nextCursor) choices.set(target, new Map(sorted.map(({ id, title }) => [id, title])));
+  }
+  return choices;
+}
+
+export async function referenceTitles(
+  host: Host,
+  account: Account | undefined,
+  schema: Schema,
+  values: Values,
+): Promise<Titles> {
+  const titles = new Map<string, Map<string, string>>();
+  for (const [name, target] of readableReferences(host, account, schema)) {
+    const known = titles.get(target) ?? new Map<string, string>();
+    titles.set(target, known);
+    for (const id of [own(values, name) ?? []].flat().slice(0, MOST_LINKS).map(String)) {
+      try {
+        known.set(id, (await recordsFor(host, account, "read", [`read:${target}`]).read(target, id)).title);
+      } catch (error) {
+        if (!(error instanceof ToolError && error.code === "not_found")) throw error;
+      }
+    }
+  }
+  return titles;
+}

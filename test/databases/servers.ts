@@ -74,7 +74,7 @@ export async function startServer(kind: Kind) {
   return { url, start, stop, remove: () => stop().then(() => rmSync(folder, { recursive: true })) };
 }
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address() as AddressInfo;

@@ -1,0 +1,77 @@
+import { v7 as uuid } from "uuid";
+import type { RecordDefinition } from "../runtime/definition/record.js";
+import { extensionContext } from "../runtime/host/extension-context.js";
+import type { Host } from "../runtime/host/host.js";
+import { OWNER_ACCOUNT } from "../runtime/records/access.js";
+import { createRow } from "../runtime/records/write-row.js";
+import { Work } from "../runtime/store/work.js";
+import { tables } from "../servers/raindrop/store/tables.js";
+
+const AT_ONCE = 1000;
+const FEEDS = 100;
+/** Whatever the size, ten rows have this word. */
+export const RARE_WORD = "zeppelin";
+
+const WORDS = Array.from({ length: 5000 }, (_, at) =>
+  (Math.imul(at + 1, 2654435761) >>> 0).toString(36).slice(0, 3 + (at % 5)),
+);
+
+function textOf(row: number, size: number, words: number): string {
+  const common = Array.from(
+    { length: words },
+    (_, at) => WORDS[(Math.imul(row * 31 + at, 40503) >>> 4) % WORDS.length],
+  );
+  return [...common, ...(row % (size / 10) === 7 ? [RARE_WORD] : [])].join(" ");
+}
+
+/** Items of the five kinds in turn, written as a tool writes them. */
+export async function fillNovara(host: Host, size: number): Promise<void> {
+  for (let first = 0; first < size; first += AT_ONCE) {
+    const work = new Work(host.store);
+    const access = { host, account: OWNER_ACCOUNT, work, trace: { target: "", sentSecrets: [], storedSecrets: [] } };
+    for (let row = first; row < first + AT_ONCE; row++) {
+      const [title, text] = [`Item ${row}`, textOf(row, size, 30)];
+      const kinds = Object.entries({
+        memo: { name: title, type: "账户", keyInfo: text, fields: [{ label: "password", value: "secret" }] },
+        todo: { title, mainText: text },
+        note: { title, content: text },
+        diary: { title, content: text },
+        path: { name: title, path: "/", note: text },
+      });
+      const [kind = "", values = {}] = kinds[row % kinds.length] ?? [];
+      await createRow(access, host.records.get(kind) as RecordDefinition, values);
+    }
+    await work.commit(async () => {});
+  }
+}
+
+/** One account's entries in a hundred feeds. Only the oldest are unread, which is the worst place for them. */
+export async function fillRaindrop(host: Host, size: number): Promise<void> {
+  const { write } = extensionContext(host);
+  const timeOf = (row: number): string => new Date(1.6e12 + row * 60_000).toISOString();
+  const feedIds = Array.from({ length: FEEDS }, () => uuid());
+  await write(async ({ db }) => {
+    for (const [at, id] of feedIds.entries()) {
+      const feed = { id, addressDigest: id, address: `file:///${at}`, title: `Feed ${at}`, failures: 0 };
+      const subscription = { id, account: OWNER_ACCOUNT, feedId: id, unreadCount: 10, subscribedAt: timeOf(at) };
+      await tables(db).insertInto("feeds").values(feed).execute();
+      await tables(db).insertInto("subscriptions").values(subscription).execute();
+    }
+  });
+  for (let first = 0; first < size; first += AT_ONCE) {
+    const entries = Array.from({ length: AT_ONCE }, (_, at) => {
+      const [row, id, text] = [first + at, uuid(), textOf(first + at, size, 6)];
+      const place = { id, feedId: feedIds[row % FEEDS] ?? "", publishedAt: timeOf(row) };
+      return { ...place, identity: id, digest: "", title: `Entry ${row}`, summary: text, content: text };
+    });
+    const marks = entries.map(({ id, feedId, publishedAt }) => ({
+      ...{ account: OWNER_ACCOUNT, entryId: id, feedId, publishedAt },
+      ...{ isRead: Number(first >= FEEDS * 10), isStarred: 0 },
+    }));
+    await write(async ({ db, index }) => {
+      await tables(db).insertInto("entries").values(entries).execute();
+      await tables(db).insertInto("marks").values(marks).execute();
+      for (const { id, content } of entries) await index("entry", id, [content]);
+    });
+  }
+}

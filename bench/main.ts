@@ -1,0 +1,30 @@
+import { cpus, totalmem } from "node:os";
+import { Argument, program } from "commander";
+import { benchGenerate } from "./generate.js";
+import { benchHttp } from "./http.js";
+import { benchReplicas } from "./replicas.js";
+import { benchNovara, benchRaindrop } from "./scale.js";
+import { benchSoak } from "./soak.js";
+import { benchStdio } from "./stdio.js";
+
+const PARTS = {
+  http: benchHttp,
+  stdio: benchStdio,
+  generate: benchGenerate,
+  novara: benchNovara,
+  raindrop: benchRaindrop,
+  replicas: benchReplicas,
+  soak: benchSoak,
+};
+
+await program
+  .name("npm run bench --")
+  .description("Measures Toolwright beside its peers, on Linux. It needs wrk, and for `replicas` PostgreSQL, on PATH.")
+  .addArgument(new Argument("[part...]").choices(Object.keys(PARTS)).default(["http", "stdio", "generate"]))
+  .option("--chart <file>", "draw the HTTP figures as SVG")
+  .action(async (parts: (keyof typeof PARTS)[], options) => {
+    const memory = `${Math.round(totalmem() / 2 ** 30)} GiB`;
+    console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}, ${memory}\n`);
+    for (const part of parts) await PARTS[part](options);
+  })
+  .parseAsync();

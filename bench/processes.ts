@@ -1,0 +1,52 @@
+import { type ChildProcessWithoutNullStreams, execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+
+const scratch = mkdtempSync(join(tmpdir(), "tw-bench-"));
+const children = new Set<ChildProcessWithoutNullStreams>();
+/** Keeps the build cache out of the real home. */
+const env = { ...process.env, HOME: scratch };
+
+process.on("SIGINT", () => process.exit(130));
+process.on("exit", () => {
+  for (const child of children) child.kill("SIGKILL");
+  rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+});
+
+export const newFolder = (): string => mkdtempSync(join(scratch, "d"));
+
+export function startNode(args: readonly string[]): ChildProcessWithoutNullStreams {
+  const child = spawn(process.execPath, args, { env });
+  children.add(child.on("exit", () => children.delete(child)));
+  return child;
+}
+
+export async function runNode(args: readonly string[], input = ""): Promise<string> {
+  const running = promisify(execFile)(process.execPath, args, { env, maxBuffer: 2 ** 30 });
+  running.child.stdin?.end(input);
+  return (await running).stdout.trim();
+}
+
+export interface Served {
+  readonly url: string;
+  readonly pid: number;
+  stop(): Promise<unknown>;
+}
+
+/** Starts a server that prints its address once it is ready. */
+export async function serve(args: readonly string[]): Promise<Served> {
+  const child = startNode(args);
+  child.stderr.resume();
+  const [printed] = await once(child.stdout, "data", { signal: AbortSignal.timeout(60_000) });
+  const stop = async () => child.kill() && once(child, "exit");
+  return { url: `${String(printed).split("\n")[0]}/mcp`, pid: Number(child.pid), stop };
+}
+
+export function residentMb(pid: number): number {
+  return Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;
+}
+
+export const openFiles = (pid: number): number => readdirSync(`/proc/${pid}/fd`).length;

@@ -1,0 +1,109 @@
+import { setImmediate } from "node:timers/promises";
+import { server as novara } from "../generated/novara/server.js";
+import { server as raindrop } from "../generated/raindrop/server.js";
+import { allCells } from "../runtime/definition/policy.js";
+import type { ServerDefinition } from "../runtime/definition/server.js";
+import type { Host } from "../runtime/host/host.js";
+import { siteOf } from "../runtime/host/site.js";
+import { startHost } from "../runtime/host/start-host.js";
+import { callTool } from "../runtime/pipeline/call-tool.js";
+import { OWNER_ACCOUNT } from "../runtime/records/access.js";
+import type { Values } from "../runtime/schema/schema.js";
+import { fillNovara, fillRaindrop, RARE_WORD } from "./fill.js";
+import { newFolder } from "./processes.js";
+import { figure, inRounds, median, printTable, timed } from "./report.js";
+
+const SMALL = 10_000;
+const ROUNDS = 301;
+
+type Case = [name: string, tool: string, args: Values, rows?: number];
+type Page = { items: Values[]; nextCursor: string | null };
+
+async function call(host: Host, tool: string, args: Values, rows?: number): Promise<Page> {
+  const caller = { name: "bench", account: OWNER_ACCOUNT, role: "", cells: new Set(allCells(host.server.policy)) };
+  const result = await callTool(host, caller, tool, args);
+  const page = result?.structuredContent as Page | undefined;
+  if (page && (rows === undefined || page.items.length === rows)) return page;
+  throw new Error(`${tool} was answered with: ${JSON.stringify(result?.content)}`);
+}
+
+/** Follows every cursor, and returns the last one with a row of its page. */
+async function lastPage(host: Host, tool: string, limit: number): Promise<{ cursor?: string; row: Values }> {
+  for (let cursor: string | undefined; ; ) {
+    const { items, nextCursor } = await call(host, tool, { limit, cursor }, limit);
+    if (nextCursor === null) return { cursor, row: items[0] ?? {} };
+    cursor = nextCursor;
+  }
+}
+
+async function novaraCases(host: Host): Promise<Case[]> {
+  const { cursor, row } = await lastPage(host, "list_items", 100);
+  return [
+    ["Mixed list, first page", "list_items", {}, 100],
+    ["Mixed list, last page", "list_items", { cursor }, 100],
+    ["List of one kind", "list_items", { type: "note" }, 100],
+    ["Read", "read_item", { type: row.type, id: row.id }],
+    ["Search with 10 hits", "search_items", { query: RARE_WORD }, 10],
+  ];
+}
+
+async function raindropCases(host: Host): Promise<Case[]> {
+  const { cursor, row } = await lastPage(host, "list_entries", 50);
+  return [
+    ["List, first page", "list_entries", { limit: 50 }, 50],
+    ["List, last page", "list_entries", { limit: 50, cursor }, 50],
+    ["List of `unread`", "list_entries", { limit: 50, state: "unread" }, 50],
+    ["List of one feed", "list_entries", { limit: 50, feedId: row.feedId }, 50],
+    ["Subscriptions with `unreadCount`", "list_subscriptions", { limit: 50 }, 50],
+    ["Read", "get_entry", { entryId: row.entryId }],
+    ["Search with 10 hits", "list_entries", { query: RARE_WORD }, 10],
+  ];
+}
+
+/** How long a search that no index helps takes, and the longest that another caller's list takes meanwhile. */
+async function benchShortSearch(host: Host): Promise<void> {
+  const rows = [];
+  for (const [query, hits] of [
+    ["a", 100],
+    ["开会", 0],
+  ] as const) {
+    let [isSearching, slowest] = [true, 0];
+    const searching = timed(() => call(host, "search_items", { query }, hits)).finally(() => {
+      isSearching = false;
+    });
+    const list = () => call(host, "list_items", { type: "note", limit: 5 }, 5);
+    while (isSearching) slowest = Math.max(slowest, await timed(() => setImmediate().then(list)));
+    rows.push([`\`${query}\`, ${hits ? "in most items" : "in none"}`, await searching, slowest]);
+  }
+  printTable("Short searches in the large vault", ["Query", "ms", "Another caller's slowest call, ms"], rows);
+}
+
+async function compare(
+  server: ServerDefinition,
+  large: number,
+  fill: (host: Host, size: number) => Promise<void>,
+  casesOf: (host: Host) => Promise<Case[]>,
+  inLarge?: (host: Host) => Promise<void>,
+): Promise<void> {
+  const stores = [];
+  for (const size of [SMALL, large]) {
+    const running = await startHost(server, siteOf(server.catalogue, { data: newFolder() }));
+    await fill(running.host, size);
+    stores.push({ ...running, cases: await casesOf(running.host) });
+  }
+  const rows = [];
+  for (const [at, [name]] of (stores[0]?.cases ?? []).entries()) {
+    const times = await inRounds(ROUNDS, stores, ({ host, cases }) => {
+      const [, tool, args, count] = cases[at] as Case;
+      return timed(() => call(host, tool, args, count));
+    });
+    const [few = 0, many = 0] = times.map(median);
+    rows.push([name, few, many, many / few]);
+  }
+  printTable(server.catalogue.command, ["Call", `ms at ${figure(SMALL)}`, `ms at ${figure(large)}`, "Ratio"], rows);
+  if (stores[1]) await inLarge?.(stores[1].host);
+  for (const { stop } of stores) await stop();
+}
+
+export const benchNovara = (): Promise<void> => compare(novara, 100_000, fillNovara, novaraCases, benchShortSearch);
+export const benchRaindrop = (): Promise<void> => compare(raindrop, 1_000_000, fillRaindrop, raindropCases);

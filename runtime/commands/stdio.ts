@@ -17,10 +17,15 @@ export async function runFrontEnd(
   catalogue: Catalogue,
   { args = process.argv.slice(2), launcher }: CommandLineOptions = {},
 ): Promise<void> {
-  const program = new Program(`${catalogue.command} stdio`).version(catalogue.version).option(...dataOption(catalogue));
+  const program = new Program(`${catalogue.command} stdio`)
+    .version(catalogue.version)
+    .option(...dataOption(catalogue))
+    .option("--database <url>", "taken as by every command, though only the host opens it");
   // The server's own command line hands `stdio` over as it was typed.
   await runProgram(program, args.slice(args[0] === "stdio" ? 1 : 0), async () =>
-    configureFrontEnd(program, catalogue, () => siteOf(catalogue, { data: program.opts().data, launcher })),
+    configureFrontEnd(program, catalogue, () =>
+      siteOf(catalogue, { data: program.opts().data, database: program.opts().database, launcher }),
+    ),
   );
 }
 

@@ -180,3 +180,9 @@ test("`stdio` loads one file, with no database, policy or handler in it", async 
   expect(readFileSync(join(main, "../stdio.js"), "utf8")).not.toMatch(/better-sqlite3|kysely|defaultRole/i);
   expect(existsSync(join(folder, "none"))).toBe(false);
 });
+
+test("`stdio` takes --database as every command does, and never repeats its address", async () => {
+  const helpdesk = ResidentServer.built("helpdesk");
+  const { ask } = rawStdio(helpdesk.words("stdio", "--database", "postgres://ada:hunter2@127.0.0.1/tickets"));
+  expect(textOf(await ask(toolCall(1, "list_tickets")))).toMatch(/^unavailable: .* --database URL$/);
+});

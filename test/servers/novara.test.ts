@@ -30,6 +30,11 @@ const create = async (kind: keyof typeof SAMPLES, values: object = {}): Promise<
   (await client.call(`create_${kind}`, { ...SAMPLES[kind], ...values })).id;
 const read = async (type: string, id: string) => (await client.call("read_item", { type, id })).item;
 const found = async (query: string) => (await client.call("search_items", { query })).items.map(({ id }) => id);
+const exported = async () => {
+  const file = join(newFolder(), "vault.json");
+  await novara.ok(["export", file]);
+  return JSON.parse(readFileSync(file, "utf8"));
+};
 const codeOf = async (name: string, args?: object) => {
   const result = await client.raw(name, args);
   return result.isError ? textOf({ result } as never)?.split(":")[0] : "ok";
@@ -222,6 +227,49 @@ describe("rules", () => {
       expect(cleaned).not.toMatch(/x\(\)|script|\/\/host|svg|top/);
     }
   });
+
+  test("a todo has a flag for each step, which only new steps reset", async () => {
+    const id = await create("todo", { subTexts: ["a", "b"] });
+    const flags = async () => (await read("todo", id)).checkedStates;
+    expect(await flags()).toEqual([false, false, false]);
+    expect((await read("todo", await create("todo", { subTexts: undefined }))).checkedStates).toEqual([false]);
+    expect(await codeOf("update_todo", { id, checkedStates: [true, true, true] })).toBe("invalid_arguments");
+
+    // Only the owner ticks, and an import is the owner's way without a browser.
+    const vault = await exported();
+    const todo = vault.items.find((item) => item.id === id);
+    Object.assign(todo, { updatedAt: new Date(Date.now() + 1000).toISOString() });
+    todo.fields.checkedStates = [true, false, true];
+    await novara.ok(["import", join(newFolder({ ticked: JSON.stringify({ ...vault, items: [todo] }) }), "ticked")]);
+
+    await client.call("update_todo", { id, title: "New", mainText: "New" });
+    expect(await flags()).toEqual([true, false, true]);
+    await client.call("update_todo", { id, subTexts: ["a", "b"] });
+    expect(await flags()).toEqual([false, false, false]);
+    await client.call("update_todo", { id, subTexts: [] });
+    expect(await flags()).toEqual([false]);
+  });
+
+  test("a memo's group must exist, and only a change of group removes its star and pin", async () => {
+    const [work, home] = [await novara.ok(["groups", "add", "Work"]), await novara.ok(["groups", "add", "Home"])];
+    const id = await create("memo", { groupId: work });
+    expect(await client.refusal("update_memo", { id, groupId: id })).toMatch(/^invalid_arguments: groupId/);
+    expect(await client.refusal("create_memo", { ...SAMPLES.memo, groupId: id })).toMatch(
+      /^invalid_arguments: groupId/,
+    );
+
+    const marksAfter = async (change: object) => {
+      for (const mark of ["star", "pin"]) await novara.ok([mark, "memo", id]);
+      await client.call("update_memo", { id, ...change });
+      const [{ groupId, isStarred, isPinned }] = (await client.call("list_items", { type: "memo", limit: 1 })).items;
+      return [groupId, isStarred, isPinned];
+    };
+    expect(await marksAfter({ name: "Renamed" })).toEqual([work, true, true]);
+    expect(await marksAfter({ groupId: work.toUpperCase() })).toEqual([work, true, true]);
+    expect(await marksAfter({ groupId: home })).toEqual([home, false, false]);
+    expect(await marksAfter({ groupId: "" })).toEqual([undefined, false, false]);
+    expect(await marksAfter({ groupId: "" })).toEqual([undefined, true, true]);
+  });
 });
 
 describe("secrets", () => {
@@ -250,6 +298,7 @@ Access Token,支付密码,ＰＡＳＳＷＯＲＤ,pass\u200bword,sshKey`.split(
     ],
   });
   const STORED = ["qzxj-card", "qzxj-first", "qzxj-second", "qzxj-third"];
+  const stored = async (id: string) => (await exported()).items.find((item) => item.id === id).fields;
 
   test("reading a memo and writing it all back changes nothing", async () => {
     const id = await create("memo", memoWith(STORED));
@@ -258,6 +307,15 @@ Access Token,支付密码,ＰＡＳＳＷＯＲＤ,pass\u200bword,sshKey`.split(
     const { name, type, keyInfo, fields } = before;
     await client.call("update_memo", { id, name, type, keyInfo, fields });
     expect(await read("memo", id)).toEqual(before);
+    expect(await stored(id)).toMatchObject(memoWith(STORED));
+  });
+
+  test("reordered masks keep their own values, and the second duplicate keeps the second", async () => {
+    const id = await create("memo", memoWith(STORED));
+    const fields = ["Access Token", "password", "password"].map((label) => ({ label, value: "****" }));
+    await client.call("update_memo", { id, type: "证件", fields });
+    const values = (await stored(id)).fields.map(({ value }) => value);
+    expect(values).toEqual(["qzxj-third", "qzxj-first", "qzxj-second"]);
   });
 
   test.each([

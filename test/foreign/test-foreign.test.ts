@@ -3,8 +3,9 @@ import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import type { Report } from "../../runtime/testing/foreign/report.js";
 import { checkSchemas } from "../../runtime/testing/foreign/schema-rules.js";
-import { type ForeignOptions, type Target, testForeign } from "../../runtime/testing/foreign/test-foreign.js";
-import { start } from "../harness/processes.js";
+import type { Target } from "../../runtime/testing/foreign/target.js";
+import { type ForeignOptions, testForeign } from "../../runtime/testing/foreign/test-foreign.js";
+import { start, toolwright } from "../harness/processes.js";
 
 const PLANTED = fileURLToPath(new URL("planted-server.mjs", import.meta.url));
 
@@ -52,7 +53,18 @@ test("each planted fault is found over HTTP, although one of them ends the serve
 });
 
 test("a command is started again after each crash", async () => {
-  expect(await faultsOf(overStdio("crash"), { runs: 2 })).toEqual([expect.stringMatching(/^measure crashed/)]);
+  const { status, stdout } = await toolwright([
+    "test",
+    "--runs",
+    "2",
+    "--reporter",
+    "junit",
+    "--",
+    ...overStdio("crash").command,
+  ]);
+  expect(stdout).toContain('tests="5" failures="1" errors="0" skipped="1"');
+  expect(stdout).toContain("measure: crashed the server");
+  expect(status).toBe(1);
 });
 
 test("an exception on long text and a server that broken JSON ends are faults", async () => {

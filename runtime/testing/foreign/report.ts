@@ -1,5 +1,7 @@
 import { shorten } from "../../text/code-points.js";
 import { printable } from "../../text/printable.js";
+import type { Verdict } from "../check-property.js";
+import { junitReport } from "../report/junit.js";
 
 const LONGEST_INPUT = 300;
 
@@ -21,7 +23,9 @@ export interface Report {
   readonly leftOut: readonly { readonly tool: string; readonly reason: string }[];
 }
 
-export function reportAsJson(report: Report): string {
+export const REPORTERS = { text: asText, json: asJson, junit: asJunit } as const;
+
+function asJson(report: Report): string {
   const findings = report.findings.map(({ input, ...finding }) => ({
     ...finding,
     input: input && JSON.parse(JSON.stringify(input, abridged)),
@@ -29,7 +33,23 @@ export function reportAsJson(report: Report): string {
   return `${JSON.stringify({ ...report, findings }, null, 2)}\n`;
 }
 
-export function renderReport({ server, seed, findings, called, leftOut }: Report): string {
+/** One case for each tool, and one for the protocol. */
+function asJunit({ server, seed, findings, called, leftOut }: Report): string {
+  const verdictOn = (tool: string | undefined, allowed: number, refused: number, wasRun: boolean): Verdict => {
+    const faults = findings.filter((finding) => finding.severity === "fault" && finding.tool === tool);
+    const failures = faults.map((fault) => linesOf(fault).map(printable).join("\n"));
+    const status = failures.length > 0 ? "failed" : wasRun ? "passed" : "skipped";
+    return { property: printable(tool ?? "Protocol"), status, allowed, refused, failures, isCrash: false, ms: 0 };
+  };
+  const verdicts = [
+    ...called.map(({ tool, accepted, refused }) => verdictOn(tool, accepted, refused, true)),
+    ...leftOut.map(({ tool }) => verdictOn(tool, 0, 0, false)),
+    verdictOn(undefined, 0, 0, true),
+  ];
+  return `${junitReport({ server: printable(server), seed, runs: 0, verdicts })}\n`;
+}
+
+function asText({ server, seed, findings, called, leftOut }: Report): string {
   const counted = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
   const faults = findings.filter(({ severity }) => severity === "fault");
   const warnings = findings.filter(({ severity }) => severity === "warning");
@@ -38,16 +58,20 @@ export function renderReport({ server, seed, findings, called, leftOut }: Report
     [server],
     called.map(({ tool, accepted, refused }) => `called ${tool}: ${accepted} accepted, ${refused} refused`),
     leftOut.map(({ tool, reason }) => `left out ${tool}: ${reason}`),
-    ...[...warnings, ...faults].map(({ severity, check, tool, message, input }) => [
-      `${severity} (${check})${tool === undefined ? "" : ` ${tool}`}: ${message}`,
-      ...(input === undefined ? [] : [`  arguments: ${shorten(JSON.stringify(input, abridged), LONGEST_INPUT)}`]),
-    ]),
+    ...[...warnings, ...faults].map(linesOf),
     [
       `${counted(faults.length, "fault")} and ${counted(warnings.length, "warning")} in ${counted(calls, "call")} ` +
         `to ${called.length} of ${counted(called.length + leftOut.length, "tool")}. Repeat with --seed ${seed}.`,
     ],
   ];
   return `${sections.flatMap((lines) => (lines.length > 0 ? lines.map(printable).join("\n") : [])).join("\n\n")}\n`;
+}
+
+function linesOf({ severity, check, tool, message, input }: Finding): string[] {
+  return [
+    `${severity} (${check})${tool === undefined ? "" : ` ${tool}`}: ${message}`,
+    ...(input === undefined ? [] : [`  arguments: ${shorten(JSON.stringify(input, abridged), LONGEST_INPUT)}`]),
+  ];
 }
 
 /** For `JSON.stringify`: a long text shows its start and its length. */

@@ -5,12 +5,10 @@ import { compileSchema } from "./compile-schema.js";
 import { Connection } from "./connection.js";
 import { type ForeignTool, listTools } from "./list-tools.js";
 import { checkProtocol } from "./protocol.js";
-import { type Report, renderReport, reportAsJson } from "./report.js";
+import { REPORTERS, type Report } from "./report.js";
 import { checkSchemas } from "./schema-rules.js";
 import type { Target } from "./target.js";
 import { type Subject, Trial } from "./trial.js";
-
-export type { Target };
 
 export interface ForeignOptions {
   readonly allowWrites?: boolean;
@@ -19,16 +17,15 @@ export interface ForeignOptions {
   readonly seed?: number;
   /** The most valid inputs for each tool. */
   readonly runs?: number;
-  readonly reporter?: string;
+  readonly reporter?: keyof typeof REPORTERS;
 }
 
 /** Tests any MCP server from its own `tools/list`. Throws a `Refusal` if it cannot get that far. */
 export async function testForeign(target: Target, options: ForeignOptions): Promise<{ text: string; failed: boolean }> {
-  if (options.reporter === "junit") throw new Refusal("For a server without a spec, --reporter takes only json.");
   const connection = new Connection(target);
   const report = await examine(connection, options).finally(() => connection.close());
   return {
-    text: options.reporter === "json" ? reportAsJson(report) : renderReport(report),
+    text: REPORTERS[options.reporter ?? "text"](report),
     failed: report.findings.some(({ severity }) => severity === "fault"),
   };
 }

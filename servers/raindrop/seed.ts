@@ -35,7 +35,7 @@ export async function seed(context: ExtensionContext, accounts: readonly string[
         name: `${name} ${size === 0 ? LONG.title : TEXTS[size % TEXTS.length]}`,
       };
       const standing = await writeStep(context, (db) => addSubscription(db, account, source, context.now()));
-      if (standing.is === "added") await saveEntries(context, standing.feedId, sample(name, size));
+      if (standing.is === "added") await saveEntries(context, standing.feedId, [sample(name, size)]);
     }
     await writeStep(context, async (db) => {
       const entries = await db

@@ -4,14 +4,18 @@ import {
   FeedError,
   MAX_FEED_BYTES,
   type ParsedEntry,
-  type ParsedFeed,
-  parseFeed,
+  parseFeed as parseLazily,
 } from "../../servers/raindrop/feed/parse-feed.js";
+
+function parseFeed(...given: Parameters<typeof parseLazily>) {
+  const feed = parseLazily(...given);
+  return { ...feed, entries: [...feed.entries] };
+}
 
 const address = "https://feeds.example.net/news/feed.xml";
 const cases = new URL("../cases/feeds/", import.meta.url);
 
-const parse = (text: string, from = address): ParsedFeed => parseFeed(Buffer.from(text), { address: from });
+const parse = (text: string, from = address) => parseFeed(Buffer.from(text), { address: from });
 const rss = (items: string, head = "<link>https://example.org/site/</link>"): string =>
   `<rss version="2.0"><channel><title>News</title>${head}${items}</channel></rss>`;
 const atom = (entries: string): string =>

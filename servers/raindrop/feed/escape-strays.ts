@@ -7,16 +7,27 @@ const STRAY_BRACKET = new RegExp(`<(?![!?][^<>]*>|/?[${LETTER}][${LETTER}\\d:.-]
 const STRAY_AMPERSAND = /&(?!#?\w+;)/;
 const TOKENS = new RegExp(`${VERBATIM.source}|<!ENTITY|${STRAY_BRACKET.source}|${STRAY_AMPERSAND.source}`, "g");
 
+const PIECE_LENGTH = 65_536;
+
 /**
  * Escapes each `<` and `&` that a publisher meant as text, and refuses entity definitions. Left alone, `1 < 2` would
- * swallow the tag after it, and `?a=1&copy=2` would gain a copyright sign.
+ * swallow the tag after it, and `?a=1&copy=2` would gain a copyright sign. The result comes in pieces, so that a
+ * large document is not in memory twice.
  */
-export function escapeStrays(xml: string): string {
-  return xml.replace(TOKENS, (token) => {
+export function* escapeStrays(xml: string): Generator<string> {
+  let piece = "";
+  let copied = 0;
+  for (const { 0: token, index } of xml.matchAll(TOKENS)) {
     if (token === "<!ENTITY") {
       throw new FeedError("The feed has entity definitions, which are never expanded. Ask its publisher to drop them.");
     }
-    if (token === "<") return "&lt;";
-    return token === "&" ? "&amp;" : token;
-  });
+    if (token.length > 1) continue;
+    piece += xml.slice(copied, index) + (token === "<" ? "&lt;" : "&amp;");
+    copied = index + 1;
+    if (piece.length < PIECE_LENGTH) continue;
+    yield piece;
+    piece = "";
+  }
+  yield piece;
+  yield xml.slice(copied);
 }

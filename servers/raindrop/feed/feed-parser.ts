@@ -1,16 +1,19 @@
 import { stat } from "node:fs/promises";
+import { readBatches } from "./entry-batches.js";
 import { FeedError } from "./feed-error.js";
-import type { ParsedFeed } from "./parse-feed.js";
+import type { ParsedEntry, ParsedFeed } from "./parse-feed.js";
 import type { ParseRequest } from "./parse-worker.js";
 import { type ParseWorker, startWorker } from "./start-worker.js";
 
+export type BatchedFeed = Omit<ParsedFeed, "entries"> & { readonly batches: AsyncIterable<ParsedEntry[]> };
+
 /**
- * Like `parseFeed`, on a file. Calls take turns, and a turn lasts until `use` has ended, so that one feed at a time is
- * in memory. Aborting rejects with the signal's reason, and not a `FeedError`: the feed is not at fault.
+ * Like `parseFeed`, on a file. Calls take turns, and a turn lasts until `use` has ended, so that one feed at a time takes
+ * memory. Aborting rejects with the signal's reason, and not a `FeedError`: the feed is not at fault.
  */
 export type FeedParser = <T>(
   request: ParseRequest,
-  use: (feed: ParsedFeed) => Promise<T>,
+  use: (feed: BatchedFeed) => Promise<T>,
   signal?: AbortSignal,
 ) => Promise<T>;
 
@@ -28,7 +31,7 @@ export function createFeedParser(): FeedParser {
   let turn: Promise<unknown> = Promise.resolve();
   let idle: NodeJS.Timeout | undefined;
 
-  async function parse(request: ParseRequest, signal: AbortSignal | undefined): Promise<ParsedFeed> {
+  async function parse(request: ParseRequest, signal: AbortSignal | undefined): Promise<BatchedFeed> {
     const { size } = await stat(request.file);
     signal?.throwIfAborted();
     clearTimeout(idle);
@@ -39,8 +42,9 @@ export function createFeedParser(): FeedParser {
     signal?.addEventListener("abort", abort);
     try {
       const reply = await current.ask(request);
-      if ("feed" in reply) return reply.feed;
-      throw "refusal" in reply ? new FeedError(reply.refusal) : reply.fault;
+      if (!("feed" in reply)) throw "refusal" in reply ? new FeedError(reply.refusal) : reply.fault;
+      const { extents, ...feed } = reply.feed;
+      return { ...feed, batches: readBatches(request.output, extents) };
     } finally {
       clearTimeout(timer);
       signal?.removeEventListener("abort", abort);

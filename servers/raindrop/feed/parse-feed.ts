@@ -3,7 +3,7 @@ import { entryIdentity } from "./entry-identity.js";
 import { checkSize } from "./limits.js";
 import { parseDate } from "./parse-date.js";
 import { plainLine, plainText } from "./plain-text.js";
-import type { RawEntry, RawText } from "./raw-feed.js";
+import type { RawEntry, RawFeed, RawText } from "./raw-feed.js";
 import { readDocument } from "./read-document.js";
 import { resolveLink } from "./resolve-link.js";
 
@@ -25,7 +25,8 @@ export interface ParsedFeed {
   /** Empty when the feed has none. */
   title: string;
   siteUrl: string | null;
-  entries: ParsedEntry[];
+  /** Each is read when it is asked for, and only once. */
+  entries: Iterable<ParsedEntry>;
 }
 
 export interface FeedSource {
@@ -46,17 +47,20 @@ export function parseFeed(bytes: Buffer, source: FeedSource): ParsedFeed {
   const address = resolveLink(source.address, null);
   const siteUrl = resolveLink(feed.link, resolveLink(feed.base, address) ?? address);
   const base = resolveLink(feed.base, address ?? siteUrl) ?? siteUrl ?? address;
-  const author = byline(feed.authors);
+  return { title: startOf(plainLine(feed.title), LINE_START), siteUrl, entries: readEntries(feed, base) };
+}
 
-  const entries = new Map<string, ParsedEntry>();
+function* readEntries(feed: RawFeed, base: string | null): Generator<ParsedEntry> {
+  const author = byline(feed.authors);
+  const seen = new Set<string>();
   for (const raw of feed.entries) {
     const identity = entryIdentity(raw);
-    if (entries.has(identity)) continue;
+    if (seen.has(identity)) continue;
     const entry = readEntry(raw, resolveLink(raw.base, base) ?? base);
-    if (entry.title || entry.content || entry.url)
-      entries.set(identity, { identity, ...entry, author: entry.author ?? author });
+    if (!(entry.title || entry.content || entry.url)) continue;
+    seen.add(identity);
+    yield { identity, ...entry, author: entry.author ?? author };
   }
-  return { title: startOf(plainLine(feed.title), LINE_START), siteUrl, entries: [...entries.values()] };
 }
 
 function readEntry(raw: RawEntry, base: string | null): Omit<ParsedEntry, "identity"> {

@@ -14,6 +14,8 @@ interface Element {
   role: "group" | "entry" | "field" | "markup" | "unread";
   /** Inside an XHTML field, whose text is already HTML and must survive feedsmith's decoding as such. */
   xhtml: boolean;
+  /** How many entries began before it. One that is never closed ends after those that follow it. */
+  place: number;
   text: string;
   children: string;
 }
@@ -44,7 +46,8 @@ class FeedParser extends Parser {
  */
 export function screenXml(source: string): { format: XmlFormat; parts: Iterable<string> } {
   const open: Element[] = [];
-  const entries: Element[] = [];
+  // As UTF-8, which takes half the memory, and apart from the source, which can then be freed.
+  const entries: Buffer[] = [];
   let root: Element | undefined;
   let inCdata = false;
   let ended = false;
@@ -55,10 +58,10 @@ export function screenXml(source: string): { format: XmlFormat; parts: Iterable<
         const parent = open.at(-1);
         const role = root ? roleOf(name, parent) : rootRole(name);
         const xhtml = role === "markup" ? parent?.xhtml === true : /xhtml/i.test(attributes.type ?? "");
-        const element: Element = { name, attributes, role, xhtml, text: "", children: "" };
+        const element: Element = { name, attributes, role, xhtml, place: entries.length, text: "", children: "" };
         root ??= element;
         checkNesting(open.push(element));
-        if (role === "entry") checkEntryCount(entries.push(element));
+        if (role === "entry") checkEntryCount(entries.push(Buffer.alloc(0)));
         // feedsmith looks for the feed's base on the root only.
         if (name === "channel" && attributes["xml:base"]) root.attributes["xml:base"] = attributes["xml:base"];
       },
@@ -79,7 +82,7 @@ export function screenXml(source: string): { format: XmlFormat; parts: Iterable<
         const parent = open.at(-1);
         if (!element || !parent) return;
         // An entry that was cut short may lack its guid, and would come back as a second one.
-        if (element.role === "entry" && ended) element.role = "unread";
+        if (element.role === "entry" && !ended) entries[element.place] = Buffer.from(asXml(element));
         // feedsmith takes a channel with no fields for a missing one. Of two titles it reads the first.
         if (element.name === "channel") element.children += "<title/>";
         if (element.role === "field" && localName(element.name) === "link") applyOwnBase(element);
@@ -89,7 +92,7 @@ export function screenXml(source: string): { format: XmlFormat; parts: Iterable<
     },
     { xmlMode: true, lowerCaseTags: true, decodeEntities: false },
   );
-  parser.write(escapeStrays(dropUnclosed(source)));
+  for (const piece of escapeStrays(dropUnclosed(source))) parser.write(piece);
   ended = true;
   parser.end();
 
@@ -97,15 +100,12 @@ export function screenXml(source: string): { format: XmlFormat; parts: Iterable<
   return { format: localName(root.name) as XmlFormat, parts: partsOf(root, entries) };
 }
 
-function* partsOf(root: Element, entries: Element[]): Generator<string> {
+function* partsOf(root: Element, entries: Buffer[]): Generator<string> {
   // Every part repeats the feed's own fields, which must not come to outweigh the entries.
   const length = Math.max(PART_LENGTH, asXml(root).length);
   do {
     let part = "";
-    while (entries.length > 0 && part.length < length) {
-      const entry = entries.shift();
-      if (entry?.role === "entry") part += asXml(entry);
-    }
+    while (entries.length > 0 && part.length < length) part += entries.shift();
     yield asXml({ ...root, children: root.children + part });
   } while (entries.length > 0);
 }

@@ -1,16 +1,14 @@
-import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createReadStream, createWriteStream } from "node:fs";
-import { rm } from "node:fs/promises";
+import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { FeedError } from "../feed/feed-error.js";
-import { createFeedParser } from "../feed/feed-parser.js";
+import { type BatchedFeed, createFeedParser } from "../feed/feed-parser.js";
 import { isFile } from "../feed/feed-url.js";
 import { withinSize } from "../feed/limits.js";
-import type { ParsedFeed } from "../feed/parse-feed.js";
 import { type FetchOptions, type FetchResult, fetchFeed } from "../fetch/fetch-feed.js";
 
 export interface LoadOptions extends FetchOptions {
@@ -18,7 +16,7 @@ export interface LoadOptions extends FetchOptions {
   readonly allowFiles?: boolean;
 }
 
-export type Loaded = ParsedFeed & Pick<FetchOptions, "etag" | "lastModified">;
+export type Loaded = BatchedFeed & Pick<FetchOptions, "etag" | "lastModified">;
 
 const FILE_FAILURES: Readonly<Record<string, string>> = {
   ENOENT: "There is no such file. Check its path, or give an address that starts with https://.",
@@ -37,18 +35,19 @@ export async function loadFeed<T>(
   options: LoadOptions,
   use: (feed: Loaded | undefined) => Promise<T>,
 ): Promise<T> {
-  const file = join(tmpdir(), `raindrop-${randomUUID()}`);
-  const sink = createWriteStream(file, { flags: "wx", mode: 0o600 });
-  await once(sink, "ready");
+  const folder = await mkdtemp(join(tmpdir(), "raindrop-"));
+  const [file, output] = [join(folder, "feed"), join(folder, "entries")];
+  const sink = createWriteStream(file);
   try {
+    await once(sink, "ready");
     const read = options.allowFiles && isFile(address) ? copyFile : fetchFeed;
     const result = await read(address, sink, options);
     if (result.notModified) return await use(undefined);
     const { etag, lastModified, ...source } = result;
-    return await parse({ file, ...source }, (feed) => use({ ...feed, etag, lastModified }), options.signal);
+    return await parse({ file, output, ...source }, (feed) => use({ ...feed, etag, lastModified }), options.signal);
   } finally {
     sink.destroy();
-    await rm(file, { force: true });
+    await rm(folder, { recursive: true, force: true });
   }
 }
 

@@ -6,9 +6,6 @@ import { addUnread } from "./marks.js";
 import { type Database, tables } from "./tables.js";
 import { writeStep } from "./write-step.js";
 
-/** What one transaction takes. Every other write waits for it, and indexing text is slow. */
-const BATCH = { entries: 100, characters: 100_000 };
-
 interface Change {
   readonly entry: ParsedEntry;
   readonly digest: string;
@@ -16,34 +13,24 @@ interface Change {
   readonly storedId: string | undefined;
 }
 
-/** New entries become unread for every subscriber. Edited ones keep their time and marks. Returns how many are new. */
+/**
+ * New entries become unread for every subscriber, and of those with one time the last to come is listed first. Edited
+ * ones keep their time and marks. Returns how many are new.
+ */
 export async function saveEntries(
   context: ExtensionContext,
   feedId: string,
-  entries: readonly ParsedEntry[],
+  batches: AsyncIterable<ParsedEntry[]> | Iterable<ParsedEntry[]>,
   signal?: AbortSignal,
 ): Promise<number> {
   const firstSeen = context.now().toISOString();
   let added = 0;
-  // Feeds list their newest entry first, and among entries of one time the later id is listed first.
-  for (const batch of batchesOf(entries.toReversed())) {
+  for await (const batch of batches) {
     signal?.throwIfAborted();
     if ((await changesIn(tables(context.db), feedId, batch)).length === 0) continue;
     added += await writeStep(context, (_, transaction) => saveBatch(transaction, feedId, batch, firstSeen));
   }
   return added;
-}
-
-function* batchesOf(entries: readonly ParsedEntry[]): Generator<ParsedEntry[]> {
-  let batch: ParsedEntry[] = [];
-  let characters = 0;
-  for (const entry of entries) {
-    characters += entry.title.length + entry.summary.length + entry.content.length;
-    if (batch.push(entry) < BATCH.entries && characters < BATCH.characters) continue;
-    yield batch;
-    [batch, characters] = [[], 0];
-  }
-  if (batch.length > 0) yield batch;
 }
 
 async function changesIn(db: Database, feedId: string, entries: readonly ParsedEntry[]): Promise<Change[]> {

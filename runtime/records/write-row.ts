@@ -9,9 +9,10 @@ import { mapFields } from "../schema/walk.js";
 import { DELETED_AT, encodeFields, keyColumn, ownerColumn, tableOf } from "../store/layout.js";
 import { indexRow } from "../store/search-index.js";
 import { anyTables, type Database } from "../store/tables.js";
+import { ToolError } from "../tool-error.js";
 import type { Access } from "./access.js";
 import { prepareFields } from "./prepare-fields.js";
-import { type Row, requireRow } from "./row.js";
+import { findRow, type Row, requireRow } from "./row.js";
 
 /** `kept` is for a row that already has an id and times, as one that is imported does. */
 export function createRow(
@@ -27,6 +28,9 @@ export function createRow(
     const written = { ...structuredClone(Object.fromEntries(defaults)), ...input };
     const fields = await prepareFields(access, db, record, { before: undefined, written, input });
     const id = kept?.id ?? (own(fields, record.key) as Row["id"] | undefined) ?? uuid();
+    if (own(fields, record.key) !== undefined && (await findRow(access, db, record, id))) {
+      throw new ToolError("conflict", `There is already a ${record.name} with that ${record.key}. Choose another.`);
+    }
     const now = access.host.now().toISOString();
     const times = kept?.times ?? (record.table ? {} : { createdAt: now, updatedAt: now });
     const owner = record.owned || !record.table ? { [ownerColumn(record)]: access.account } : {};

@@ -16,7 +16,7 @@ const REPORTERS = { text: summary, json: jsonReport, junit: junitReport };
 
 export async function testSpec(spec: string, options: TestOptions): Promise<void> {
   const { seed = DEFAULTS.seed, runs = DEFAULTS.runs, database, reporter } = options;
-  // What a handler prints must not land in the report, and its stack should point into its own file.
+  // What hand-written code prints as it loads must not land in the report, and stacks should point into its files.
   globalThis.console = new Console(process.stderr);
   process.setSourceMapsEnabled(true);
   const { server, outline } = await import((await cachedBuild(spec)).module);
@@ -25,7 +25,7 @@ export async function testSpec(spec: string, options: TestOptions): Promise<void
   const flags = `--seed ${seed}${runs === DEFAULTS.runs ? "" : ` --runs ${runs}`}${options.prove ? " --prove" : ""}`;
   // A database's URL may hold its password.
   const command = `toolwright test ${shellWord(spec)} ${flags}${database ? " --database URL" : ""}`;
-  const suite = { seed, runs, database, command, isProving: options.prove };
+  const suite = { seed, runs, database, command, isInProcess: options.prove };
   const tell = (line: string): void => void (reporter === "text" && process.stdout.write(`${line}\n`));
 
   const verdicts = await runSuite(tested, suite, (verdict) => tell(verdictLine(verdict))).catch((error) => {

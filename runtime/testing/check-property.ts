@@ -15,8 +15,10 @@ const MOST_FAILURES = 3;
 export interface CheckOptions {
   readonly seed: number;
   readonly runs: number;
-  /** Stays in process, and stops at the first failure as it is. */
-  readonly isProving?: boolean;
+  /** Leaves the wires out. */
+  readonly isInProcess?: boolean;
+  /** Stops at the first failure, and does not shrink it. */
+  readonly isHasty?: boolean;
 }
 
 export interface Verdict {
@@ -50,7 +52,7 @@ export async function checkProperty(rig: Rig, property: Property, options: Check
 
   const run = async (round: number): Promise<void> => {
     for (const batch of batches) {
-      if (failures.size >= (options.isProving ? 1 : MOST_FAILURES)) return;
+      if (failures.size >= (options.isHasty ? 1 : MOST_FAILURES)) return;
       if (failures.has(batch.scenario)) continue;
       const label = [options.seed, property.name, scenarios.indexOf(batch.scenario), nameOf(batch.channel), round];
       const seed = createHash("sha256").update(label.join()).digest().readInt32BE();
@@ -79,8 +81,8 @@ export async function checkProperty(rig: Rig, property: Property, options: Check
 }
 
 /** Each scenario runs in process, and the wires take the scenarios in turn until each of both has had one. */
-function batchesOf({ tested }: Rig, scenarios: readonly Scenario[], { runs, isProving }: CheckOptions): Batch[] {
-  const [local, wires] = [inProcess(tested.server.catalogue), isProving ? [] : overWires(tested.server.catalogue)];
+function batchesOf({ tested }: Rig, scenarios: readonly Scenario[], { runs, isInProcess }: CheckOptions): Batch[] {
+  const [local, wires] = [inProcess(tested.server.catalogue), isInProcess ? [] : overWires(tested.server.catalogue)];
   const trials = ({ share = 1 }: Scenario, part: number): number => Math.ceil(runs * share * part);
   const suits = ({ only }: Scenario, { transport }: Channel): boolean => (only ?? transport) === transport;
 
@@ -110,7 +112,7 @@ async function checkBatch(
   rig: Rig,
   { scenario, channel, trials }: Batch,
   tally: Tally,
-  { seed, isProving }: CheckOptions,
+  { seed, isHasty }: CheckOptions,
 ): Promise<Failure | undefined> {
   let failure: Failure | undefined;
   let deadline = Number.POSITIVE_INFINITY;
@@ -130,7 +132,7 @@ async function checkBatch(
       await trial.reset();
     }
   };
-  const endOnFailure = isProving || scenario.runs === "once";
+  const endOnFailure = isHasty || scenario.runs === "once";
   // Bias makes the first runs' values tiny, and a batch may have only a few runs.
   const { failed, errorInstance } = await fc.check(fc.asyncProperty(scenario.values, holds), {
     seed,

@@ -1,7 +1,7 @@
 import { meetClient } from "../access/clients.js";
 import { allCells, VERBS } from "../definition/policy.js";
 import { GUARDS, type Guards } from "../guards/guards.js";
-import type { Schema } from "../schema/schema.js";
+import { fieldsOf, type Schema } from "../schema/schema.js";
 import { allFields } from "../schema/walk.js";
 import { cellsOfTool } from "./oracle/matrix.js";
 import { ACCOUNTS } from "./properties/accounts.js";
@@ -32,9 +32,15 @@ export interface Fault {
 
 const nothing = async (): Promise<void> => {};
 
-/** A schema with every `secret` annotation replaced. */
-function withSecrets(schema: Schema, secret: true | undefined): Schema {
-  return JSON.parse(JSON.stringify(schema), (key, value) => (key === "secret" && !value.type ? secret : value));
+/** The schema with these annotations on each secret field. */
+function withSecrets(schema: Schema, annotations: Schema): Schema {
+  const fields = fieldsOf(schema).map(([name, field]) => [name, withSecrets(field, annotations)]);
+  return {
+    ...schema,
+    ...(schema.properties && { properties: Object.fromEntries(fields) }),
+    ...(schema.items && { items: withSecrets(schema.items, annotations) }),
+    ...(schema.secret && annotations),
+  };
 }
 
 export function faultsOf({ server, tools, switches, roles }: Tested, hasVault: boolean): Fault[] {
@@ -42,7 +48,7 @@ export function faultsOf({ server, tools, switches, roles }: Tested, hasVault: b
   const needed = tools.flatMap(cellsOfTool);
   const ofVerbs = tools.filter(({ verb }) => verb !== "handler");
   const outputs = tools.flatMap(({ output }) => (output ? allFields(output) : []));
-  const fieldsOf = ({ records }: TestedTool): Schema[] => records.flatMap(({ fields }) => allFields(fields));
+  const storedFields = ({ records }: TestedTool): Schema[] => records.flatMap(({ fields }) => allFields(fields));
   const isSearching = ({ verb, filters = {} }: TestedTool): boolean =>
     verb === "search" || Object.values(filters).some((filter) => "matches" in filter);
   const updates = tools.filter(({ verb }) => verb === "update");
@@ -124,20 +130,22 @@ export function faultsOf({ server, tools, switches, roles }: Tested, hasVault: b
           ),
       ),
       {
-        searchTexts: (schema, values) => GUARDS.searchTexts(withSecrets(schema, undefined), values, true),
+        searchTexts: (schema, values) =>
+          GUARDS.searchTexts(withSecrets(schema, { secret: undefined, searchable: true }), values),
       },
     ),
     fault(
       "relabelling allowed",
       SECRETS,
       updates.some((tool) =>
-        fieldsOf(tool).some(
+        storedFields(tool).some(
           ({ secret }) =>
             typeof secret === "object" && JSON.stringify(tool.input).includes(`${JSON.stringify(secret.field)}:{`),
         ),
       ),
       {
-        keepSecrets: (schema, stored, written) => GUARDS.keepSecrets(withSecrets(schema, true), stored, written),
+        keepSecrets: (schema, stored, written) =>
+          GUARDS.keepSecrets(withSecrets(schema, { secret: true }), stored, written),
       },
     ),
     fault(
@@ -184,7 +192,7 @@ export function faultsOf({ server, tools, switches, roles }: Tested, hasVault: b
       ofVerbs.some(
         (tool) =>
           has(tool.output, "clip") &&
-          fieldsOf(tool).some(({ clip, maxLength, items }) => clip && clip < (maxLength ?? items?.maxLength ?? 0)),
+          storedFields(tool).some(({ clip, maxLength, items }) => clip && clip < (maxLength ?? items?.maxLength ?? 0)),
       ),
       { clip: (_, values) => values },
     ),

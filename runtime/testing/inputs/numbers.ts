@@ -1,8 +1,36 @@
-import fc, { type Arbitrary } from "fast-check";
+import fc, { Arbitrary, type Random, Stream, type Value } from "fast-check";
 import { type JsonSchema, NoValidValue } from "./json-schema.js";
 
 /** How far numbers go where the schema sets no bound. */
 const REACH = 1_000_000;
+
+class Shrinking extends Arbitrary<number> {
+  readonly #source: Arbitrary<number>;
+  readonly #wholes: Arbitrary<number>;
+
+  constructor(source: Arbitrary<number>, min: number, max: number) {
+    super();
+    this.#source = source;
+    this.#wholes = fc.integer({ min: Math.ceil(min), max: Math.max(Math.ceil(min), Math.floor(max)) });
+  }
+
+  generate(random: Random, bias: number | undefined): Value<number> {
+    return new fc.Value(this.#source.generate(random, bias).value, undefined);
+  }
+
+  canShrinkWithoutContext(value: unknown): value is number {
+    return this.#wholes.canShrinkWithoutContext(value);
+  }
+
+  shrink(value: number, context: unknown): Stream<Value<number>> {
+    return this.canShrinkWithoutContext(value) ? this.#wholes.shrink(value, context) : Stream.nil();
+  }
+}
+
+/** Numbers from `source` that shrink through the whole range. A chosen limit would otherwise stay as it is. */
+export function shrinking(source: Arbitrary<number>, min: number, max: number): Arbitrary<number> {
+  return new Shrinking(source, min, max);
+}
 
 export function validNumbers(schema: JsonSchema, isInteger: boolean, name: string): Arbitrary<number> {
   const { minimum, maximum, exclusiveMinimum: above, exclusiveMaximum: below, multipleOf } = schema;
@@ -22,13 +50,11 @@ export function validNumbers(schema: JsonSchema, isInteger: boolean, name: strin
   const wholes = (from: number, to: number): Arbitrary<number>[] =>
     Math.ceil(from) <= to ? [fc.integer({ min: Math.ceil(from), max: Math.floor(to) })] : [];
   const fractions = fc.nat(10_000).map((share) => min + ((max - min) * share) / 10_000);
-  return fc
-    .oneof(
-      { withCrossShrink: true },
-      ...wholes(min, max),
-      ...wholes(Math.max(min, plainest - 5), Math.min(max, plainest + 20)),
-      fc.constantFrom(...edges),
-      ...(isInteger ? [] : [fractions]),
-    )
-    .map((value) => (fits(rounded(value)) ? rounded(value) : plainest));
+  const mixed = fc.oneof(
+    ...wholes(min, max),
+    ...wholes(Math.max(min, plainest - 5), Math.min(max, plainest + 20)),
+    fc.constantFrom(...edges),
+    ...(isInteger ? [] : [fractions]),
+  );
+  return shrinking(mixed, min, max).map((value) => (fits(rounded(value)) ? rounded(value) : plainest));
 }

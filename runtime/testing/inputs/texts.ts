@@ -2,6 +2,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
 import fc, { type Arbitrary } from "fast-check";
 import { type JsonSchema, NoValidValue } from "./json-schema.js";
+import { shrinking } from "./numbers.js";
 
 const AWKWARD = [
   ...["", " ", "\t\r\n", " padded ", "two\nlines", "\u2028", "\u200b"],
@@ -101,7 +102,7 @@ function freeTexts(minLength: number, maxLength: number | undefined): Arbitrary<
     { arbitrary: piece.map(sized), weight: 200 },
     { arbitrary: fc.array(piece, { maxLength: 5 }).map((pieces) => sized(pieces.join(" "))), weight: 100 },
     { arbitrary: long(fc.integer({ min: minLength, max: Math.min(limit, minLength + 600) })), weight: 20 },
-    { arbitrary: long(fc.constant(limit)), weight: limit > CHEAP_LENGTH ? 1 : 20 },
+    { arbitrary: long(shrinking(fc.constant(limit), minLength, limit)), weight: limit > CHEAP_LENGTH ? 1 : 20 },
   );
 }
 

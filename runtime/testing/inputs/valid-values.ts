@@ -1,11 +1,12 @@
 import fc, { type Arbitrary } from "fast-check";
 import { followed, isRequired, type JsonSchema } from "./json-schema.js";
-import { validNumbers } from "./numbers.js";
+import { shrinking, validNumbers } from "./numbers.js";
 import { validTexts } from "./texts.js";
 
 /** Past this depth only what is required is made, so that a recursive schema ends. */
 const DEEPEST = 8;
 const CHEAP_ITEMS = 20;
+const CHEAP_ITEM_BYTES = 200;
 const CONSTRAINING = /^(const|enum|properties|items|pattern|format|m(in|ax)Length)$/;
 const ANY_JSON = fc.constantFrom<unknown>(0, "plain 文字", true, -1.5, [], [1, "two"], {}, { a: { b: [null] } });
 
@@ -73,9 +74,11 @@ export function validValues(root: JsonSchema, steer: Steer = (_, usual) => usual
     const item = valuesAt({ ...leaf, schema: items }, depth + 1);
     const short = fc.array(item, { minLength: minItems, maxLength: Math.min(maxItems, minItems + 4) });
     if (uniqueItems) return short.map((list) => [...new Map(list.map((one) => [JSON.stringify(one), one])).values()]);
-    const full = item.map((one) =>
-      Array.from({ length: (JSON.stringify(one)?.length ?? 0) > 200 ? minItems : maxItems }, () => one),
-    );
+    const full = fc
+      .tuple(item, shrinking(fc.constant(maxItems), minItems, maxItems))
+      .map(([one, length]) =>
+        Array((JSON.stringify(one)?.length ?? 0) > CHEAP_ITEM_BYTES ? minItems : length).fill(one),
+      );
     return fc.oneof({ withCrossShrink: true }, { arbitrary: short, weight: maxItems > CHEAP_ITEMS ? 200 : 6 }, full);
   };
 

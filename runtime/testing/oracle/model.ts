@@ -10,7 +10,7 @@ import { valuesUnder } from "./conditions.js";
 import { caseless, inOrder, isItemOf, itemOf, type Listed, listed } from "./listing.js";
 import { isAllowed } from "./matrix.js";
 import { formFor, masked, projected } from "./view.js";
-import { writtenFields } from "./writing.js";
+import { clearedBy, writtenFields } from "./writing.js";
 
 /** A snippet has about 80 characters, so it need not hold a longer query. */
 const QUOTED_QUERY = 30;
@@ -23,8 +23,10 @@ export async function modelled(trial: Trial, call: Call): Promise<Outcome> {
   const row = record && findVisible(before, record.name, own(input, key), account);
   const isPermitted = isAllowed(tool, input.type, usable);
   const foresee = async (): Promise<Values | ToolError | undefined> =>
-    record && isPermitted && (tool.verb === "create" ? !row : tool.verb === "update" && row)
-      ? writtenFields(call, record, row).catch((error) => (error instanceof ToolError ? error : undefined))
+    record && isPermitted && (tool.verb === "create" || (tool.verb === "update" && row))
+      ? writtenFields(call, record, tool.verb === "update" ? row : undefined).catch((error) =>
+          error instanceof ToolError ? error : undefined,
+        )
       : undefined;
 
   const foreseen = await foresee();
@@ -32,7 +34,8 @@ export async function modelled(trial: Trial, call: Call): Promise<Outcome> {
   if (!isPermitted) refusedWith("forbidden", outcome);
   else if (tool.verb === "handler") return outcome;
   else if (isListing(tool)) agreeOnPage(outcome, listed(call));
-  else if (tool.verb === "create" && row) refusedWith("conflict", outcome);
+  else if (clearedBy(call).some((name) => own(input, name) !== undefined)) refusedWith("invalid_arguments", outcome);
+  else if (tool.verb === "create" && row && !(foreseen instanceof ToolError)) refusedWith("conflict", outcome);
   else if (!record || (tool.verb !== "create" && !row)) refusedWith("not_found", outcome);
   else if (row && tool.verb === "read") agreeOnRead(outcome, row);
   else if (row && tool.verb === "delete") agreeOnDelete(outcome, row, key);

@@ -28,9 +28,10 @@ export function projected(schema: Schema, values: Values): Values {
       }),
     );
   const shown = (field: Schema, value: unknown): unknown => {
-    const inner = field.items ?? field;
-    if (Array.isArray(value)) return value.map((item) => shown(field, item));
-    if (isValues(value) && inner.properties) return objectOf(inner, value);
+    if (Array.isArray(value))
+      return value.map((item) => shown({ ...field.items, clip: field.clip, secret: field.secret }, item));
+    if (isValues(value) && field.properties) return objectOf(field, value);
+
     if (typeof value !== "string" || value.length <= (field.clip ?? value.length)) return value;
     const kept = field.secret && value === MASK ? value : [...value].slice(0, field.clip).join("");
     isCut ||= kept !== value;
@@ -47,13 +48,16 @@ export function formFor(schema: Schema | undefined, record: string): Schema {
 
 /** Arguments as the spec reads them: defaults filled in, and an empty filter or enum left out. */
 export function meant(schema: Schema, sent: Values): Values {
+  const inner = (field: Schema, value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map((item) => inner(field.items ?? {}, item));
+    return isValues(value) ? meant(field, value) : value;
+  };
   const result = { ...sent };
   for (const [name, field] of fieldsOf(schema)) {
     const given = own(sent, name);
     const value = given === undefined || (given === "" && field.emptyIsAbsent) ? field.default : given;
-    const inner = (item: unknown): unknown => (isValues(item) ? meant(field.items ?? field, item) : item);
     if (value === undefined) delete result[name];
-    else result[name] = Array.isArray(value) ? value.map(inner) : inner(value);
+    else result[name] = inner(field, value);
   }
   return result;
 }

@@ -10,19 +10,22 @@ function refuse(why: string): never {
   throw new ToolError("invalid_arguments", why);
 }
 
+export function clearedBy({ tool, input }: Call): string[] {
+  const isAField = tool.records.some(({ fields }) => own(fields.properties, "clear"));
+  return tool.verb === "update" && !isAField ? ((input.clear ?? []) as string[]) : [];
+}
+
 /** The fields that a create, or an update of `row`, should leave, before any HTML is cleaned. It throws a refusal. */
 export async function writtenFields(call: Call, record: RecordDefinition, row: Row | undefined): Promise<Values> {
   const names = Object.keys(record.fields.properties ?? {});
   const before = row && pick(row.values, names);
   const input = pick(call.input, row ? names.filter((name) => name !== record.key) : names);
-  const cleared = names.includes("clear") ? [] : ((call.input.clear ?? []) as string[]);
-  if (cleared.some((name) => own(input, name) !== undefined)) refuse("a field is both set and cleared");
 
   const defaults = fieldsOf(record.fields).flatMap(([name, field]) =>
     field.default === undefined ? [] : [[name, field.default]],
   );
   const sent: Values = { ...(before ? masked(record.fields, before) : Object.fromEntries(defaults)), ...input };
-  for (const name of cleared) delete sent[name];
+  for (const name of clearedBy(call)) delete sent[name];
   const after = linked(
     call,
     record,
@@ -31,9 +34,8 @@ export async function writtenFields(call: Call, record: RecordDefinition, row: R
   );
   if (!record.hooks) return after;
 
-  const write = structuredClone({ before, input, after: { ...after } });
-  // Apart from `before` and `input`, since a hook may change it in place.
-  write.after = structuredClone(after);
+  // `after` is copied apart from the others, since a hook may change it in place.
+  const write = { ...structuredClone({ before, input }), after: structuredClone(after) };
   const hooked = JSON.parse(JSON.stringify(pick((await record.hooks(write)) ?? write.after, names)));
   for (const [name, { secret }] of fieldsOf(record.fields)) {
     if (hooked[name] === null) delete hooked[name];

@@ -100,11 +100,16 @@ async function lockedVault(trial: Trial, step: Step): Promise<void> {
   if (!host.vault.hasPassword()) await host.vault.setPassword(PASSWORD);
   trial.story.push("The vault is locked.");
   await host.vault.lock();
-  try {
+  const turnAway = async (): Promise<void> => {
     for (const call of calls) await isTurnedAway(trial, call, "locked", 503);
+  };
+  try {
+    await turnAway();
   } finally {
-    await host.vault.unlock(PASSWORD);
-    await host.vault.setIdle(0);
+    await host.vault.asOwner(PASSWORD, () => {
+      trial.story.push("A command of the owner's has the store open, and the vault is still locked.");
+      return turnAway().finally(() => host.vault.keepOpen());
+    });
   }
   const rows = await readRows(host, records, trial.rows);
   demand(

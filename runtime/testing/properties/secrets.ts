@@ -14,7 +14,7 @@ import { rowsWithSecrets, secretArguments } from "../steps/write-back.js";
 import { has, isListing, isWriting, type Tested, type TestedTool, touches } from "../tested.js";
 import { AN_ALLOWED_CALL, type Outcome, type Trial } from "../trial.js";
 
-const A_SECRET = "a secret that was sent or stored";
+const A_SECRET = "a secret";
 
 export const SECRETS: Property = {
   name: "Secrets",
@@ -83,8 +83,11 @@ async function noneEscapes(trial: Trial, outcome: Outcome, secrets: ReadonlySet<
   // Some secrets, such as a short number, are too plain to be searched for.
   const open = shown ? valuesUnder("secret", form, shown).filter(({ value }) => value !== MASK) : [];
   demand(open.length === 0, `${MASK} for each secret`, reply.text);
-  if (secrets.size > 0 || touches(tool, "secret") || has(tool.input, "secret") || has(tool.output, "secret"))
-    trial.saw(A_SECRET);
+  const isMasked = reply.text.includes(MASK) && has(tool.output, "secret");
+  const isSent = valuesUnder("secret", tool.input, outcome.input).length > 0;
+  const isStored = (): boolean =>
+    after.some(({ record, values }) => valuesUnder("secret", record.fields, values).length > 0);
+  if (secrets.size > 0 || isMasked || isSent || isStored()) trial.saw(A_SECRET);
 }
 
 /** A result without the fields that the spec reveals to the role. */
@@ -100,9 +103,12 @@ function unrevealed(schema: Schema, values: Values, role: string | undefined): V
 }
 
 function storedCanaries({ rows, rig }: Trial): string[] {
-  const values = rows.flatMap(({ record, values }) => valuesUnder("secret", record.fields, values));
-  // An extension's rows hold no canaries, so their own values stand in where they are long enough to be told apart.
-  return values.flatMap(({ value }) => (rig.canaries.has(value) || String(value).length >= 12 ? String(value) : []));
+  return rows.flatMap(({ record, values }) =>
+    valuesUnder("secret", record.fields, values)
+      .map(({ value }) => String(value))
+      // An extension's rows hold no canaries, so their own values stand in where they are long enough to be told apart.
+      .filter((text) => rig.canaries.has(text) || (record.table && text.length >= 12)),
+  );
 }
 
 function queryOf(tool: TestedTool): string | undefined {

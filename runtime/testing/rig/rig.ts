@@ -1,6 +1,8 @@
+import { Console } from "node:console";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { Writable } from "node:stream";
 import { sql } from "kysely";
 import { GUARDS, type Guards } from "../../guards/guards.js";
 import type { Host } from "../../host/host.js";
@@ -16,7 +18,7 @@ import type { Row } from "./rows.js";
 import { dropEverything, requireEmpty } from "./scratch-database.js";
 import { fakeServices, noFetch } from "./services.js";
 import { type Controls, standIn } from "./stand-in.js";
-import { ownFetch, Wires } from "./wires.js";
+import { Wires } from "./wires.js";
 
 export interface RigOptions {
   readonly seed: number;
@@ -73,9 +75,17 @@ export class Rig {
     const { secrets, ...services } = fakeServices(server, this.canaries);
     const site = siteOf(server.catalogue, { data: mkdtempSync(join(tmpdir(), "toolwright-")), database });
     this.configSecrets = secrets;
-    globalThis.fetch = noFetch;
+    // What a handler prints is part of a served process's log.
+    const printed = new Writable({
+      write: (chunk, _, done) => {
+        this.log.push(String(chunk).trimEnd());
+        done();
+      },
+    });
+    const real = { console, fetch };
+    Object.assign(globalThis, { console: new Console(printed), fetch: noFetch });
     this.#cleanUps.push(() => {
-      globalThis.fetch = ownFetch;
+      Object.assign(globalThis, real);
       rmSync(site.data, { recursive: true, force: true });
     });
 

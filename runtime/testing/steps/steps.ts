@@ -1,5 +1,5 @@
 import fc, { type Arbitrary } from "fast-check";
-import { isAllowed } from "../oracle/matrix.js";
+import { cellsOfTool } from "../oracle/matrix.js";
 import type { Actor, Seat } from "../rig/callers.js";
 import type { Tested, TestedTool } from "../tested.js";
 import { argumentsOf } from "./arguments.js";
@@ -24,13 +24,7 @@ export function roles({ roles }: Tested): Arbitrary<string> {
 /** Callers whom the matrix lets call the tool: each role that may, and any role that has been given every cell. */
 export function entitled(tested: Tested, tool: TestedTool): Arbitrary<Actor> {
   const names = [...tested.roles.keys()];
-  const able = names.filter(
-    (role) =>
-      tool.records
-        .concat(tool.records[0] ?? [])
-        .every(({ name }) => isAllowed(tool, name, tested.roles.get(role) ?? [])) &&
-      isAllowed(tool, undefined, tested.roles.get(role) ?? []),
-  );
+  const able = names.filter((role) => cellsOfTool(tool).every((cell) => tested.roles.get(role)?.includes(cell)));
   const standings = [
     ...able.map((role) => ({ role })),
     ...names.filter((role) => !able.includes(role)).map((role) => ({ role, cells: tested.cells })),

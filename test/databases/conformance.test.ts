@@ -1,0 +1,31 @@
+import { describe, expect, test } from "vitest";
+import { toolwright } from "../harness/processes.js";
+import { TestServer } from "../harness/server.js";
+import { KINDS, newDatabase } from "./new-database.js";
+
+describe.each(KINDS)("on %s", { timeout: 300_000 }, (kind) => {
+  test("each server conforms, and leaves the database empty for the next", async () => {
+    const database = await newDatabase(kind);
+    for (const name of ["helpdesk", "novara", "raindrop"]) {
+      const { status, stdout, stderr } = await toolwright([
+        "test",
+        `spec/${name}`,
+        "--runs",
+        "5",
+        "--database",
+        database,
+      ]);
+      expect(status, stdout + stderr).toBe(0);
+      expect(stdout).toMatch(/^passed +Model +[1-9]/m);
+    }
+  });
+
+  test("a database that holds someone's data is refused, and left as it was", async () => {
+    const database = await newDatabase(kind);
+    const server = TestServer.built("helpdesk", undefined, ["--database", database]);
+    await server.account("ada");
+    const refused = await toolwright(["test", "spec/helpdesk", "--database", database]);
+    expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining("already has tables") });
+    expect(await server.json(["token", "list"])).toHaveLength(1);
+  });
+});

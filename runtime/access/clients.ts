@@ -39,7 +39,7 @@ export function callerName({ id, label, program }: ClientIdentity): string {
 /** The client's row, which its first call makes. */
 export async function meetClient(host: Host, identity: ClientIdentity): Promise<Client> {
   const client =
-    (await findClient(host.store.reader, identity.id)) ??
+    (await findClient(host, host.store.reader, identity.id)) ??
     (await host.store.writer.transaction().execute((db) => addClient(host, db, identity)));
   // An id is short enough to type, and so too short to stand for the path against someone who searches for a twin.
   if (client.path !== identity.path) throw new ToolError("forbidden", "Another program has this client's id.");
@@ -47,7 +47,7 @@ export async function meetClient(host: Host, identity: ClientIdentity): Promise<
 }
 
 async function addClient(host: Host, db: Database, { id, label, path }: ClientIdentity): Promise<Client> {
-  const raced = await findClient(db, id);
+  const raced = await findClient(host, db, id);
   if (raced) return raced;
   const pending = await db
     .selectFrom("tw_clients")
@@ -67,8 +67,11 @@ async function addClient(host: Host, db: Database, { id, label, path }: ClientId
   return client;
 }
 
-function findClient(db: Database, id: string): Promise<Client | undefined> {
-  return db.selectFrom("tw_clients").selectAll().where("id", "=", id).executeTakeFirst();
+async function findClient({ store }: Host, db: Database, id: string): Promise<Client | undefined> {
+  const [client] = await store.queries.run(db, "client", [id], ([id]) =>
+    db.selectFrom("tw_clients").selectAll().where("id", "=", id),
+  );
+  return client;
 }
 
 export function listClients({ store }: Host): Promise<Client[]> {
@@ -127,7 +130,7 @@ export function setCells(host: Host, id: string, cells: readonly string[], isGra
 
 function changeClient(host: Host, id: string, change: (client: Client) => Partial<Client>): Promise<Client> {
   return host.store.writer.transaction().execute(async (db) => {
-    const client = await findClient(db, id.toLowerCase());
+    const client = await findClient(host, db, id.toLowerCase());
     if (!client)
       throw new ToolError("not_found", `There is no such client. To list them, run: ${host.commandLine("clients")}`);
     const changed = { ...client, ...change(client) };

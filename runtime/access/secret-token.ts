@@ -1,4 +1,4 @@
-import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
+import { hash, randomBytes, timingSafeEqual } from "node:crypto";
 
 export function newToken(prefix: string): string {
   return prefix + randomBytes(32).toString("base64url");
@@ -6,7 +6,7 @@ export function newToken(prefix: string): string {
 
 /** A token is 256 random bits, so a fast digest is as hard to reverse as a slow one. */
 export function digestOf(token: string): string {
-  return createHash("sha256").update(token).digest("hex");
+  return hash("sha256", token);
 }
 
 export function matchesDigest(token: string, digest: string): boolean {

@@ -12,7 +12,9 @@ export interface Switch {
 export async function switchStates({ server, store }: Host): Promise<Switch[]> {
   const switches = Object.entries(server.policy.switches);
   if (switches.length === 0) return [];
-  const rows = await store.reader.selectFrom("tw_switches").selectAll().execute();
+  const rows = await store.queries.run(store.reader, "switches", [], () =>
+    store.reader.selectFrom("tw_switches").selectAll(),
+  );
   return switches.map(([name, { guards, default: byDefault }]) => ({
     name,
     guards,

@@ -11,30 +11,57 @@ const PRUNE_EVERY = 256;
 
 export type Share = keyof typeof KEPT;
 
-const appended: Record<Share, number> = { writes: 0, reads: 0, refusals: 0, admissions: 0 };
+const COLUMNS = ["time", "tick", "account", "caller", "tool", "target", "outcome", "reason"] as const;
+const ROWS_AT_ONCE = 64;
+
+type Row = Omit<AuditRow, "seq">;
+type Queries = Store["queries"];
+
 /** It starts anywhere, so that no two replicas give an entry the same one. */
 let lastTick = randomInt(2 ** 47);
+const sincePruned = new WeakMap<Queries, Partial<Record<Share, number>>>();
 
-export async function appendEntry(db: Database, share: Share, entry: Entry, tick = ++lastTick): Promise<void> {
-  const table = `tw_audit_${share}` as const;
-  if (appended[share]++ % PRUNE_EVERY === 0) {
-    const lastDropped = (await newestIn(db, share)) - KEPT[share];
-    if (lastDropped > 0) await db.deleteFrom(table).where("seq", "<=", lastDropped).execute();
-  }
-  await db
-    .insertInto(table)
-    .values({ ...entry, tick })
-    .execute();
+export function appendEntries(queries: Queries, db: Database, share: Share, entries: readonly Entry[]): Promise<void> {
+  return insert(
+    queries,
+    db,
+    share,
+    entries.map((entry) => ({ ...entry, tick: ++lastTick })),
+  );
 }
 
 /** Appends an entry, and returns the function that gives it its ending. */
-export async function beginEntry(db: Database, share: Share, entry: Entry): Promise<(end: Ending) => Promise<void>> {
+export async function beginEntry(
+  queries: Queries,
+  db: Database,
+  share: Share,
+  entry: Entry,
+): Promise<(end: Ending) => Promise<void>> {
   const [tick, earlier] = [++lastTick, await newestIn(db, share)];
-  await appendEntry(db, share, entry, tick);
+  await insert(queries, db, share, [{ ...entry, tick }]);
   return async ({ target, outcome, reason }) => {
     const update = db.updateTable(`tw_audit_${share}`).set({ target, outcome, reason });
     await update.where("seq", ">", earlier).where("tick", "=", tick).execute();
   };
+}
+
+async function insert(queries: Queries, db: Database, share: Share, rows: readonly Row[]): Promise<void> {
+  const table = `tw_audit_${share}` as const;
+  const counts = sincePruned.get(queries) ?? {};
+  const count = (counts[share] ?? PRUNE_EVERY) + rows.length;
+  sincePruned.set(queries, Object.assign(counts, { [share]: count % PRUNE_EVERY }));
+  if (count >= PRUNE_EVERY) {
+    const lastDropped = (await newestIn(db, share)) - KEPT[share];
+    if (lastDropped > 0) await db.deleteFrom(table).where("seq", "<=", lastDropped).execute();
+  }
+  for (let at = 0; at < rows.length; at += ROWS_AT_ONCE) {
+    const some = rows.slice(at, at + ROWS_AT_ONCE);
+    const values = some.flatMap((row) => COLUMNS.map((column) => row[column]));
+    await queries.run(db, `${table} ${some.length}`, values, (values) => {
+      const rowAt = (row: number) => COLUMNS.map((column, at) => [column, values[row * COLUMNS.length + at]]);
+      return db.insertInto(table).values(some.map((_, row) => Object.fromEntries(rowAt(row))));
+    });
+  }
 }
 
 async function newestIn(db: Database, share: Share): Promise<number> {

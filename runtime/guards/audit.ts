@@ -1,4 +1,5 @@
-import { appendEntry, beginEntry, type Ending, type Entry, type Share } from "../audit/audit-log.js";
+import { appendTogether } from "../audit/append-together.js";
+import { appendEntries, beginEntry, type Ending, type Entry, type Share } from "../audit/audit-log.js";
 import type { Host } from "../host/host.js";
 import type { Database } from "../store/tables.js";
 import { shorten } from "../text/code-points.js";
@@ -20,8 +21,11 @@ export function audit(
   entry: Omit<Entry, "time">,
 ): Promise<void> {
   const safe = harmless(host, entry);
-  if (typeof where !== "string") return appendEntry(where, "writes", safe);
-  return host.vault.isOpen() ? appendEntry(host.store.activity, where, safe) : holdEntry(host, safe);
+  if (typeof where !== "string") return appendEntries(host.store.queries, where, "writes", [safe]);
+  return appendTogether(host.store, where, safe).catch((error) => {
+    if (host.vault.isOpen()) throw error;
+    return holdEntry(host, safe);
+  });
 }
 
 /** Writes an external tool's entry before it runs, and returns the function that completes that same entry. */
@@ -31,7 +35,7 @@ export async function beginAudit(
   entry: Omit<Entry, "time">,
 ): Promise<(end: Ending) => Promise<void>> {
   const db = share === "writes" ? host.store.writer : host.store.activity;
-  const complete = await beginEntry(db, share, harmless(host, entry));
+  const complete = await beginEntry(host.store.queries, db, share, harmless(host, entry));
   return (end) => complete(harmless(host, { ...entry, ...end }));
 }
 

@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { sql } from "kysely";
 import type { RecordDefinition } from "../definition/record.js";
 import { own, type Values } from "../schema/schema.js";
 import { keyColumn, sortColumn } from "../store/layout.js";
@@ -18,8 +19,20 @@ export interface Stretch {
   readonly count: number;
 }
 
+/** Runs a selection of rows, once `narrow` has added to it. `shape` must differ whenever what it adds does. */
+export type Run = (
+  shape: string,
+  values: readonly unknown[],
+  narrow: (rows: Rows, values: readonly unknown[]) => Rows,
+) => Promise<Values[]>;
+
+export const running =
+  (rows: Rows): Run =>
+  (_, values, narrow) =>
+    narrow(rows, values).execute();
+
 /** Rows without a sort value come last on every database, so they are a second query, and both can use an index. */
-export async function inOrder(rows: Rows, { record, order, after, count }: Stretch): Promise<Values[]> {
+export async function inOrder(run: Run, { record, order, after, count }: Stretch): Promise<Values[]> {
   const name = order.replace(/^-/, "");
   const [direction, sign] = name === order ? (["asc", ">"] as const) : (["desc", "<"] as const);
   const [column, key] = [sortColumn(record, name), keyColumn(record)];
@@ -27,27 +40,28 @@ export async function inOrder(rows: Rows, { record, order, after, count }: Stret
   const beyond = after && record.name > after[2] ? (`${sign}=` as const) : sign;
   const field = own(record.fields.properties, name);
   const mayBeUnset = field !== undefined && (field.nullable || !record.fields.required?.includes(name));
+  // SQLite plans a statement anew each time that its limit is bound.
+  const first = (rows: Rows, most: number): Rows => rows.orderBy(key, direction).limit(sql.lit(most));
+  const isAmongUnset = after?.[0] === null;
 
-  const columns = [];
-  if (after?.[0] !== null) {
-    let set = mayBeUnset ? rows.where(column, "is not", null) : rows;
-    if (after) {
-      // MySQL would read from the start of the index for a comparison of pairs.
-      const [value, id] = after;
-      set = set.where(column, `${sign}=`, value).where((row) => row(column, sign, value).or(key, beyond, id));
-    }
-    columns.push(...(await set.orderBy(column, direction).orderBy(key, direction).limit(count).execute()));
-  }
-  if (mayBeUnset && columns.length < count) {
-    const unset = (after?.[0] === null ? rows.where(key, beyond, after[1]) : rows).where(column, "is", null);
-    columns.push(
-      ...(await unset
-        .orderBy(key, direction)
-        .limit(count - columns.length)
-        .execute()),
-    );
-  }
-  return columns;
+  const set = isAmongUnset
+    ? []
+    : await run(`set ${after && beyond} ${count}`, after ?? [], (all, [value, id]) => {
+        const rows = (mayBeUnset ? all.where(column, "is not", null) : all).orderBy(column, direction);
+        if (!after) return first(rows, count);
+        // MySQL would read from the start of the index for a comparison of pairs.
+        const reached = rows.where(column, `${sign}=`, value);
+        return first(
+          reached.where((row) => row(column, sign, value).or(key, beyond, id)),
+          count,
+        );
+      });
+  const missing = count - set.length;
+  if (!mayBeUnset || missing === 0) return set;
+  const unset = await run(`unset ${isAmongUnset && beyond} ${missing}`, after ?? [], (rows, [, id]) =>
+    first((isAmongUnset ? rows.where(key, beyond, id) : rows).where(column, "is", null), missing),
+  );
+  return [...set, ...unset];
 }
 
 export function positionOf(record: RecordDefinition, order: string, columns: Values): Position {
@@ -64,7 +78,7 @@ export async function scan(
   const passed: Values[] = [];
   for (let from = after, size = FEWEST_AT_ONCE; ; ) {
     const started = performance.now();
-    const slice = await inOrder(rows, { record, order, after: from, count: size });
+    const slice = await inOrder(running(rows), { record, order, after: from, count: size });
     passed.push(...slice.filter(passes));
     const last = slice[size - 1];
     if (!last || passed.length >= count) return passed.slice(0, count);

@@ -8,7 +8,7 @@ import { anyTables, type Database, type Rows, type Source } from "../store/table
 import { fold } from "../text/fold.js";
 import type { Access } from "./access.js";
 import type { Position } from "./cursor.js";
-import { inOrder, positionOf, scan } from "./in-order.js";
+import { inOrder, positionOf, type Run, running, scan } from "./in-order.js";
 import { normalId, type Row, rowOf } from "./row.js";
 
 export type Comparison = readonly [field: string, operator: "=" | ">=" | "<=", value: Scalar];
@@ -37,20 +37,33 @@ export async function selectRows(
   after: Position | undefined,
   count: number,
 ): Promise<Found[]> {
-  const { host } = access;
-  const { order, comparisons, queries, summaryOnly } = selection;
+  const { host, account } = access;
+  const { order, queries, summaryOnly } = selection;
   const stretch = { record, order, after, count };
-  const select = (source?: Source): Rows =>
+  const comparisons = selection.comparisons.map((comparison) => inColumns(access, record, comparison));
+  const given = [account, ...comparisons.map(([, , value]) => value)];
+  const select = (source?: Source, [owner, ...values]: readonly unknown[] = given): Rows =>
     comparisons.reduce(
-      (rows, each) => compared(access, rows, record, each),
-      visibleIn(access, anyTables(db).selectFrom(source ?? tableOf(record)) as Rows, record),
+      (rows, [column, operator], at) => rows.where(column, operator, values[at]),
+      visibleIn(
+        { ...access, account: owner as string },
+        anyTables(db).selectFrom(source ?? tableOf(record)) as Rows,
+        record,
+      ),
     );
-  const read = (rows: Rows) =>
-    inOrder(summaryOnly ? rows.select(summaryColumns(record, order)) : rows.selectAll(), stretch);
+  const withColumns = (rows: Rows): Rows =>
+    summaryOnly ? rows.select(summaryColumns(record, order)) : rows.selectAll();
   const found = (rows: Values[]): Found[] =>
     rows.map((columns) => ({ row: rowOf(record, columns), position: positionOf(record, order, columns) }));
 
-  if (queries.length === 0) return found(await read(select()));
+  if (queries.length === 0) {
+    const selected = `${record.name} ${order} ${summaryOnly} ${comparisons.map(([column, operator]) => column + operator)}`;
+    const run: Run = (shape, values, narrow) =>
+      host.store.queries.run(db, `${selected} ${shape}`, [...given, ...values], (all) =>
+        narrow(withColumns(select(undefined, all)), all.slice(given.length)),
+      );
+    return found(await inOrder(run, stretch));
+  }
   if (!hasSearchableText(record.fields)) return [];
   const needles = queries.map(fold);
   if (record.table && !host.server.extension?.indexed?.includes(record.name)) {
@@ -75,7 +88,7 @@ export async function selectRows(
   const candidates = dialect.among
     ? select(dialect.among(table, key, keys).as(table))
     : select().where(key, "in", keys);
-  return found(await read(candidates.where(holdsAll)));
+  return found(await inOrder(running(withColumns(candidates).where(holdsAll)), stretch));
 }
 
 function summaryColumns(record: RecordDefinition, order: string): string[] {
@@ -86,11 +99,11 @@ function summaryColumns(record: RecordDefinition, order: string): string[] {
   return [...new Set([keyColumn(record), sortColumn(record, order.replace(/^-/, "")), ...times, ...names])];
 }
 
-function compared({ host }: Access, rows: Rows, record: RecordDefinition, [name, operator, value]: Comparison): Rows {
-  if (name === record.key) return rows.where(keyColumn(record), operator, normalId(record, value));
-  if (isInstant(record, name)) return rows.where(sortColumn(record, name), operator, instant(String(value)));
+function inColumns({ host }: Access, record: RecordDefinition, [name, operator, value]: Comparison) {
+  if (name === record.key) return [keyColumn(record), operator, normalId(record, value)] as const;
+  if (isInstant(record, name)) return [sortColumn(record, name), operator, instant(String(value))] as const;
   const target = host.records.get(own(record.fields.properties, name)?.references ?? "");
-  return rows.where(name, operator, target ? normalId(target, value) : encodeValue(value));
+  return [name, operator, target ? normalId(target, value) : encodeValue(value)] as const;
 }
 
 function visibleIn({ host, account }: Access, rows: Rows, record: RecordDefinition): Rows {

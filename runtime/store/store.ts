@@ -1,6 +1,7 @@
 import type { CreateIndexBuilder, CreateTableBuilder, Expression, RawBuilder, SqlBool } from "kysely";
 import type { ColumnTypes } from "../definition/extension.js";
 import { ToolError } from "../tool-error.js";
+import type { CompiledQueries } from "./compiled-queries.js";
 import type { Database } from "./tables.js";
 
 /** An index over a table of search texts. */
@@ -44,5 +45,6 @@ export interface Store {
   /** Takes the audit entries of reads and refusals, which must not wait for a handler that holds the writer. */
   readonly activity: Database;
   readonly dialect: Dialect;
+  readonly queries: CompiledQueries;
   close(): Promise<void>;
 }

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { revokeClient } from "../access/clients.js";
-import { appendEntry, type Entry } from "../audit/audit-log.js";
+import { appendEntries, type Entry } from "../audit/audit-log.js";
 import type { Host } from "../host/host.js";
 import { sqlite } from "../store/dialects/sqlite.js";
 import { connect, openFile, removeFile } from "../store/dialects/sqlite-connection.js";
@@ -20,7 +20,9 @@ export async function holdEntry(host: Host, entry: Entry): Promise<void> {
   if (entry.outcome === "ok") throw new ToolError("locked", "The vault was locked during this call.");
   const tool = host.tools.has(entry.tool) ? entry.tool : "";
   const reason = `${entry.reason.split(":", 1)[0]}: while the vault was locked`;
-  await withEntries(host, (db) => appendEntry(db, "admissions", { ...entry, tool, target: "", reason }));
+  await withEntries(host, (db) =>
+    appendEntries(host.store.queries, db, "admissions", [{ ...entry, tool, target: "", reason }]),
+  );
 }
 
 export function holdRevocation(host: Host, id: string): void {
@@ -38,9 +40,7 @@ export async function takeInWaiting(host: Host): Promise<void> {
 
   if (!existsSync(entriesFile(host))) return;
   const entries = await withEntries(host, (db) => db.selectFrom("tw_audit_admissions").selectAll().execute());
-  await host.store.activity.transaction().execute(async (db) => {
-    for (const { seq: _, ...entry } of entries) await appendEntry(db, "admissions", entry);
-  });
+  await host.store.activity.transaction().execute((db) => appendEntries(host.store.queries, db, "admissions", entries));
   removeFile(entriesFile(host));
 }
 

@@ -1,6 +1,7 @@
 import { Kysely, type Dialect as KyselyDialect } from "kysely";
 import { digestOf } from "../../access/secret-token.js";
 import { ToolError } from "../../tool-error.js";
+import { CompiledQueries } from "../compiled-queries.js";
 import type { RateWindows } from "../rate-windows.js";
 import type { Dialect, Store } from "../store.js";
 import type { Database } from "../tables.js";
@@ -35,7 +36,7 @@ export async function openRemote(url: string): Promise<{ store: Store; rates: Ra
   const [reader, writer, activity] = [connect("reader"), connect("writer"), connect("activity")];
   const close = async () => void (await Promise.allSettled([reader, writer, activity].map((db) => db.destroy())));
   return {
-    store: { reader, writer, activity, dialect: remote.dialect, close },
+    store: { reader, writer, activity, dialect: remote.dialect, queries: new CompiledQueries(), close },
     rates: sharedWindows(remote, activity),
   };
 }

@@ -1,5 +1,6 @@
 import Sqlite from "better-sqlite3";
 import { sql } from "kysely";
+import { CompiledQueries } from "../compiled-queries.js";
 import type { Dialect, Store } from "../store.js";
 import { connect } from "./sqlite-connection.js";
 import type { StoreFiles } from "./sqlite-files.js";
@@ -36,6 +37,7 @@ export function sqliteStore(files: StoreFiles): Store {
     reader: connect(() => files.file("reader")),
     activity: connect(() => files.file("activity")),
     dialect: sqlite,
+    queries: new CompiledQueries(),
     close: async () => files.close(),
   };
 }

@@ -1,0 +1,35 @@
+import type { Compilable, CompiledQuery } from "kysely";
+import type { Database } from "./tables.js";
+
+const MOST_KEPT = 500;
+
+/** Stands for one of a query's values while the query is built. */
+class Slot {
+  constructor(readonly at: number) {}
+}
+
+/** Building a query takes Kysely longer than running it takes SQLite, so those of every call are built once. */
+export class CompiledQueries {
+  readonly #kept = new Map<string, CompiledQuery>();
+
+  /** `shape` must differ whenever the SQL does. `build` gets stand-ins for the values, and may only pass them on. */
+  async run<const Values extends readonly unknown[], Row>(
+    db: Database,
+    shape: string,
+    values: Values,
+    build: (values: Values) => Compilable<Row>,
+  ): Promise<Row[]> {
+    const query = this.#kept.get(shape) ?? this.#keep(shape, build(values.map((_, at) => new Slot(at)) as never));
+    const parameters = query.parameters.map((slot) => values[(slot as Slot).at]);
+    return (await db.executeQuery<Row>({ ...query, parameters })).rows;
+  }
+
+  #keep(shape: string, built: Compilable): CompiledQuery {
+    const query = built.compile();
+    // One caller's value would otherwise be kept for all the others.
+    if (!query.parameters.every((value) => value instanceof Slot)) throw new Error(`${shape} has a value built in.`);
+    if (this.#kept.size >= MOST_KEPT) this.#kept.clear();
+    this.#kept.set(shape, query);
+    return query;
+  }
+}

@@ -96,7 +96,7 @@ test.each<[RawRequest, number]>([
   [{ headers: { host: "localhost" } }, 200],
   [{ path: "/mcp/" }, 200],
   [{ body: `\ufeff${JSON.stringify(PING)}` }, 200],
-])("%j gets %i", async (request, status) => {
+])("%o gets %i", async (request, status) => {
   const reply = await ping(request);
   expect(reply).toMatchObject({ status, headers: { "cache-control": "no-store" } });
   expect(reply.headers).not.toHaveProperty("mcp-session-id");

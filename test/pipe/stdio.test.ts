@@ -122,7 +122,7 @@ describe("calls in flight", () => {
 
     expect(existsSync(socketPath(workbench.data))).toBe(true);
     expect(textOf(await frontEnd.ask(toolCall(3, "echo")))).toMatch(/^unavailable: .* serve --data /);
-    expect((await frontEnd.ask(message(4, "tools/list"))).result.tools).toHaveLength(4);
+    expect((await frontEnd.ask(message(4, "tools/list"))).result.tools).toHaveLength(5);
 
     hold.release();
     host = await workbench.serve();

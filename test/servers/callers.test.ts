@@ -132,9 +132,10 @@ describe.each([HANDSHAKE, STATELESS])("callers at once, revision %s", (revision)
     const title = `at once ${revision}`;
     const lanes = async (name: "north" | "south") => {
       const { id } = (await as(name, toolCall(1, "create_note", { title }, revision))).result.structuredContent;
-      const lane = async () => {
+      const lane = async (_: unknown, index: number) => {
+        const tool = index % 2 ? "list_notes" : "list_later";
         const replies = [];
-        while (replies.length < 125) replies.push(await as(name, toolCall(1, "list_notes", { title }, revision)));
+        while (replies.length < 125) replies.push(await as(name, toolCall(1, tool, { title }, revision)));
         return replies.map((reply) => JSON.stringify([reply.id, reply.result.structuredContent.items]));
       };
       const seen = (await Promise.all(Array.from({ length: 8 }, lane))).flat();
@@ -174,7 +175,7 @@ describe.each([HANDSHAKE, STATELESS])("callers at once, revision %s", (revision)
     const questions = [message(1, "tools/list", {}, revision), toolCall(1, "echo", { count: 1 }, revision)];
     const answers = () => Promise.all(questions.map((question) => as("north", question)));
     const before = await answers();
-    expect(before[0].result.tools).toHaveLength(4);
+    expect(before[0].result.tools).toHaveLength(5);
 
     for (const older of ["2025-03-26", "2025-06-18"]) {
       expect((await as("guest", initialize(older, 1, "intruder"), older)).result.protocolVersion).toBe(older);

@@ -8,6 +8,7 @@ server:
   pipe: {}
 
 types:
+  row: { id: string, title: string }
   point: { x: integer, label?: string }
 
 records:
@@ -22,6 +23,12 @@ tools:
     description: List notes.
     list: note
     filters: { title: { equals: title } }
+  list_later:
+    description: List the notes with a title, after a pause.
+    handler: ./list-later.ts
+    needs: [read:note]
+    input: { title: string }
+    output: { items: "row[]" }
   echo:
     description: Return the arguments as the handler got them.
     handler: ./echo.ts

@@ -16,7 +16,7 @@ const prebuilds = newFolder();
 
 /** A user's shell: nothing of this checkout is on its path, and only npm's own settings come from the real home. */
 function shellIn(cwd: string, variables: Record<string, string> = {}) {
-  const inherited = Object.entries(environment()).filter(([name]) => !/^(npm_|VITEST|NODE_ENV|FORCE_COLOR)/.test(name));
+  const inherited = Object.entries(environment()).filter(([name]) => !/^(npm_(?!config_)|npm_config_local_prefix|VITEST|NODE_ENV|FORCE_COLOR)/.test(name));
   const env = {
     ...Object.fromEntries(inherited),
     PATH: process.env.PATH?.split(":")

@@ -1,8 +1,10 @@
 // The process that `dev` starts for each build. Its arguments are the build's module, the spec and the server's words.
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { runBuild } from "../run.js";
 
 const [file = "", spec = "", ...args] = process.argv.slice(2);
+// The console tells clients to launch the running script, which for them must be `toolwright` itself.
+process.argv[1] = fileURLToPath(new URL("../main.js", import.meta.url));
 
 // The channel closes when `dev` asks for a stop, and also when it is killed. Until `serve` listens, nothing is open.
 process.once("disconnect", () => process.emit("SIGTERM") || process.exit());

@@ -20,9 +20,11 @@ const SCRIPTS = {
   build: "tsc",
 };
 
-/** What the folder's own manifest says is kept, and so is the place that it installs Toolwright from. */
+/** What the folder's own manifest says is kept, and so is its source of Toolwright if other machines can reach that. */
 export function projectManifest(name: string, present: Manifest): Manifest {
-  const { toolwright = `file:${VENDORED_PACKAGE}`, ...forDevelopment } = present.devDependencies ?? {};
+  const { toolwright: asTool, ...forDevelopment } = present.devDependencies ?? {};
+  const source = present.dependencies?.toolwright ?? asTool;
+  const toolwright = source === undefined || /^(git\+)?file:/.test(source) ? `file:${VENDORED_PACKAGE}` : source;
   const { typescript, "@types/node": nodeTypes } = OWN_MANIFEST.devDependencies;
   // `npm init` writes a test script that only fails.
   const scripts = Object.entries(present.scripts ?? {}).filter(([, script]) => !script?.includes("no test specified"));
@@ -34,7 +36,7 @@ export function projectManifest(name: string, present: Manifest): Manifest {
     ...present,
     type: "module",
     scripts: { ...SCRIPTS, ...Object.fromEntries(scripts) },
-    dependencies: { toolwright, ...present.dependencies },
+    dependencies: { ...present.dependencies, toolwright },
     devDependencies: { "@types/node": nodeTypes, typescript, ...forDevelopment },
   };
 }

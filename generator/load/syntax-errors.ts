@@ -4,6 +4,12 @@ import { lineAt, type Source } from "../diagnostics/position.js";
 
 const LONGEST_TYPE_NAME = 64;
 
+/** What comes along with text that is copied from a page, and that the parser's own message would not name. */
+const PASTED = [
+  [/^\s*```/, "this line is a Markdown code fence, which must be removed"],
+  [/(^ *|:)\u00a0/, "this line has a no-break space where it needs a plain one"],
+] as const;
+
 /** After one syntax error the parser misreads what follows, so only errors with a certain cause join the first. */
 export function reportSyntaxErrors(errors: readonly YAMLError[], source: Source, findings: Findings): void {
   for (const [index, error] of errors.toSorted((a, b) => a.pos[0] - b.pos[0]).entries()) {
@@ -20,9 +26,9 @@ export function reportSyntaxErrors(errors: readonly YAMLError[], source: Source,
     } else if (error.code === "RESOURCE_EXHAUSTION") {
       findings.add(position, "too-large", { limit: "nesting that YAML can be read to" });
     } else {
-      findings.add(position, "yaml-syntax", {
-        reason: error.message.replace(/^[A-Z](?=[a-z])/, (c) => c.toLowerCase()),
-      });
+      const pasted = PASTED.find(([mark]) => mark.test(lineAt(position).text))?.[1];
+      const reason = pasted ?? error.message.replace(/^[A-Z](?=[a-z])/, (c) => c.toLowerCase());
+      findings.add(position, "yaml-syntax", { reason });
     }
   }
 }

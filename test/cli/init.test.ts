@@ -116,7 +116,7 @@ test.each([
   expect(filesOf(folder)).toEqual(files);
 });
 
-test("a folder's own package.json keeps its scripts, and the place that it installs Toolwright from", () => {
+test("a folder's own package.json keeps its scripts, and a source of Toolwright that is not on this machine", () => {
   const present = {
     name: "mine",
     scripts: { build: "make", test: 'echo "Error: no test specified" && exit 1' },
@@ -129,6 +129,8 @@ test("a folder's own package.json keeps its scripts, and the place that it insta
     dependencies: present.devDependencies,
   });
   expect(manifest.devDependencies).not.toHaveProperty("toolwright");
+  const local = projectManifest("other", { dependencies: { toolwright: "file:../toolwright.tgz" } });
+  expect(local.dependencies?.toolwright).toMatch(/^file:vendor\//);
 });
 
 test.each([

@@ -40,3 +40,12 @@ test("so does one in a folder with spaces and accents, among an editor's leaving
   expect(serverOf(files, "Mes idées (copie) #2")).toEqual(clean);
   expect(JSON.stringify(clean)).toContain("Écris une idée déjà née.");
 });
+
+test.each([
+  [`\`\`\`yaml\n${NOTES}\`\`\`\n`, "Markdown code fence"],
+  [NOTES.replace("owned: true", "owned:\u00a0true"), "no-break space"],
+])("what was pasted along with a spec is named", (text, cause) => {
+  expect(compileSpec(newFolder({ "notes.yaml": text })).diagnostics).toMatchObject([
+    { message: expect.stringContaining(cause) },
+  ]);
+});

@@ -12,11 +12,16 @@ import { examplesOf, followPage } from "../manual/examples.js";
 
 const MINUTES = 60_000;
 const COMMIT = "git init -q && git add . && git -c user.name=Test -c user.email=test@example.org commit -qm Start";
+const [INSTALL = "", CALL = ""] = examplesOf("docs/tutorial.md").flatMap(({ language, text }) =>
+  language === "sh" ? text : [],
+);
 const prebuilds = newFolder();
 
 /** A user's shell: nothing of this checkout is on its path, and only npm's own settings come from the real home. */
 function shellIn(cwd: string, variables: Record<string, string> = {}) {
-  const inherited = Object.entries(environment()).filter(([name]) => !/^(npm_(?!config_)|npm_config_local_prefix|VITEST|NODE_ENV|FORCE_COLOR)/.test(name));
+  const inherited = Object.entries(environment()).filter(
+    ([name]) => !/^(npm_(?!config_)|npm_config_local_prefix|VITEST|NODE_ENV|FORCE_COLOR)/.test(name),
+  );
   const env = {
     ...Object.fromEntries(inherited),
     PATH: process.env.PATH?.split(":")
@@ -44,6 +49,12 @@ beforeAll(async () => {
   await shellIn(driver)(`tar -czf "${join(prebuilds, prebuild)}" build/Release/better_sqlite3.node`);
 });
 
+async function startProject(source: string) {
+  const place = newFolder();
+  await shellIn(place, { TOOLWRIGHT: source })(INSTALL);
+  return join(place, "notes");
+}
+
 /** The servers that come with the package run from an install, and so do their consoles. */
 async function expectBundledServers(install: string) {
   for (const name of ["novara", "raindrop"]) {
@@ -69,15 +80,13 @@ describe.concurrent("outside the checkout", { timeout: 10 * MINUTES }, () => {
   test("the tutorial works from npm pack's tarball", async () => {
     const place = newFolder();
     const tarball = await shellIn(ROOT)(`npm pack --silent --ignore-scripts --pack-destination "${place}"`);
-    const [install, call] = examplesOf("docs/tutorial.md").filter(({ language }) => language === "sh");
-    await shellIn(place, { TOOLWRIGHT: join(place, tarball.trim()) })(install?.text ?? "");
-    const [project, home] = [join(place, "notes"), newFolder()];
+    const [project, home] = [await startProject(join(place, tarball.trim())), newFolder()];
     const transcript = await followPage("docs/tutorial.md", project, shellIn(project, { HOME: home }));
 
     const token = /^tw_\S+/m.exec(transcript)?.[0] ?? "";
     const server = new TestServer([join(project, "dist/generated/notes/main.js")], join(home, ".toolwright/notes"));
     const { address, url, stop } = await server.serve();
-    await shellIn(project, { TOKEN: token })(call?.text.replace("http://127.0.0.1:8080", address) ?? "");
+    await shellIn(project, { TOKEN: token })(CALL.replace("http://127.0.0.1:8080", address));
     for (const sdk of SDKS) {
       const client = await server.connect(url, token, sdk);
       expect((await client.call("search_notes", { query: "milk" })).items).toMatchObject([{ title: "Milk" }]);
@@ -86,15 +95,14 @@ describe.concurrent("outside the checkout", { timeout: 10 * MINUTES }, () => {
     await expectBundledServers(project);
   });
 
-  test("the guide works from a git URL, in a project that carries its own copy", async () => {
-    const [repository, place] = [newFolder(), newFolder({ "package.json": "{}" })];
+  test("the guide works from a git URL", async () => {
+    const repository = newFolder();
     const isSource = (path: string) => !/^(node_modules|dist|\.git|\.cache)$/.test(relative(ROOT, path));
     cpSync(ROOT, repository, { recursive: true, filter: isSource });
     await shellIn(repository)(COMMIT);
-    const project = join(newFolder(), "notes");
-    await shellIn(place)(`npm install "git+${pathToFileURL(repository)}"\nnpx toolwright init "${project}"`);
+    const project = await startProject(`git+${pathToFileURL(repository)}`);
     const shell = shellIn(project);
-    await shell(`npm install\n${COMMIT}\nnpx toolwright generate --check`);
+    await shell(`${COMMIT}\nnpx toolwright generate --check`);
     await followPage("docs/guide.md", project, shell);
 
     const server = new TestServer([join(project, "node_modules/.bin/toolwright"), "run", join(project, "spec")]);
@@ -105,6 +113,6 @@ describe.concurrent("outside the checkout", { timeout: 10 * MINUTES }, () => {
     expect(await client.call("finish_tasks", { prefix: "Water" })).toEqual({ finished: 1 });
     expect(await client.call("get_task", { id })).toMatchObject({ done: true, doorCode: "****" });
     await stop();
-    await expectBundledServers(place);
+    await expectBundledServers(project);
   });
 });

@@ -1,5 +1,5 @@
 import type { Cell } from "../../runtime/definition/policy.js";
-import { type Call, callsOf, cellsOf, lackedCells, nameOf, switchesOver } from "../explain/calls.js";
+import { type Call, callsOf, cellsOf, lackedCells, nameOf, neededCells, switchesOver } from "../explain/calls.js";
 import type { Model } from "../model/model.js";
 import { breaking, type Finding, widening } from "./finding.js";
 
@@ -21,7 +21,7 @@ interface Side {
 
 /** Why one side refuses a call that the other allows, under some setting of the switches. */
 type Obstacle =
-  | { readonly kind: "no-call" | "no-role" }
+  | { readonly kind: "no-call" | "no-role"; readonly needs: string }
   | { readonly kind: "held" | "needed"; readonly cell: Cell }
   | { readonly kind: "guard" | "default"; readonly name: string };
 
@@ -76,8 +76,7 @@ function grouped(allowing: Side, refusing: Side, because: (obstacle: Obstacle) =
 /** The owner may have set any switch either way, or left it at its default. */
 function obstacles(allowed: Call, allowing: Side, { model, calls, held }: Side): Obstacle[] {
   const call = calls.get(nameOf(allowed));
-  if (!call) return [{ kind: "no-call" }];
-  if (!held) return [{ kind: "no-role" }];
+  if (!call || !held) return [{ kind: call ? "no-role" : "no-call", needs: neededCells(allowed) }];
   const stillGuarding = switchesOver(allowed, allowing.model.policy);
   const switches = [...switchesOver(call, model.policy)].flatMap(([name, isOn]): Obstacle[] => {
     if (!stillGuarding.has(name)) return [{ kind: "guard", name }];
@@ -92,9 +91,9 @@ function obstacles(allowed: Call, allowing: Side, { model, calls, held }: Side):
 function gainedBecause(obstacle: Obstacle): string[] {
   switch (obstacle.kind) {
     case "no-call":
-      return ["the call is new"];
+      return [`the call is new, and needs ${obstacle.needs}`];
     case "no-role":
-      return ["there was no such role"];
+      return [`the role is new, and the call needs ${obstacle.needs}`];
     case "held":
       return [`it gains ${obstacle.cell}`];
     case "needed":

@@ -3,9 +3,22 @@ import { quoted, without } from "./finding.js";
 import { fieldsOf } from "./successors.js";
 import { fieldPath, listedValues, typeFits, typeName } from "./value-rules.js";
 
-/** Each bound, with its value when there is none. */
-const FLOORS = { minLength: 0, minItems: 0, minimum: -Infinity, exclusiveMinimum: -Infinity };
-const CEILINGS = ["maxLength", "maxItems", "maximum", "exclusiveMaximum"] as const;
+/** Whether a new bound cuts off a value that the old schema reached. */
+const CUTS_OFF = {
+  minLength: (bound, { minLength = 0 }) => bound > minLength,
+  maxLength: (bound, { maxLength = Infinity }) => bound < maxLength,
+  minItems: (bound, { minItems = 0 }) => bound > minItems,
+  maxItems: (bound, { maxItems = Infinity }) => bound < maxItems,
+  minimum: (bound, { minimum = -Infinity, exclusiveMinimum = -Infinity }) =>
+    bound > minimum && bound > exclusiveMinimum,
+  maximum: (bound, { maximum = Infinity, exclusiveMaximum = Infinity }) => bound < maximum && bound < exclusiveMaximum,
+  exclusiveMinimum: (bound, { minimum = -Infinity, exclusiveMinimum = -Infinity }) =>
+    bound >= minimum && bound > exclusiveMinimum,
+  exclusiveMaximum: (bound, { maximum = Infinity, exclusiveMaximum = Infinity }) =>
+    bound <= maximum && bound < exclusiveMaximum,
+} satisfies Record<string, (bound: number, was: Schema) => boolean>;
+const BOUNDS = Object.keys(CUTS_OFF) as (keyof typeof CUTS_OFF)[];
+
 /** Whether one pattern takes all that another does cannot be told, so any change counts. */
 const RULES = ["pattern", "format", "notBlank", "references"] as const;
 
@@ -28,16 +41,14 @@ export function narrowings(was: Schema, now: Schema, path = ""): string[] {
 
 function stricterRules(was: Schema, now: Schema): string[] {
   const [before, after] = [listedValues(was), listedValues(now)];
-  // A list of values says exactly what was accepted, so a bound matters only where it cuts one of them off.
   if (before && after) {
     const dropped = without(before, after);
     return dropped.length > 0 ? [`no longer takes ${quoted(dropped)}`] : [];
   }
+  // A list of values says exactly what was accepted, so a bound matters only where it cuts one of them off.
   const reached = before ? { ...was, ...spanOf(before) } : was;
-  const floors = Object.entries(FLOORS) as [keyof typeof FLOORS, number][];
   const tighter = [
-    ...floors.flatMap(([bound, none]) => ((now[bound] ?? none) > (reached[bound] ?? none) ? bound : [])),
-    ...CEILINGS.filter((bound) => (now[bound] ?? Infinity) < (reached[bound] ?? Infinity)),
+    ...BOUNDS.filter((bound) => now[bound] !== undefined && CUTS_OFF[bound](now[bound], reached)),
     ...RULES.filter((rule) => now[rule] !== undefined && now[rule] !== was[rule]),
   ];
   return [

@@ -44,6 +44,9 @@ function binLosses({ softDelete: was }: RecordModel, { softDelete: now }: Record
 
 /** The stored values that have no place under `now`. Bounds apply to new writes only, so they lose nothing. */
 function misfits(was: Schema, now: Schema, path: string): string[] {
+  if (was.anyOf) return was.anyOf.flatMap((form) => misfits(form, now, path));
+  if (now.anyOf?.every((form) => misfits(was, form, path).length > 0))
+    return [`Stored values of ${path} may be ${typeName(was)}, and fit none of its forms.`];
   if (!typeFits(was, now)) return [`Stored values of ${path} are ${typeName(was)}, and not ${typeName(now)}.`];
   if (was.items && now.items) return misfits(was.items, now.items, path);
   if (now.properties) return fieldMisfits(was, now, path);

@@ -20,6 +20,10 @@ export function nameOf({ tool, type }: Call): string {
   return type === undefined ? tool.name : `${tool.name} (type ${type})`;
 }
 
+export function neededCells({ needs }: Call): string {
+  return needs.join(" and ") || "no cell";
+}
+
 /** The cells of a role, or nothing if the policy has no such role. */
 export function cellsOf({ roles }: Policy, role: string | undefined): readonly Cell[] | undefined {
   return role !== undefined && Object.hasOwn(roles, role) ? roles[role] : undefined;

@@ -1,7 +1,7 @@
 import type { Cell, Verb } from "../../runtime/definition/policy.js";
 import { resourceOf } from "../language/tool.js";
 import type { Model, ToolModel } from "../model/model.js";
-import { type Call, callsOf, cellsOf, lackedCells, switchesOver } from "./calls.js";
+import { type Call, callsOf, cellsOf, lackedCells, neededCells, switchesOver } from "./calls.js";
 import type { Explanation, Reason, Verdict } from "./explanation.js";
 import { seenFields } from "./seen-fields.js";
 import type { SpecLines } from "./spec-lines.js";
@@ -20,7 +20,7 @@ export function explainTool(tool: ToolModel, roles: readonly string[], model: Mo
 }
 
 function rulesOf({ name, action, external }: ToolModel, calls: Call[], { records }: Model, lines: SpecLines): Reason[] {
-  const needs = calls.map((call) => call.needs.join(" and ") || "no cell").join(" or ");
+  const needs = calls.map(neededCells).join(" or ");
   const resources = new Set(calls.flatMap((call) => call.needs.map(resourceOf)));
   const rows = records
     .filter((record) => resources.has(record.name))

@@ -82,6 +82,7 @@ describe("harmless", () =>
     ["version: 1.0.0", "version: 1.1.0"],
     ["maxLength: 200", "maxLength: 500"],
     ["clip: 100", "clip: 200"],
+    ["maximum: 4", "exclusiveMaximum: 5"],
     [", clip: 100", ""],
     [
       "      internal?:",
@@ -120,6 +121,7 @@ describe("breaks a client", () =>
       "breaking tool list",
     ],
     ["[title, status, priority,", "[title, status,", "breaking tool get: The result's priority is removed."],
+    ["maximum: 4", "exclusiveMaximum: 4", "breaking tool add: The argument priority now has exclusiveMaximum 4"],
     ["clip: 100", "clip: 50", "breaking tool get: The result's page is now clipped at 50."],
     [", revealTo: [lead]", "", "breaking tool get: The result's phone is now masked for lead."],
     ["list: ticket,", "list: ticket, order: title,", "breaking tool list: Its order was -createdAt, and is now title."],
@@ -159,7 +161,7 @@ describe("widens access", () =>
     [
       "  bill:",
       "  peek: { description: X., read: draft }\n  bill:",
-      "widening role lead: Can now call peek: the call is new.",
+      "widening role lead: Can now call peek: the call is new, and needs read:draft.",
     ],
     [
       "default: false",
@@ -254,4 +256,10 @@ test("several servers are paired by name", () => {
     { server: "b", kind: "breaking" },
     { server: "c", kind: "widening" },
   ]);
+});
+
+test("a stored union that loses a form loses data", () => {
+  const stored = (forms: string) => [modelOf(`records: { book: { fields: { code: { anyOf: [${forms}] } } } }`)];
+  expect(diffSpecs(stored("string, integer"), stored("boolean, number, string"))).toEqual([]);
+  expect(diffSpecs(stored("string, integer"), stored("string, boolean"))).toMatchObject([{ kind: "data-loss" }]);
 });

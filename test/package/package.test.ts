@@ -49,3 +49,26 @@ test("a deployed server loads neither the generator nor a test tool", async () =
     /\/dist\/(generator|cli|runtime\/testing)\/|\/node_modules\/@?(ts-morph|typescript|esbuild|biomejs|vitest|fast-check|yaml|modelcontextprotocol\/(sdk|client))\//;
   expect(loaded.filter((script) => forbidden.test(script))).toEqual([]);
 });
+
+test("the public surface is just this, since each name is kept for good", async () => {
+  expect(Object.keys(manifest.exports).toSorted()).toEqual([
+    "./package.json",
+    "./runtime",
+    "./spec.schema.json",
+    "./testing",
+  ]);
+  expect(Object.keys(await import("toolwright/testing"))).toEqual(["conformance"]);
+  expect(Object.keys(await import("toolwright/runtime")).toSorted()).toEqual([
+    "MapOf",
+    "Nullable",
+    "ToolError",
+    "Type",
+    "defineRecord",
+    "defineServer",
+    "defineTool",
+    "openServer",
+    "runCommandLine",
+    "runFrontEnd",
+    "verbs",
+  ]);
+});

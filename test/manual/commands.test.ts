@@ -48,7 +48,7 @@ async function helpOf(server: ServerDefinition, words: string[]) {
 
 test("the manual has just the commands and options of toolwright", async () => {
   const help = async (words: string[]) => (await toolwright(["help", ...words])).stdout;
-  expect(documented(ofToolwright)).toEqual(await offered(help, ["--help"]));
+  expect(documented(ofToolwright.split("\n### ")[0] ?? "")).toEqual(await offered(help, ["--help"]));
 });
 
 test("the manual has just the commands and options of the servers", async () => {

@@ -259,7 +259,9 @@ test("several servers are paired by name", () => {
 });
 
 test("a stored union that loses a form loses data", () => {
-  const stored = (forms: string) => [modelOf(`records: { book: { fields: { codes: { values: { anyOf: [${forms}] } } } } }`)];
+  const stored = (forms: string) => [
+    modelOf(`records: { book: { fields: { codes: { values: { anyOf: [${forms}] } } } } }`),
+  ];
   expect(diffSpecs(stored("string, integer"), stored("boolean, number, string"))).toEqual([]);
   expect(diffSpecs(stored("string, integer"), stored("string, boolean"))).toMatchObject([{ kind: "data-loss" }]);
 });

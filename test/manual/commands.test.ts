@@ -11,6 +11,9 @@ import { toolwright } from "../harness/processes.js";
 
 type Options = Record<string, string[]>;
 
+// Each run of a command line listens for a closed output.
+process.stdout.setMaxListeners(0);
+
 const [, ofToolwright = "", ...ofServers] = readFileSync(join(ROOT, "docs/commands.md"), "utf8").split(/^## /m);
 
 /** The options of each command, from the first cells of a page's tables. */

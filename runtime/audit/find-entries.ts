@@ -3,7 +3,7 @@ import type { Store } from "../store/store.js";
 import type { AuditRow } from "../store/tables.js";
 import type { Share } from "./audit-log.js";
 
-type Found = Selectable<AuditRow>;
+export type Found = Selectable<AuditRow>;
 
 export interface EntryFilter extends Partial<Pick<Found, "account" | "caller" | "tool" | "outcome">> {
   readonly since?: string;

@@ -32,9 +32,14 @@ export class Exchange {
     this.place = placeOf(request, options);
   }
 
-  /** Whether a page is refreshing itself, which is no activity of a person. */
+  /** Whether a page is refreshing itself. */
   get isLive(): boolean {
     return this.request.get("X-Live") !== undefined;
+  }
+
+  /** Whether a person is at work, which a page that refreshes itself must say. */
+  get isActivity(): boolean {
+    return !this.isLive || this.request.get("X-Live") === "typing";
   }
 
   cookie(name: CookieName): string | undefined {

@@ -23,7 +23,7 @@ export async function servePage(exchange: Exchange, layout: Layout, page: Page, 
     }
     const sent = method === "post" ? await readPost(exchange, page, visitor) : { form: {}, files: {} };
     isChecked = true;
-    if (!visitor.account && !exchange.isLive) host.vault.touch();
+    if (!visitor.account && exchange.isActivity) host.vault.touch();
     const visit: OwnVisit = {
       account: visitor.account?.name ?? OWNER_ACCOUNT,
       as: visitor.account,

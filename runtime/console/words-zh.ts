@@ -179,6 +179,7 @@ export const CHINESE: Readonly<Record<string, string>> = {
   Cancel: "取消",
   Add: "添加",
   Remove: "移除",
+  "No longer there": "已不存在",
   Reveal: "显示",
   Yes: "是",
   No: "否",

@@ -56,8 +56,14 @@ function replace(element, next) {
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
+// Writing a long text is not being idle, and a lock would take the text with it.
+let hasTyped = false;
+on("input", "form", () => {
+  hasTyped = true;
+});
+
 async function refresh(element) {
-  const response = await fetch(element.dataset.live || location.href, { headers: { "X-Live": "1" } });
+  const response = await fetch(element.dataset.live || location.href, { headers: { "X-Live": hasTyped ? "typing" : "idle" } });
   // The session has ended, perhaps with a lock, and what is on the screen must go with it.
   if (response.status === 401) return location.reload();
   const next = (await parse(response)).getElementById(element.id);
@@ -69,7 +75,9 @@ async function refresh(element) {
 }
 
 async function keepLive() {
-  await Promise.allSettled([...all("[data-live]")].map(refresh));
+  const refreshing = [...all("[data-live]")].map(refresh);
+  hasTyped = false;
+  await Promise.allSettled(refreshing);
   setTimeout(keepLive, LIVE_EVERY_MS);
 }
 

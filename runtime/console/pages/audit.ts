@@ -1,4 +1,4 @@
-import { auditedCallers, findEntries } from "../../audit/find-entries.js";
+import { auditedCallers, type Found, findEntries } from "../../audit/find-entries.js";
 import type { Page } from "../page.js";
 
 const PAGE = 50;
@@ -41,11 +41,15 @@ export const AUDIT_PAGE: Page = {
         tools: [...host.tools.keys()],
         outcomes: OUTCOMES,
         periods: PERIODS,
-        entries: found
-          .slice(0, PAGE)
-          .map((entry) => ({ ...entry, ...OUTCOMES.find(({ outcome }) => outcome === entry.outcome) })),
+        entries: found.slice(0, PAGE).map(described),
         older: last && `${last.time}_${last.tick}`,
       },
     };
   },
 };
+
+/** A caller is written as a name, and then in brackets its program or token. */
+function described(entry: Found): object {
+  const [who, ...by] = entry.caller.split(/ (?=\()/);
+  return { ...entry, ...OUTCOMES.find(({ outcome }) => outcome === entry.outcome), who, by: by.join(" ") };
+}

@@ -1,13 +1,12 @@
 import type { Answer, View } from "../../definition/console.js";
-import { hasSearchableText } from "../../guards/search-texts.js";
 import type { Host } from "../../host/host.js";
 import type { StoredRow } from "../../records/stored-records.js";
-import { isValues, own, pick, type Schema, type Values } from "../../schema/schema.js";
+import { isValues, own, type Schema, type Values } from "../../schema/schema.js";
 import { ToolError } from "../../tool-error.js";
 import { STATUS } from "../failure.js";
 import { pluralOf, wordsOf } from "../language.js";
 import type { OwnVisit, Page } from "../page.js";
-import { recordsFor } from "../records/as-visitor.js";
+import { recordsFor, visibleRow } from "../records/as-visitor.js";
 import { formControls } from "../records/form-controls.js";
 import { changesOf, formValues } from "../records/form-values.js";
 import { customPages, iconOf, listPathOf, type Reach, requireReach } from "../records/reach.js";
@@ -24,7 +23,7 @@ export const RECORD_PAGES: readonly Page[] = [
     async get(visit, { host }) {
       const reach = reachOf(host, visit, "create");
       // A link may fill in a field, such as the one that its page lists by.
-      return formView(host, visit, reach, reach.create, pick(visit.query, Object.keys(visit.query)));
+      return formView(host, visit, reach, reach.create, visit.query);
     },
     post: (visit, { host }) => create(host, visit),
   },
@@ -74,25 +73,19 @@ function pathOf({ record, id }: StoredRow): string {
   return `/records/${record}/${encodeURIComponent(id)}`;
 }
 
-/** The row with only the fields that the visitor may read, and only the secrets that are revealed to them. */
-function visible(host: Host, { as }: OwnVisit, { record, read }: Reach, row: StoredRow): StoredRow {
-  const fields = as ? host.guards.mask(record.fields, row.fields, as.role) : row.fields;
-  return { ...row, fields: pick(fields, Object.keys(read?.properties ?? {})) };
-}
-
 async function readRow(host: Host, visit: OwnVisit, reach: Reach): Promise<StoredRow> {
   const { name } = reach.record;
   const row = await recordsFor(host, visit.as, "read", [`read:${name}`]).read(name, visit.params.id ?? "");
-  return visible(host, visit, reach, row);
+  return visibleRow(host, visit.as, reach, row);
 }
 
 async function listView(host: Host, visit: OwnVisit): Promise<Answer> {
   const { as, query, t } = visit;
   const reach = reachOf(host, visit);
-  const { record, read } = reach;
+  const { record, read, canSearch } = reach;
   const listAt = customPages(host, record).listAt;
   if (listAt) return { redirect: listAt };
-  const options = { query: query.q?.trim(), cursor: query.cursor, limit: PAGE };
+  const options = { query: canSearch ? query.q?.trim() : undefined, cursor: query.cursor, limit: PAGE };
   const page = read && (await recordsFor(host, as, "list", [`read:${record.name}`]).list([record.name], options));
   return {
     view: "console/records",
@@ -103,12 +96,11 @@ async function listView(host: Host, visit: OwnVisit): Promise<Answer> {
       icon: iconOf(host, record),
       query,
       canCreate: reach.create !== undefined,
-      canSearch: read && hasSearchableText(read),
+      canSearch,
       nextCursor: page?.nextCursor,
-      items: page?.items.map((row) => ({
-        ...row,
-        summary: summaryOf(record, visible(host, visit, reach, row).fields, t),
-      })),
+      items: page?.items
+        .map((row) => visibleRow(host, as, reach, row))
+        .map((row) => ({ ...row, summary: summaryOf(record, row.fields, t) })),
     },
   };
 }

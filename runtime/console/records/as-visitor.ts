@@ -4,8 +4,9 @@ import type { Tool } from "../../definition/tool.js";
 import type { Host } from "../../host/host.js";
 import { callInProcess } from "../../pipeline/call-in-process.js";
 import { type Access, OWNER_ACCOUNT } from "../../records/access.js";
-import { type AnyRecords, storedRecords, withAccess } from "../../records/stored-records.js";
-import type { Schema } from "../../schema/schema.js";
+import { type AnyRecords, type StoredRow, storedRecords, withAccess } from "../../records/stored-records.js";
+import { own, pick, type Schema } from "../../schema/schema.js";
+import type { Reach } from "./reach.js";
 
 const NO_INPUT: Schema = { type: "object", properties: {} };
 
@@ -19,6 +20,13 @@ export function recordsFor(
   return storedRecords(host, (step) =>
     account ? asCall(host, account, `console.${action}`, needs, step) : withAccess(host, OWNER_ACCOUNT, step),
   );
+}
+
+/** The row with only the fields that the visitor may read, and only the secrets that are revealed to them. */
+export function visibleRow(host: Host, account: Account | undefined, { record, read }: Reach, row: StoredRow): StoredRow {
+  const masked = account ? host.guards.mask(record.fields, row.fields, account.role) : row.fields;
+  const fields = pick(masked, Object.keys(read?.properties ?? {}));
+  return { ...row, fields, title: own(fields, record.titleField ?? "") === undefined ? row.id : row.title };
 }
 
 async function asCall<T>(

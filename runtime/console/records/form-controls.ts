@@ -60,7 +60,7 @@ function controlOf(field: Schema, value: unknown, slot: Slot, setting: FormSetti
   if (options) {
     const known = new Map(options);
     // A value that is no longer a choice stays until it is changed.
-    if (text !== "" && !known.has(text)) known.set(text, text);
+    if (text !== "" && !known.has(text)) known.set(text, field.enum ? text : setting.t("No longer there"));
     const listed = [...known].map(([choice, label]) => ({ value: choice, label, isSelected: choice === text }));
     return { ...common, select: { options: listed, hasBlank: !slot.isRequired || text === "" } };
   }

@@ -16,6 +16,8 @@ export interface Reach {
   readonly read?: Schema;
   readonly create?: Schema;
   readonly update?: Schema;
+  /** A search goes through all searchable text, so it is only for those who may read all of that. */
+  readonly canSearch: boolean;
   readonly canDelete: boolean;
   readonly hasBin: boolean;
 }
@@ -61,7 +63,8 @@ function reachOf({ server }: Host, account: Account | undefined, record: RecordD
   const part = (verb: Verb, isWanted: (name: string, field: Schema) => boolean): Schema | undefined => {
     const tools = toolsOf(verb);
     const named = tools.flatMap(({ input, output }) => namesIn(verb === "read" ? output : input, record.name));
-    const isSearched = (field: Schema) => verb === "read" && (field.searchable || hasSearchableText(field));
+    // The snippets of a search tool show what is searchable.
+    const isSearched = (field: Schema) => verb === "read" && named.includes("snippet") && isSearchable(field);
     const fields = fieldsOf(record.fields).filter(
       ([name, field]) => isWanted(name, field) && (isFree(verb) || named.includes(name) || isSearched(field)),
     );
@@ -69,6 +72,7 @@ function reachOf({ server }: Host, account: Account | undefined, record: RecordD
   };
 
   const read = part("read", () => true);
+  const searchable = fieldsOf(record.fields).filter(([, field]) => isSearchable(field));
   const canDelete = isFree("delete") || toolsOf("delete").length > 0;
   const isChangeable = (name: string, field: Schema): boolean =>
     !field.readOnly && !field.immutable && name !== record.key && own(read?.properties, name) !== undefined;
@@ -77,9 +81,14 @@ function reachOf({ server }: Host, account: Account | undefined, record: RecordD
     read,
     create: part("create", (_, field) => !field.readOnly),
     update: read && part("update", isChangeable),
+    canSearch: searchable.length > 0 && searchable.every(([name]) => own(read?.properties, name)),
     canDelete,
     hasBin: Boolean(read && canDelete && record.softDelete),
   };
+}
+
+function isSearchable(field: Schema): boolean {
+  return field.searchable ?? hasSearchableText(field);
 }
 
 /** The names of a record's fields that a tool takes or gives: at the top, in `items`, or in the record's own `item`. */

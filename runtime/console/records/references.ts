@@ -5,7 +5,7 @@ import { ToolError } from "../../tool-error.js";
 import { recordsFor } from "./as-visitor.js";
 import { reachableRecords } from "./reach.js";
 
-/** For each record that is referred to, the titles of its rows by their ids. */
+/** For each record that is referred to, the titles of its rows by their ids. One that is gone has none. */
 export type Titles = ReadonlyMap<string, ReadonlyMap<string, string>>;
 
 const MOST_CHOICES = 500;
@@ -48,6 +48,7 @@ export async function referenceTitles(
         known.set(id, (await recordsFor(host, account, "read", [`read:${target}`]).read(target, id)).title);
       } catch (error) {
         if (!(error instanceof ToolError && error.code === "not_found")) throw error;
+        known.set(id, "");
       }
     }
   }

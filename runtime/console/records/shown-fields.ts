@@ -36,6 +36,7 @@ function shownValue(field: Schema, value: unknown, holder: Values, path: string,
   if (isFreeForm(field)) return { json: JSON.stringify(value, null, 2) };
   const text = String(value);
   const title = setting.titles.get(field.references ?? "")?.get(text);
+  if (title === "") return { badge: setting.t("No longer there") };
   if (title !== undefined) return { link: { record: field.references, id: text, title } };
   if (holds(field.html, holder)) return { html: inertHtml(text), isWide: true };
   if (field.format === "date-time") return { instant: text };
@@ -77,7 +78,7 @@ function inertHtml(html: string): string {
       "*": (tagName, { style, ...attribs }) => {
         const { src = "", alt } = attribs;
         const link = { rel: "noopener noreferrer", target: "_blank" };
-        if (tagName === "img" && !/^data:/i.test(src)) return { tagName: "span", attribs: {}, text: `[${alt || src}]` };
+        if (tagName === "img" && !/^data:/i.test(src)) return { tagName, attribs: { alt: alt || src } };
         return {
           tagName,
           attribs: { ...attribs, ...(style && { "data-style": style }), ...(tagName === "a" && link) },

@@ -15,7 +15,7 @@ export function pipeConfigurations({ host, options }: Exchange, token: string): 
   const variable = pipe?.tokenEnv ?? "";
   const words = [...(options.frontEnd ?? [...host.launcher, "stdio"]), "--data", host.data];
   const server = { command: words[0], args: words.slice(1), env: { [variable]: token } };
-  const command = ["claude", "mcp", "add", name, "--env", `${variable}=${token}`, "--", ...words];
+  const command = ["claude", "mcp", "add", "--scope", "user", name, "--env", `${variable}=${token}`, "--", ...words];
   return [
     { client: "Claude Desktop", file: "claude_desktop_config.json", text: json({ mcpServers: { [name]: server } }) },
     ...editors(name, server, "stdio", command),

@@ -85,15 +85,25 @@ it("runs no script from stored text, and loads nothing from elsewhere", async ()
   const asked: string[] = [];
   bare.on("request", (request) => asked.push(request.url()));
   const paths = ["/items", "/items?q=script", "/audit", `/records/memo/${memo}`, `/records/memo/${memo}/edit`];
-  for (const path of [...paths, `/records/diary/${markdown}`, `/records/diary/${markdown}/edit`, `/records/diary/${diary}`]) {
+  for (const path of [
+    ...paths,
+    `/records/diary/${markdown}`,
+    `/records/diary/${markdown}/edit`,
+    `/records/diary/${diary}`,
+  ]) {
     expect((await bare.goto(address + path))?.status(), path).toBe(200);
-    expect(await bare.evaluate("[globalThis.ran, document.querySelectorAll('main script, [onerror], [onload]').length]"), path).toEqual([undefined, 0]);
+    expect(
+      await bare.evaluate("[globalThis.ran, document.querySelectorAll('main script, [onerror], [onload]').length]"),
+      path,
+    ).toEqual([undefined, 0]);
   }
   expect(asked.filter((url) => !url.startsWith(address))).toEqual([]);
   await bare.close();
 
   await page.goto(`${address}/records/diary/${diary}`);
-  expect(await page.getByText("Styled").evaluate((styled) => [getComputedStyle(styled).color, styled.className])).toEqual(["rgb(1, 2, 3)", ""]);
+  expect(
+    await page.getByText("Styled").evaluate((styled) => [getComputedStyle(styled).color, styled.className]),
+  ).toEqual(["rgb(1, 2, 3)", ""]);
   expect(await page.getByText("link", { exact: true }).getAttribute("href")).toBeNull();
 });
 
@@ -101,7 +111,10 @@ it("makes a memo, and reveals and copies a secret that is not in its page", asyn
   await page.goto(`${address}/records/memo/new`);
   await page.getByLabel("Name").fill("Bank");
   await page.getByLabel("Type").selectOption({ label: "Bank card" });
-  for (const [label, value] of [["Wrong", "row"], ["Password", " two\nlines "]] as const) {
+  for (const [label, value] of [
+    ["Wrong", "row"],
+    ["Password", " two\nlines "],
+  ] as const) {
     await button("Add").click();
     await page.keyboard.type(label);
     await page.getByLabel("Value").last().fill(value);
@@ -134,7 +147,12 @@ it("ticks, stars, deletes and restores a todo", async () => {
 
 it("fits a phone, in Chinese and in the dark", async () => {
   const storageState = await page.context().storageState();
-  const phone = await newPage({ storageState, locale: "zh-CN", colorScheme: "dark", viewport: { width: 360, height: 720 } });
+  const phone = await newPage({
+    storageState,
+    locale: "zh-CN",
+    colorScheme: "dark",
+    viewport: { width: 360, height: 720 },
+  });
   for (const path of ["/items", "/records/memo/new", "/access", "/audit", "/bin", "/security"]) {
     await phone.goto(address + path);
     expect(await phone.locator("h1").textContent(), path).toMatch(/\p{Script=Han}/u);

@@ -10,8 +10,10 @@ let owner: Visitor;
 let ada: Visitor;
 
 const from = (address: string) => new Visitor(host.address, { "x-forwarded-for": address });
-const logIn = (visitor: Visitor, login: string, password = PASSWORD) => visitor.api("POST", "/auth/login", { login, password });
-const newToken = (visitor: Visitor, body: unknown = { name: "laptop", expiresInDays: 90 }) => visitor.api("POST", "/mcp/tokens", body);
+const logIn = (visitor: Visitor, login: string, password = PASSWORD) =>
+  visitor.api("POST", "/auth/login", { login, password });
+const newToken = (visitor: Visitor, body: unknown = { name: "laptop", expiresInDays: 90 }) =>
+  visitor.api("POST", "/mcp/tokens", body);
 
 beforeAll(async () => {
   host = await server.serve(["--trust-proxy"]);
@@ -23,8 +25,14 @@ describe("signing in", () => {
   it("gives a session for 30 days, which signing out ends", async () => {
     const visitor = new Visitor(host.address);
     const { json, headers } = await logIn(visitor, "ada");
-    expect(json).toEqual({ user: { login: "ada", name: "Ada", role: "reader" }, csrfToken: expect.any(String), expiresAt: expect.any(String) });
-    expect(headers["set-cookie"]).toEqual([expect.stringMatching(/^raindrop_session=.+; Max-Age=2592000; .*HttpOnly; SameSite=Lax$/)]);
+    expect(json).toEqual({
+      user: { login: "ada", name: "Ada", role: "reader" },
+      csrfToken: expect.any(String),
+      expiresAt: expect.any(String),
+    });
+    expect(headers["set-cookie"]).toEqual([
+      expect.stringMatching(/^raindrop_session=.+; Max-Age=2592000; .*HttpOnly; SameSite=Lax$/),
+    ]);
     expect((await visitor.api("GET", "/auth/session")).json).toEqual(json);
 
     const cookie = `raindrop_session=${visitor.cookies.get("raindrop_session")}`;
@@ -55,7 +63,9 @@ describe("signing in", () => {
     const visitor = new Visitor(host.address);
     const missing = await visitor.api("POST", "/auth/login", { login: ["ada"] });
     expect([missing.status, Object.keys(missing.json.error.fields)]).toEqual([422, ["login", "password"]]);
-    const broken = await visitor.send("POST", "/api/v1/auth/login", '{"password": hunter2', { "content-type": "application/json" });
+    const broken = await visitor.send("POST", "/api/v1/auth/login", '{"password": hunter2', {
+      "content-type": "application/json",
+    });
     expect(broken.status).toBe(400);
     expect(broken.html + host.output.stderr).not.toContain("hunter2");
     expect((await visitor.post("/api/v1/auth/login", { login: "ada", password: PASSWORD })).status).toBe(422);
@@ -67,7 +77,9 @@ describe("signing in", () => {
     const first = await owner.addAccount("cy", "reader");
     const second = new Visitor(host.address);
     await logIn(second, "cy");
-    expect((await first.submit("/accounts/password", { current: "wrong", password: "new", again: "new" })).status).toBe(401);
+    expect((await first.submit("/accounts/password", { current: "wrong", password: "new", again: "new" })).status).toBe(
+      401,
+    );
     await first.submit("/accounts/password", { current: PASSWORD, password: "new", again: "new" });
     expect((await first.api("GET", "/auth/session")).status).toBe(200);
     expect((await second.api("GET", "/auth/session")).status).toBe(401);
@@ -91,11 +103,17 @@ describe("tokens", () => {
     }
 
     const bearer = new Visitor(host.address, { authorization: `Bearer ${json.token}` });
-    expect((await bearer.api("GET", "/mcp/tokens")).json.error).toEqual({ code: "UNAUTHORIZED", message: expect.any(String), requestId: expect.any(String) });
+    expect((await bearer.api("GET", "/mcp/tokens")).json.error).toEqual({
+      code: "UNAUTHORIZED",
+      message: expect.any(String),
+      requestId: expect.any(String),
+    });
     const bob = await owner.addAccount("bob", "reader");
     expect((await bob.api("DELETE", `/mcp/tokens/${json.item.id}`)).status).toBe(404);
     expect((await bob.post(`/tokens/${json.item.id}/revoke`)).status).toBe(404);
-    expect((await ada.api("DELETE", `/mcp/tokens/${json.item.id}`, undefined, { "x-csrf-token": bob.csrf })).status).toBe(403);
+    expect(
+      (await ada.api("DELETE", `/mcp/tokens/${json.item.id}`, undefined, { "x-csrf-token": bob.csrf })).status,
+    ).toBe(403);
     expect((await ada.api("DELETE", `/mcp/tokens/${json.item.id}`)).status).toBe(204);
     await expect(client.raw("list_subscriptions")).rejects.toThrow();
   });

@@ -64,7 +64,9 @@ export class Visitor {
 
   /** As the owner, adds an account and returns a visitor who is signed in to it. */
   async addAccount(name: string, role: string) {
-    expect((await this.submit("/accounts", { name, password: PASSWORD, role })).text).toContain("The account is added.");
+    expect((await this.submit("/accounts", { name, password: PASSWORD, role })).text).toContain(
+      "The account is added.",
+    );
     const visitor = new Visitor(this.address);
     expect((await visitor.submit("/sign-in", { login: name, password: PASSWORD })).status).toBe(200);
     return visitor;

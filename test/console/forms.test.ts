@@ -21,11 +21,29 @@ const SCHEMA: Schema = {
 
 it("reads each kind of control by its schema, and lists in the order of the page", () => {
   const form = {
-    title: "007", count: "0", level: "2", "isOpen.shown": "", "flags.1.shown": "", "flags.0.checked": "on",
-    "grid.new1.0": "1.5", "grid.0.0": "2", "grid.0.1": "", "address.city": "Oslo", extra: '{"a":[1]}', "__proto__.x": "1", unknown: "1",
+    title: "007",
+    count: "0",
+    level: "2",
+    "isOpen.shown": "",
+    "flags.1.shown": "",
+    "flags.0.checked": "on",
+    "grid.new1.0": "1.5",
+    "grid.0.0": "2",
+    "grid.0.1": "",
+    "address.city": "Oslo",
+    extra: '{"a":[1]}',
+    "__proto__.x": "1",
+    unknown: "1",
   };
   expect(formValues(SCHEMA, form)).toEqual({
-    title: "007", count: 0, level: 2, isOpen: false, flags: [false, true], grid: [[1.5], [2]], address: { city: "Oslo" }, extra: { a: [1] },
+    title: "007",
+    count: 0,
+    level: 2,
+    isOpen: false,
+    flags: [false, true],
+    grid: [[1.5], [2]],
+    address: { city: "Oslo" },
+    extra: { a: [1] },
   });
 });
 

@@ -13,9 +13,13 @@ const server = TestServer.built("helpdesk");
 
 it("serves HTTPS with a certificate, and says what is wrong with a bad one", async () => {
   const [cert, key] = ["cert.pem", "key.pem"].map((name) => join(newFolder(), name)) as [string, string];
-  const request = "req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
+  const request =
+    "req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
   execFileSync("openssl", [...request.split(" "), "-out", cert, "-keyout", key], { stdio: "ignore" });
-  expect(await server.run(["serve", "--tls-cert", cert])).toMatchObject({ status: 2, stderr: expect.stringContaining("go together") });
+  expect(await server.run(["serve", "--tls-cert", cert])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("go together"),
+  });
   const swapped = await server.run(["serve", "--port", "0", "--tls-cert", key, "--tls-key", cert]);
   expect(swapped).toMatchObject({ status: 1, stderr: expect.stringContaining("must be a PEM certificate") });
 
@@ -23,7 +27,10 @@ it("serves HTTPS with a certificate, and says what is wrong with a bad one", asy
   const visitor = new Visitor(address, { origin: address }, readFileSync(cert));
   expect((await visitor.send("GET", "/healthz")).json).toEqual({ status: "ok" });
   const { headers } = await visitor.send("GET", (await server.ok(["console"])).slice(address.length));
-  expect([address, headers["set-cookie"]?.[0]]).toEqual([expect.stringMatching(/^https:/), expect.stringContaining("; Secure")]);
+  expect([address, headers["set-cookie"]?.[0]]).toEqual([
+    expect.stringMatching(/^https:/),
+    expect.stringContaining("; Secure"),
+  ]);
   await stop();
 });
 
@@ -35,14 +42,25 @@ it("refuses plain HTTP beyond loopback", async () => {
 it("answers to its public URL behind a proxy that takes a prefix off, and finishes a request on SIGTERM", async () => {
   const { address, stop } = await server.serve(["--public-url", "https://mcp.example.org/desk/"]);
   const visitor = new Visitor(address, { host: "mcp.example.org", origin: "https://mcp.example.org" });
-  const { headers } = await visitor.send("GET", (await server.ok(["console"])).replace("https://mcp.example.org/desk", ""));
-  expect([headers.location, headers["set-cookie"]?.[0]]).toEqual(["/desk/", expect.stringMatching(/Path=\/desk;.*Secure/)]);
+  const { headers } = await visitor.send(
+    "GET",
+    (await server.ok(["console"])).replace("https://mcp.example.org/desk", ""),
+  );
+  expect([headers.location, headers["set-cookie"]?.[0]]).toEqual([
+    "/desk/",
+    expect.stringMatching(/Path=\/desk;.*Secure/),
+  ]);
   expect((await visitor.open("/tokens")).text).toMatch(/href="\/desk\/assets.*https:\/\/mcp\.example\.org\/desk\/mcp/s);
 
   const port = Number(new URL(address).port);
   const [silent, socket] = [connect(port, "127.0.0.1"), connect(port, "127.0.0.1")];
   const body = JSON.stringify({ login: "nobody", password: PASSWORD });
-  const head = ["POST /api/v1/auth/login HTTP/1.1", "Host: localhost", "Content-Type: application/json", "Expect: 100-continue"];
+  const head = [
+    "POST /api/v1/auth/login HTTP/1.1",
+    "Host: localhost",
+    "Content-Type: application/json",
+    "Expect: 100-continue",
+  ];
   socket.write(`${head.join("\r\n")}\r\nContent-Length: ${body.length}\r\n\r\n`);
   await once(socket, "data");
   const reply = text(socket);

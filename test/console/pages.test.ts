@@ -36,8 +36,14 @@ describe("the way in", () => {
 
   it("leads on only to its own pages", async () => {
     const form = { login: "vi", password: "correct horse battery" };
-    const goneTo = async (next: string) => (await new Visitor(address).post("/sign-in", { ...form, next })).headers.location;
-    expect(await Promise.all(["/tokens", "//other.test", "/\\other.test", "https://other.test"].map(goneTo))).toEqual(["/tokens", "/", "/", "/"]);
+    const goneTo = async (next: string) =>
+      (await new Visitor(address).post("/sign-in", { ...form, next })).headers.location;
+    expect(await Promise.all(["/tokens", "//other.test", "/\\other.test", "https://other.test"].map(goneTo))).toEqual([
+      "/tokens",
+      "/",
+      "/",
+      "/",
+    ]);
   });
 
   it("sends a strict policy, and lets nothing be cached", async () => {
@@ -67,7 +73,13 @@ describe("the way in", () => {
     for (const path of ["/access", "/access/waiting", "/accounts", "/security"]) {
       expect((await supervisor.open(path)).status, path).toBe(403);
     }
-    const actions = ["/access", "/access/disable", "/access/clients/x/approve", "/access/clients/x/cells", "/switches/deletes"];
+    const actions = [
+      "/access",
+      "/access/disable",
+      "/access/clients/x/approve",
+      "/access/clients/x/cells",
+      "/switches/deletes",
+    ];
     for (const path of [...actions, "/accounts", "/security", "/security/idle", "/security/lock"]) {
       expect((await supervisor.post(path)).status, path).toBe(403);
     }
@@ -82,7 +94,12 @@ describe("the way in", () => {
 
 describe("an account's records", () => {
   it("are its own, with the cells of its role", async () => {
-    const { path, text } = await agent.submit("/records/ticket/new", { ...TICKET, "tags.7": "b", "tags.x": "", "tags.2": "a" });
+    const { path, text } = await agent.submit("/records/ticket/new", {
+      ...TICKET,
+      "tags.7": "b",
+      "tags.x": "",
+      "tags.2": "a",
+    });
     expect(text).toMatch(/Printer.*>b<.*>a</s);
     expect((await agent.open("/records/ticket?q=SMOKE")).text).toContain(path);
     expect((await supervisor.open(path)).status).toBe(404);
@@ -101,11 +118,16 @@ describe("an account's records", () => {
   });
 
   it("hold a secret in no page, and reveal it only to a role that may see it", async () => {
-    for (const [visitor, revealed] of [[agent, "****"], [supervisor, "555-0199"]] as const) {
+    for (const [visitor, revealed] of [
+      [agent, "****"],
+      [supervisor, "555-0199"],
+    ] as const) {
       const { path, text, html } = await visitor.submit("/records/ticket/new", TICKET);
       expect(text + (await visitor.open("/records/ticket")).text).not.toContain("555-0199");
       const updatedAt = versionOf((await visitor.open(`${path}/edit`)).html);
-      expect((await visitor.post(`${path}/secret`, { path: "customerPhone", _version: updatedAt })).html).toBe(revealed);
+      expect((await visitor.post(`${path}/secret`, { path: "customerPhone", _version: updatedAt })).html).toBe(
+        revealed,
+      );
       expect(html.includes("data-reveal")).toBe(visitor === supervisor);
     }
   });
@@ -138,7 +160,8 @@ describe("an account's records", () => {
   it("are audited, and an account sees only its own entries", async () => {
     await supervisor.submit("/records/ticket/new", { ...TICKET, subject: "Audited" });
     await supervisor.open("/records/ticket/none");
-    const shows = async (visitor: Visitor, query = "") => (await visitor.open(`/audit${query}`)).text.includes("Audited");
+    const shows = async (visitor: Visitor, query = "") =>
+      (await visitor.open(`/audit${query}`)).text.includes("Audited");
     expect([await shows(supervisor), await shows(owner), await shows(agent)]).toEqual([true, true, false]);
     expect(await shows(agent, "?caller=su+(console)")).toBe(false);
     expect(await shows(owner, "?caller=su+(console)&outcome=ok&hours=1")).toBe(true);
@@ -148,7 +171,8 @@ describe("an account's records", () => {
 
 it("pages through the audit log without a gap or a repeat", async () => {
   const reader = await owner.addAccount("pager", "viewer");
-  await Promise.all(Array.from({ length: 60 }, () => reader.open("/records/article")));
+  // Signing in has opened this list once already.
+  await Promise.all(Array.from({ length: 59 }, () => reader.open("/records/article")));
   const first = await reader.open("/audit");
   const second = await reader.open(/href="(\/audit\?before=[^"]+)"/.exec(first.text)?.[1] ?? "");
   expect([first, second].map(({ text }) => text.match(/console\.list/g)?.length)).toEqual([50, 10]);

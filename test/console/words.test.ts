@@ -12,8 +12,12 @@ it.each([
   ["runtime/console", CHINESE],
   ["servers/novara/console", { ...CHINESE, ...NOVARA }],
 ])("has Chinese for every text of %s", (folder, words) => {
-  const files = readdirSync(join(ROOT, folder), { recursive: true, encoding: "utf8" }).filter((name) => /\.(hbs|ts)$/.test(name));
-  const used = files.flatMap((name) => [...readFileSync(join(ROOT, folder, name), "utf8").matchAll(USES)].map(([, text]) => text as string));
+  const files = readdirSync(join(ROOT, folder), { recursive: true, encoding: "utf8" }).filter((name) =>
+    /\.(hbs|ts)$/.test(name),
+  );
+  const used = files.flatMap((name) =>
+    [...readFileSync(join(ROOT, folder, name), "utf8").matchAll(USES)].map(([, text]) => text as string),
+  );
   expect(used.length).toBeGreaterThan(20);
   expect(used.filter((text) => !words[text])).toEqual([]);
   for (const [english, chinese] of Object.entries(words)) expect(placeholders(chinese)).toEqual(placeholders(english));

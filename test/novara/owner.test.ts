@@ -18,7 +18,9 @@ beforeAll(async () => {
   ({ address } = host);
   owner = new Visitor(address);
   await owner.open(/\/sign-in\S+/.exec(host.output.stdout)?.[0] ?? "");
-  client = await server.connectStdio(/id="new-token"[^>]*>([^<]+)/.exec((await owner.submit("/access")).text)?.[1] ?? "");
+  client = await server.connectStdio(
+    /id="new-token"[^>]*>([^<]+)/.exec((await owner.submit("/access")).text)?.[1] ?? "",
+  );
   await Promise.all([client.call("list_items"), server.approve("editor")]);
 });
 
@@ -37,17 +39,34 @@ it("groups, stars and pins, and a memo that moves loses its marks", async () => 
   expect((await owner.open("/items?q=hunter2")).text).toContain("Nothing matches");
 
   // The owner sees the secret, and so may relabel it.
-  const form = { name: "Mail", type: "邮箱", groupId: "", "fields.0.label": "Hint", "fields.0.value": "hunter2-hunter2" };
+  const form = {
+    name: "Mail",
+    type: "邮箱",
+    groupId: "",
+    "fields.0.label": "Hint",
+    "fields.0.value": "hunter2-hunter2",
+  };
   await owner.submit(`/records/memo/${id}/edit`, form);
   expect(await read("memo", id)).toMatchObject({ isStarred: false, fields: [{ value: "hunter2-hunter2" }] });
   expect((await client.call("search_items", { query: "hunter2" })).items).toHaveLength(1);
 });
 
 it("ticks a todo's step, and keeps the ticks through an edit that leaves the steps alone", async () => {
-  const { id } = await client.call("create_todo", { title: "Trip", mainText: "Book", subTexts: ["Fly", "Sleep\r\nwell"] });
+  const { id } = await client.call("create_todo", {
+    title: "Trip",
+    mainText: "Book",
+    subTexts: ["Fly", "Sleep\r\nwell"],
+  });
   await owner.post(`/items/todo/${id}/tick`, { index: "2", step: "Sleep\r\nwell", checked: "on" });
-  expect((await owner.post(`/items/todo/${id}/tick`, { index: "1", step: "An older step", checked: "on" })).status).toBe(409);
-  await owner.submit(`/records/todo/${id}/edit`, { title: "Journey", mainText: "Book", "subTexts.0": "Fly", "subTexts.1": "Sleep\r\nwell" });
+  expect(
+    (await owner.post(`/items/todo/${id}/tick`, { index: "1", step: "An older step", checked: "on" })).status,
+  ).toBe(409);
+  await owner.submit(`/records/todo/${id}/edit`, {
+    title: "Journey",
+    mainText: "Book",
+    "subTexts.0": "Fly",
+    "subTexts.1": "Sleep\r\nwell",
+  });
   expect(await read("todo", id)).toMatchObject({ title: "Journey", checkedStates: [false, false, true] });
 });
 
@@ -67,7 +86,10 @@ it("restores from the bin, and the item is found again", async () => {
   expect(await server.json(["bin"])).toEqual([{ type: "note", id, title: "Draft", deletedAt: expect.any(String) }]);
   await server.ok(["bin", "restore", "note", id]);
   expect((await client.call("search_items", { query: "quokka" })).items).toHaveLength(1);
-  expect(await server.run(["bin", "restore", "note", id])).toMatchObject({ status: 1, stderr: expect.stringMatching(/^not_found/) });
+  expect(await server.run(["bin", "restore", "note", id])).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/^not_found/),
+  });
 });
 
 describe("export and import", () => {
@@ -77,10 +99,14 @@ describe("export and import", () => {
 
   it("carries everything over, secrets and bin too, and twice makes no duplicates", async () => {
     await client.call("create_memo", { name: "Card", type: "银行卡", keyInfo: "6222-0000" });
-    await owner.submit(`/records/note/${(await client.call("create_note", { title: "Gone", content: "x" })).id}/delete`);
+    await owner.submit(
+      `/records/note/${(await client.call("create_note", { title: "Gone", content: "x" })).id}/delete`,
+    );
     await server.ok(["export", "a.json"], { cwd });
     expect(statSync(join(cwd, "a.json")).mode & 0o777).toBe(0o600);
-    expect(itemsOf("a.json")).toContainEqual(expect.objectContaining({ fields: expect.objectContaining({ keyInfo: "6222-0000" }) }));
+    expect(itemsOf("a.json")).toContainEqual(
+      expect.objectContaining({ fields: expect.objectContaining({ keyInfo: "6222-0000" }) }),
+    );
 
     await other.ok(["import", "a.json"], { cwd });
     const resaved = `\ufeff${JSON.stringify(JSON.parse(readFileSync(join(cwd, "a.json"), "utf8")), null, 2).replaceAll("\n", "\r\n")}`;
@@ -96,7 +122,8 @@ describe("export and import", () => {
     await client.call("update_note", { id, title: "New" });
     await owner.submit(`/records/note/${id}/delete`);
     const note = itemsOf("a.json").find((item: { id: string }) => item.id === id);
-    const write = (items: object[]) => writeFileSync(join(cwd, "c.json"), JSON.stringify({ format: "novara-export", version: 1, items }));
+    const write = (items: object[]) =>
+      writeFileSync(join(cwd, "c.json"), JSON.stringify({ format: "novara-export", version: 1, items }));
 
     write([note, { ...note, id: crypto.randomUUID(), fields: { title: " ", content: "x" } }]);
     expect((await server.run(["import", "c.json"], { cwd })).stderr).toMatch(/Item 2 .*title: must not be blank/);
@@ -118,7 +145,9 @@ it("ends every session and link when a password is set, and at each lock", async
   expect((await owner.submit("/security", { password: PASSWORD, again: PASSWORD })).text).toContain("is encrypted");
   expect((await earlier.open("/items")).path).toMatch(/^\/sign-in/);
   expect((await earlier.open(link)).status).toBe(401);
-  expect((await owner.post("/security", { current: "wrong", password: "another one", again: "another one" })).status).toBe(401);
+  expect(
+    (await owner.post("/security", { current: "wrong", password: "another one", again: "another one" })).status,
+  ).toBe(401);
 
   await server.ok(["lock"]);
   expect(await client.refusal("list_items")).toMatch(/^locked/);

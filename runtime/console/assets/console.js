@@ -1,6 +1,7 @@
 // What a page asks for by its attributes. The content security policy allows no other script.
 
 const LIVE_EVERY_MS = 1000;
+const SUBMIT_WAIT_MS = 30_000;
 const TOAST_MS = 2000;
 const REVEALED_MS = 30_000;
 
@@ -62,8 +63,14 @@ on("input", "form", () => {
   hasTyped = true;
 });
 
+let submittedAt = 0;
+
 async function refresh(element) {
-  const response = await fetch(element.dataset.live || location.href, { headers: { "X-Live": hasTyped ? "typing" : "idle" } });
+  const response = await fetch(element.dataset.live || location.href, {
+    headers: { "X-Live": hasTyped ? "typing" : "idle" },
+  });
+  // Reloading would abandon a form that is on its way, such as the one that changes the password and so the session.
+  if (Date.now() - submittedAt < SUBMIT_WAIT_MS) return;
   // The session has ended, perhaps with a lock, and what is on the screen must go with it.
   if (response.status === 401) return location.reload();
   const next = (await parse(response)).getElementById(element.id);
@@ -97,6 +104,10 @@ on("submit", "form[data-inline]", (form, event) => {
     })
     .catch(() => toast(document.body.dataset.offline));
   lastPost = posting;
+});
+
+on("submit", "form", () => {
+  submittedAt = Date.now();
 });
 
 async function secretOf(form) {

@@ -23,7 +23,12 @@ export function recordsFor(
 }
 
 /** The row with only the fields that the visitor may read, and only the secrets that are revealed to them. */
-export function visibleRow(host: Host, account: Account | undefined, { record, read }: Reach, row: StoredRow): StoredRow {
+export function visibleRow(
+  host: Host,
+  account: Account | undefined,
+  { record, read }: Reach,
+  row: StoredRow,
+): StoredRow {
   const masked = account ? host.guards.mask(record.fields, row.fields, account.role) : row.fields;
   const fields = pick(masked, Object.keys(read?.properties ?? {}));
   return { ...row, fields, title: own(fields, record.titleField ?? "") === undefined ? row.id : row.title };

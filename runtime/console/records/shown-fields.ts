@@ -75,7 +75,7 @@ function inertHtml(html: string): string {
     },
     allowedSchemesAppliedToAttributes: [],
     transformTags: {
-      "*": (tagName, { style, ...attribs }) => {
+      "*": (tagName, { style, ...attribs }): sanitizeHtml.Tag => {
         const { src = "", alt } = attribs;
         const link = { rel: "noopener noreferrer", target: "_blank" };
         if (tagName === "img" && !/^data:/i.test(src)) return { tagName, attribs: { alt: alt || src } };

@@ -3,11 +3,12 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import type { Page } from "playwright-core";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { newPage } from "../harness/browser.js";
-import { PASSWORD, TestServer } from "../harness/server.js";
+import { ResidentServer } from "../harness/resident-server.js";
+import { PASSWORD } from "../harness/server.js";
 
 // The tests follow one owner from the first start, and so depend on their order.
 
-const server = TestServer.built("novara");
+const server = ResidentServer.built("novara");
 const client = new Client({ name: "<i>Assistant</i>", version: "1.0.0" });
 let address: string;
 let page: Page;

@@ -1,11 +1,12 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
-import { PASSWORD, TestServer } from "../harness/server.js";
+import { ResidentServer } from "../harness/resident-server.js";
+import { PASSWORD } from "../harness/server.js";
 import { Visitor } from "./browserless.js";
 
-const server = TestServer.built("raindrop");
-let host: Awaited<ReturnType<TestServer["serve"]>>;
+const server = ResidentServer.built("raindrop");
+let host: Awaited<ReturnType<ResidentServer["serve"]>>;
 let owner: Visitor;
 let ada: Visitor;
 

@@ -6,10 +6,12 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, it, vi } from "vitest";
 import { newFolder } from "../harness/folders.js";
+import { ResidentServer } from "../harness/resident-server.js";
 import { PASSWORD, TestServer } from "../harness/server.js";
 import { Visitor } from "./browserless.js";
 
 const server = TestServer.built("helpdesk");
+const newLink = () => ResidentServer.built("helpdesk", server.data).ok(["console"]);
 
 it("serves HTTPS with a certificate, and says what is wrong with a bad one", async () => {
   const [cert, key] = ["cert.pem", "key.pem"].map((name) => join(newFolder(), name)) as [string, string];
@@ -26,7 +28,7 @@ it("serves HTTPS with a certificate, and says what is wrong with a bad one", asy
   const { address, stop } = await server.serve(["--tls-cert", cert, "--tls-key", key]);
   const visitor = new Visitor(address, { origin: address }, readFileSync(cert));
   expect((await visitor.send("GET", "/healthz")).json).toEqual({ status: "ok" });
-  const { headers } = await visitor.send("GET", (await server.ok(["console"])).slice(address.length));
+  const { headers } = await visitor.send("GET", (await newLink()).slice(address.length));
   expect([address, headers["set-cookie"]?.[0]]).toEqual([
     expect.stringMatching(/^https:/),
     expect.stringContaining("; Secure"),
@@ -42,10 +44,7 @@ it("refuses plain HTTP beyond loopback", async () => {
 it("answers to its public URL behind a proxy that takes a prefix off, and finishes a request on SIGTERM", async () => {
   const { address, stop } = await server.serve(["--public-url", "https://mcp.example.org/desk/"]);
   const visitor = new Visitor(address, { host: "mcp.example.org", origin: "https://mcp.example.org" });
-  const { headers } = await visitor.send(
-    "GET",
-    (await server.ok(["console"])).replace("https://mcp.example.org/desk", ""),
-  );
+  const { headers } = await visitor.send("GET", (await newLink()).replace("https://mcp.example.org/desk", ""));
   expect([headers.location, headers["set-cookie"]?.[0]]).toEqual([
     "/desk/",
     expect.stringMatching(/Path=\/desk;.*Secure/),

@@ -1,8 +1,8 @@
 import { beforeAll, describe, expect, it } from "vitest";
-import { TestServer } from "../harness/server.js";
+import { ResidentServer } from "../harness/resident-server.js";
 import { Visitor } from "./browserless.js";
 
-const server = TestServer.built("helpdesk");
+const server = ResidentServer.built("helpdesk");
 let address: string;
 let owner: Visitor;
 let viewer: Visitor;

@@ -4,9 +4,10 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { Visitor } from "../console/browserless.js";
 import type { TestClient } from "../harness/clients.js";
 import { newFolder } from "../harness/folders.js";
+import { ResidentServer } from "../harness/resident-server.js";
 import { PASSWORD, TestServer } from "../harness/server.js";
 
-const server = TestServer.built("novara");
+const server = ResidentServer.built("novara");
 let address: string;
 let owner: Visitor;
 let client: TestClient;
@@ -94,7 +95,7 @@ it("restores from the bin, and the item is found again", async () => {
 
 describe("export and import", () => {
   const cwd = newFolder({ "letter.txt": "Dear Ada" });
-  const other = TestServer.built("novara");
+  const other = ResidentServer.built("novara");
   const itemsOf = (file: string) => JSON.parse(readFileSync(join(cwd, file), "utf8")).items;
 
   it("carries everything over, secrets and bin too, and twice makes no duplicates", async () => {
@@ -102,23 +103,24 @@ describe("export and import", () => {
     await owner.submit(
       `/records/note/${(await client.call("create_note", { title: "Gone", content: "x" })).id}/delete`,
     );
-    await server.ok(["export", "a.json"], { cwd });
+    // The host writes it, and has another working folder than the command.
+    await TestServer.built("novara", server.data).ok(["export", "a.json"], { cwd });
     expect(statSync(join(cwd, "a.json")).mode & 0o777).toBe(0o600);
     expect(itemsOf("a.json")).toContainEqual(
       expect.objectContaining({ fields: expect.objectContaining({ keyInfo: "6222-0000" }) }),
     );
 
-    await other.ok(["import", "a.json"], { cwd });
+    await other.ok(["import", join(cwd, "a.json")]);
     const resaved = `\ufeff${JSON.stringify(JSON.parse(readFileSync(join(cwd, "a.json"), "utf8")), null, 2).replaceAll("\n", "\r\n")}`;
     writeFileSync(join(cwd, "resaved.json"), resaved, "utf16le");
-    expect((await other.run(["import", "resaved.json"], { cwd })).stderr).toContain("Added 0, updated 0");
-    await other.ok(["export", "b.json"], { cwd });
+    expect((await other.run(["import", join(cwd, "resaved.json")])).stderr).toContain("Added 0, updated 0");
+    await other.ok(["export", join(cwd, "b.json")]);
     expect(itemsOf("b.json")).toEqual(itemsOf("a.json"));
   });
 
   it("keeps a newer change, brings back what was deleted, and imports nothing from a file with a bad item", async () => {
     const { id } = await client.call("create_note", { title: "Old", content: "x" });
-    await server.ok(["export", "a.json"], { cwd });
+    await server.ok(["export", join(cwd, "a.json")]);
     await client.call("update_note", { id, title: "New" });
     await owner.submit(`/records/note/${id}/delete`);
     const note = itemsOf("a.json").find((item: { id: string }) => item.id === id);
@@ -126,15 +128,15 @@ describe("export and import", () => {
       writeFileSync(join(cwd, "c.json"), JSON.stringify({ format: "novara-export", version: 1, items }));
 
     write([note, { ...note, id: crypto.randomUUID(), fields: { title: " ", content: "x" } }]);
-    expect((await server.run(["import", "c.json"], { cwd })).stderr).toMatch(/Item 2 .*title: must not be blank/);
+    expect((await server.run(["import", join(cwd, "c.json")])).stderr).toMatch(/Item 2 .*title: must not be blank/);
     expect(await client.refusal("read_item", { type: "note", id })).toMatch(/^not_found/);
     write([note]);
-    await server.ok(["import", "c.json"], { cwd });
+    await server.ok(["import", join(cwd, "c.json")]);
     expect(await read("note", id)).toMatchObject({ title: "New" });
   });
 
   it("writes over no other file", async () => {
-    expect((await server.run(["export", "letter.txt"], { cwd })).status).toBe(1);
+    expect((await server.run(["export", join(cwd, "letter.txt")])).status).toBe(1);
     expect(readFileSync(join(cwd, "letter.txt"), "utf8")).toBe("Dear Ada");
   });
 });

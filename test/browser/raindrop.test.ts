@@ -88,7 +88,7 @@ test("sign in, import, read, make a token, use it, revoke it", async () => {
 
 test("subscribe, page, mark, export and unsubscribe", async () => {
   await link("Feeds").click();
-  await page.getByLabel("Address of").fill(site.url("many"));
+  await page.getByLabel("Feed address").fill(site.url("many"));
   await button("Subscribe").click();
   await sees("31 unread entries");
   await link("Older").click();

@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
+import type { RequestListener } from "node:http";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { SDKS, type TestClient } from "../harness/clients.js";
 import { newFolder, ROOT, writeInto } from "../harness/folders.js";
@@ -96,6 +98,23 @@ test("a list refuses what it cannot take, and names the argument", async () => {
   }
 });
 
+test("a feed gives the same entries however it is saved or sent", async () => {
+  const text = readFileSync(join(CASES, "latin1.xml"), "latin1").replace(/ encoding="[^"]+"/, "");
+  const send =
+    (headers: Record<string, string>, body: Buffer): RequestListener =>
+    (_, response) =>
+      response.writeHead(200, headers).end(body);
+  const other = await startSite({
+    windows: `\uFEFF${text.replaceAll("\n", "\r\n")}`,
+    wide: Buffer.from(`\uFEFF${text}`, "utf16le"),
+    labelled: send({ "content-type": "text/html; charset=ISO-8859-1" }, Buffer.from(text, "latin1")),
+    packed: send({ "content-encoding": "gzip" }, gzipSync(text)),
+  });
+  await raindrop.ok(ann("subscribe", PRIVATE, ...Object.keys(other.pages).map(other.url)));
+  const { items } = await client.call("list_entries", { query: "CAFÉ" });
+  expect(items).toMatchObject(Array(5).fill({ title: "Café à Zürich" }));
+});
+
 test("a private address takes the flag, and a password in an address is not printed", async () => {
   site.pages.news = rss("News", item("first"));
   const url = site.url("news").replace("//", "//me:s3cret@");
@@ -127,8 +146,8 @@ test("the server fetches what an import has added, and refresh goes on past a fe
   site.pages.news = rss("News", item("second"), item("first"));
   expect(await raindrop.run(["refresh", PRIVATE])).toEqual({
     status: 1,
-    stdout: "Feeds refreshed: 13 of 14. New entries: 2.\n",
-    stderr: expect.stringMatching(/^Checked .*Checked 14 of 14\n[^\n]*: The site answered 404 Not Found[^\n]*\n$/s),
+    stdout: "Feeds refreshed: 17 of 18. New entries: 2.\n",
+    stderr: expect.stringMatching(/^Checked .*Checked 18 of 18\n[^\n]*: The site answered 404 Not Found[^\n]*\n$/s),
   });
   expect(await found("rewritten")).toBe(1);
 });
@@ -138,7 +157,7 @@ test("what is left after unsubscribing is exported, but for files", async () => 
   await raindrop.ok(ann("unsubscribe", items[0].feedId));
   expect(await client.refusal("get_entry", { entryId: items[0].entryId })).toMatch(/^not_found/);
   const { stdout, stderr } = await raindrop.run(ann("opml", "export"));
-  expect(stdout.match(/(?<=text=")[^"]+/g)).toEqual(["Broken", "News"]);
+  expect(stdout.match(/(?<=text=")[^"]+/g)).toEqual(["Broken", "News", ...Array(4).fill("Test feed")]);
   expect(stderr).toContain("files and not addresses: 11");
 });
 

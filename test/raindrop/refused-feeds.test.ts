@@ -31,7 +31,7 @@ const redirect =
 
 const REFUSED: Record<string, [page: string | Buffer | RequestListener, words: string]> = {
   large: [(_, response) => response.write(Buffer.alloc(MAX_FEED_BYTES + 1)), "larger than 10 MiB"],
-  slow: [(_, response) => response.write("<rss>"), "did not arrive within 3 seconds"],
+  slow: [(_, response) => response.write("<rss>"), "did not arrive within 0.2 seconds"],
   bomb: [
     (_, response) => {
       const member = gzipSync(Buffer.alloc(1024 * 1024));
@@ -56,11 +56,15 @@ beforeAll(async () => {
   vi.stubEnv("TMPDIR", downloads);
   for (const [name, [page]] of Object.entries(REFUSED)) site.pages[name] = page;
   site.pages.good = rss("Good", item("a"));
-  await reader.import(
-    "ann",
-    Object.keys(site.pages).map((name) => [name, site.url(name)]),
-  );
-  await refreshDue({ ...reader.context, flags: {} }, { isPublic, timeoutMs: 3000 });
+  const fetchAll = async (names: string[], timeoutMs?: number) => {
+    await reader.import(
+      "ann",
+      names.map((name) => [name, site.url(name)]),
+    );
+    await refreshDue({ ...reader.context, flags: {} }, { isPublic, timeoutMs });
+  };
+  await fetchAll(["slow"], 200);
+  await fetchAll(Object.keys(site.pages));
 });
 
 test.each(Object.entries(REFUSED))("%s is refused, and says why in both languages", async (name, [, words]) => {

@@ -7,12 +7,15 @@ import { newFolder } from "../harness/folders.js";
 import { TestServer } from "../harness/server.js";
 import { item, opml, rss, startSite } from "../raindrop/site.js";
 
-/** Resident bytes of a process and its children. Pages that they share count twice. */
-async function memoryOf(pid: number): Promise<number> {
-  const read = (name: string) => readFile(`/proc/${pid}/${name}`, "utf8").catch(() => "");
-  const [status, children] = await Promise.all([read("status"), read(`task/${pid}/children`)]);
-  const others = await Promise.all((children.match(/\d+/g) ?? []).map((child) => memoryOf(Number(child))));
-  return others.reduce((sum, bytes) => sum + bytes, Number(/VmRSS:\s*(\d+)/.exec(status)?.[1] ?? 0) * 1024);
+const read = (pid: number | string, name: string) => readFile(`/proc/${pid}/${name}`, "utf8").catch(() => "");
+const bytes = (status: string, name: string) => Number(new RegExp(`${name}:\\s*(\\d+)`).exec(status)?.[1] ?? 0) * 1024;
+
+/** Resident bytes of the server and its parser. Both map Node's own code, which is in memory once. */
+async function memoryOf(pid: number) {
+  const child = (await read(pid, `task/${pid}/children`)).trim();
+  const [server, parser] = await Promise.all([read(pid, "status"), child && read(child, "status")]);
+  const sum = bytes(server, "VmRSS") + bytes(parser, "VmRSS");
+  return { sum, together: sum - bytes(parser, "RssFile") };
 }
 
 /** Escaped HTML with a character beyond Latin-1, which doubles what the text takes in memory. */
@@ -41,10 +44,11 @@ test("a server fetches 1,000 feeds, large, slow and bombs among them, in 300 MB,
   await raindrop.ok(["opml", "import", "--account", "ann", join(folder, "all.opml")]);
   const served = await raindrop.serve(["--allow-private-feeds"]);
   const client = await raindrop.connect(served.url, token);
-  let peak = 0;
+  const peak = { together: 0, sum: 0 };
   const sampling = setInterval(async () => {
-    const bytes = await memoryOf(served.pid);
-    peak = Math.max(peak, bytes);
+    const { together, sum } = await memoryOf(served.pid);
+    peak.together = Math.max(peak.together, together);
+    peak.sum = Math.max(peak.sum, sum);
   }, 25);
 
   const newest = new Set<string>();
@@ -64,11 +68,10 @@ test("a server fetches 1,000 feeds, large, slow and bombs among them, in 300 MB,
     clearInterval(sampling);
   }
 
-  console.info(
-    `Peak of the server and its parser: ${Math.round(peak / 1e6)} MB. Slowest call: ${Math.round(slowest)} ms.`,
-  );
-  expect(peak).toBeGreaterThan(50e6);
-  expect(peak).toBeLessThan(300e6);
+  const [together, sum] = [peak.together, peak.sum].map((size) => Math.round(size / 1e6));
+  console.info(`Peak: ${together} MB; ${sum} MB as a sum of RSS. Slowest call: ${Math.round(slowest)} ms.`);
+  expect(together).toBeGreaterThan(50);
+  expect(together).toBeLessThan(300);
   expect(newest.size, "answers from different stages of the refresh").toBeGreaterThan(3);
   expect(site.requests).toHaveLength(1000);
   expect(feeds.reduce((sum, { unreadCount }) => sum + unreadCount, 0)).toBe(989 * 3 + 2 * 5000);

@@ -33,7 +33,7 @@ export const PAGES_ZH: Readonly<Record<string, string>> = {
   "Subscribe to a feed, or import the OPML file from your present reader.":
     "添加订阅源，或导入现有阅读器的 OPML 文件。",
   "Add feeds": "添加订阅源",
-  "Address of an RSS, Atom or JSON feed": "RSS、Atom 或 JSON Feed 的地址",
+  "Feed address": "订阅源地址",
   Subscribe: "订阅",
   "Subscribed.": "已订阅。",
   Unsubscribe: "取消订阅",
@@ -50,7 +50,7 @@ export const PAGES_ZH: Readonly<Record<string, string>> = {
   "Nothing to refresh. A feed is fetched at most once a minute.": "无需刷新。每个订阅源每分钟最多抓取一次。",
   "Export OPML": "导出 OPML",
   "Import OPML": "导入 OPML",
-  "OPML file from another reader": "其他阅读器导出的 OPML 文件",
+  "OPML file": "OPML 文件",
   "Choose an OPML file.": "请选择 OPML 文件。",
   "Added {count} feed.|Added {count} feeds.": "已添加 {count} 个订阅源。",
   "Skipped {count}, for the reason below.|Skipped {count}, for the reasons below.": "跳过 {count} 项，原因如下。",

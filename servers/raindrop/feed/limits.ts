@@ -1,4 +1,3 @@
-import { Transform } from "node:stream";
 import { FeedError } from "./feed-error.js";
 
 export const MAX_FEED_BYTES: number = 10 * 1024 * 1024;
@@ -6,23 +5,12 @@ export const MAX_OPML_BYTES: number = 10 * 1024 * 1024;
 export const MAX_ENTRIES: number = 5000;
 export const MAX_NESTING: number = 128;
 
-function tooLarge(): FeedError {
+export function tooLarge(): FeedError {
   return new FeedError("The feed is larger than 10 MiB. Use a feed of the site's recent entries.");
 }
 
 export function checkSize(bytes: number): void {
   if (bytes > MAX_FEED_BYTES) throw tooLarge();
-}
-
-/** Passes bytes on, and fails at the chunk that passes the limit. */
-export function withinSize(): Transform {
-  let size = 0;
-  return new Transform({
-    transform(chunk: Buffer, _encoding, done) {
-      size += chunk.length;
-      done(size > MAX_FEED_BYTES ? tooLarge() : null, chunk);
-    },
-  });
 }
 
 export function checkEntryCount(count: number): void {

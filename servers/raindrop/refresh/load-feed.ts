@@ -8,8 +8,8 @@ import { pipeline } from "node:stream/promises";
 import { FeedError } from "../feed/feed-error.js";
 import { type BatchedFeed, createFeedParser } from "../feed/feed-parser.js";
 import { isFile } from "../feed/feed-url.js";
-import { withinSize } from "../feed/limits.js";
 import { type FetchOptions, type FetchResult, fetchFeed } from "../fetch/fetch-feed.js";
+import { passChunks } from "../fetch/pass-chunks.js";
 
 export interface LoadOptions extends FetchOptions {
   /** Only a command may read a file, since whoever runs one can read the file anyway. */
@@ -52,7 +52,7 @@ export async function loadFeed<T>(
 }
 
 async function copyFile(address: string, sink: Writable, { signal }: FetchOptions): Promise<FetchResult> {
-  await pipeline(createReadStream(new URL(address)), withinSize(), sink, { signal }).catch((cause) => {
+  await pipeline(createReadStream(new URL(address)), passChunks(), sink, { signal }).catch((cause) => {
     signal?.throwIfAborted();
     if (cause instanceof FeedError) throw cause;
     // The system's own message has the path, and this one is shown in the console.

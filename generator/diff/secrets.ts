@@ -1,5 +1,6 @@
 import type { Condition, Schema } from "../../runtime/schema/schema.js";
-import { quoted, without } from "./finding.js";
+import { conditionText, termsOf } from "../explain/condition-text.js";
+import { without } from "./finding.js";
 import { fieldPairs } from "./successors.js";
 import { fieldPath } from "./value-rules.js";
 
@@ -41,12 +42,4 @@ function lapse(rule: Rule, other: Rule): string | undefined {
   const isAlike = other?.field === rule.field && "is" in other === "is" in rule;
   const lapsed = without(termsOf(rule), isAlike ? termsOf(other) : []);
   return lapsed.length > 0 ? ` when ${conditionText(rule, lapsed)}` : undefined;
-}
-
-function termsOf(condition: Condition): readonly unknown[] {
-  return "is" in condition ? condition.is : condition.mentions;
-}
-
-export function conditionText(condition: Condition, terms: readonly unknown[] = termsOf(condition)): string {
-  return `${condition.field} ${"is" in condition ? "is" : "mentions"} ${terms.length > 1 ? "one of " : ""}${quoted(terms)}`;
 }

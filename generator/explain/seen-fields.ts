@@ -1,9 +1,9 @@
 import type { Schema } from "../../runtime/schema/schema.js";
-import { conditionText } from "../diff/secrets.js";
 import type { FieldSet } from "../language/field.js";
 import type { Path } from "../load/tree.js";
 import type { Model } from "../model/model.js";
 import type { Call } from "./calls.js";
+import { conditionText } from "./condition-text.js";
 import type { SeenField } from "./explanation.js";
 import { reachedFields } from "./reached-fields.js";
 import type { SpecLines } from "./spec-lines.js";

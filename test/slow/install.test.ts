@@ -65,7 +65,8 @@ async function expectBundledServers(install: string) {
     expect((await fetch(new URL(styles, address))).headers.get("content-type"), page).toContain("text/css");
     if (name === "raindrop") {
       const client = await server.connect(url, await server.account("ada"));
-      expect(await client.call("list_entries")).toEqual({ items: [], nextCursor: null });
+      await server.ok(["subscribe", "--account", "ada", join(ROOT, "test/cases/feeds/gbk.xml")]);
+      expect((await client.call("list_entries")).items).toMatchObject([{ title: "明天下午开会" }]);
     } else {
       const frontEnd = new TestServer([join(install, "node_modules/.bin/novara-mcp")], server.data);
       const client = await connectStdio(frontEnd.words("--token", await server.ok(["enable"])));

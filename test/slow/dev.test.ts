@@ -1,9 +1,9 @@
 import { readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { GREET, greeting, NOTES } from "../cli/project.js";
 import { newFolder, writeInto } from "../harness/folders.js";
 import { start, TOOLWRIGHT } from "../harness/processes.js";
-import { GREET, greeting, NOTES } from "./project.js";
 
 /** Lets every request in, so that the test needs no account. */
 const EXTENSION = 'export default { identify: () => ({ account: "ada", role: "writer" }) };';

@@ -10,11 +10,16 @@ const LINK_MINUTES = 15;
 
 /** A pipe host runs the commands itself, and may start locked. Any other is known to them only through the store. */
 const addresses = new WeakMap<Host, string>();
+const runsCommands = ({ server, database }: Host): boolean => server.catalogue.pipe !== undefined && !database;
 
 export async function announceConsole(host: Host, address: string): Promise<void> {
   addresses.set(host, address);
-  if (host.vault.isLocked()) return;
+  if (runsCommands(host)) return;
   await host.store.writer.transaction().execute((db) => writeMeta(db, "consoleAddress", address));
+}
+
+async function knownAddress(host: Host): Promise<string | undefined> {
+  return addresses.get(host) ?? (runsCommands(host) ? undefined : readMeta(host.store.reader, "consoleAddress"));
 }
 
 export async function ownerLink(host: Host, address: string): Promise<string> {
@@ -30,12 +35,14 @@ export const CONSOLE_COMMAND: Command<Host> = {
     if (url !== undefined && !/^https?:\/\/[^\s?#]+$/.test(url)) {
       throw new ToolError("invalid_arguments", "--url takes a whole address, such as https://mcp.example.org/admin.");
     }
-    const address = url ?? addresses.get(host) ?? (await readMeta(host.store.reader, "consoleAddress"));
+    const address = url ?? (await knownAddress(host));
     if (host.vault.isLocked() && address)
       return { text: address, note: "The vault is locked. Sign in there with its password." };
     if (host.vault.isLocked())
       throw new ToolError("unavailable", `No console is running. Start one with: ${host.commandLine("serve")}`);
-    const start = address ? "" : ` First start the server: ${host.commandLine(`serve --port ${HTTP_PORT}`)}`;
+    const start = address
+      ? ""
+      : ` Give its address as --url, or start it with: ${host.commandLine(`serve --port ${HTTP_PORT}`)}`;
     return {
       text: await ownerLink(host, address ?? `http://127.0.0.1:${HTTP_PORT}`),
       note: `The link works once, within ${LINK_MINUTES} minutes, while the server runs.${start}`,

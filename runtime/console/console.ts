@@ -88,7 +88,8 @@ export function consoleApp(host: Host, options: ConsoleOptions): Express {
   });
   app.use(async (error: unknown, request: Request, response: Response, _: NextFunction) => {
     const exchange = exchangeOf(request, response);
-    if (request.path.startsWith("/api/") || request.accepts("json", "html") !== "html") sendApiError(exchange, error);
+    if (/^\/(api|\.well-known)\//.test(request.path) || request.accepts("json", "html") !== "html")
+      sendApiError(exchange, error);
     else await sendErrorPage(exchange, layout, error);
   });
   return app;

@@ -28,6 +28,7 @@ tools:
 permissions:
   roles: { customer: { read: all, create: all } }
   defaultRole: customer
+  switches: { intake: { guards: create, default: true } }
 `,
   "refund.ts": "export default () => [];",
   "example.ts": example("ts"),
@@ -95,4 +96,10 @@ it("logs a page's failure, and does not show it", async () => {
   const { status, text } = await customer.open("/broken");
   expect([status, text.includes("the inner cause")]).toEqual([500, false]);
   await expect.poll(() => host.output.stderr).toContain("the inner cause");
+});
+
+it("gives the owner of a server without a pipe a page of switches", async () => {
+  expect((await owner.open("/switches")).html).toMatch(/id="switch-intake"[^>]* checked/);
+  await owner.post("/switches/intake");
+  expect((await customer.submit("/records/ticket/new", { title: "x" })).text).toContain("The switch intake is off.");
 });

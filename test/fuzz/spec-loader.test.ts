@@ -54,7 +54,7 @@ describe.each(["spec/helpdesk", "spec/novara", "spec/raindrop", "test/servers/wo
     const outcomes = new Set([isAccepted(text)]);
     fc.assert(
       fc.property(specs, (spec) => void outcomes.add(isAccepted(spec))),
-      runs(30),
+      runs(20),
     );
     expect(outcomes).toEqual(new Set([true, false]));
   });

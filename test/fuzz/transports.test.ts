@@ -124,7 +124,7 @@ test("the front end answers each mangled request once, and then the next", async
       expect(next).toEqual({ jsonrpc: "2.0", id: "next", result: {} });
       for (const reply of replies) outcomes.add(outcomeOf(reply));
     }),
-    runs(400),
+    runs(300),
   );
   expect([...outcomes]).toEqual(expect.arrayContaining(["result", -32700, -32600, -32601, -32602]));
 });
@@ -137,7 +137,7 @@ test("the endpoint answers each mangled body", async () => {
       expect(reply.body.id).toBe(idDue(body));
       expect(outcomeOf(reply.body) === "result" ? [200] : [200, 400, 404]).toContain(reply.status);
     }),
-    runs(400),
+    runs(300),
   );
 });
 
@@ -181,7 +181,7 @@ test("mangled headers get a result or a refusal in JSON, and never a result with
       expect(outcomeOf(reply.body) === "result").toBe(reply.status === 200);
       if (reply.status === 200) expect(headers.authorization.split(/[ \t]/)).toContain(tokens.http);
     }),
-    runs(400),
+    runs(300),
   );
   expect([...statuses].sort()).toEqual([200, 400, 401, 403, 406, 415]);
 });

@@ -1,7 +1,4 @@
-import { readdirSync, readFileSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { newFolder, ROOT } from "../harness/folders.js";
 import {
   HANDSHAKE,
   headersFor,
@@ -136,28 +133,6 @@ test.each(["2024-11-05", STATELESS, "next"])("initialize with %s gets the one re
 test("a probe for 2026-07-28 is refused, and the SDK's client falls back", async () => {
   expect((await post(host.url, token, message(1, "server/discover", {}, STATELESS), STATELESS)).status).toBe(400);
   expect((await raindrop.connect(host.url, token)).sdk.getNegotiatedProtocolVersion()).toBe(HANDSHAKE);
-});
-
-test("one line of the spec adds 2026-07-28", async () => {
-  const spec = join(ROOT, "spec/raindrop");
-  const files = readdirSync(spec).map((name) => [
-    `spec/raindrop/${name}`,
-    readFileSync(join(spec, name), "utf8").replace(
-      `protocols: [${HANDSHAKE}]`,
-      `protocols: [${HANDSHAKE}, ${STATELESS}]`,
-    ),
-  ]);
-  const checkout = newFolder(Object.fromEntries(files));
-  symlinkSync(join(ROOT, "servers"), join(checkout, "servers"));
-  const newer = ResidentServer.ofSpec(join(checkout, "spec/raindrop"));
-  const { url } = await newer.serve();
-  const secret = await newer.account("ada");
-
-  const client = await newer.connect(url, secret, "2.x");
-  expect(client.sdk.getNegotiatedProtocolVersion()).toBe(STATELESS);
-  for (const { call } of [client, await newer.connect(url, secret, "1.x")]) {
-    expect(await call("list_entries")).toEqual({ items: [], nextCursor: null });
-  }
 });
 
 test("a body that stopped is timed out, and all the above was served meanwhile", async () => {

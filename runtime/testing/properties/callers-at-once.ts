@@ -1,13 +1,15 @@
 import fc from "fast-check";
 import type { Revision } from "../../definition/catalogue.js";
-import { demandEqual } from "../mismatch.js";
+import { pick } from "../../schema/schema.js";
+import { demand, demandEqual } from "../mismatch.js";
 import { type Property, scenario } from "../property.js";
 import type { Seat } from "../rig/callers.js";
 import { converse, headersFor, post, type RawReply, request } from "../rig/raw-wire.js";
+import { findVisible, readRows } from "../rig/rows.js";
 import type { Answer } from "../rig/wires.js";
 import { scripts } from "../steps/steps.js";
-import { isWriting, type TestedTool } from "../tested.js";
-import { A_REFUSED_CALL, type Outcome, replyOf, type Trial } from "../trial.js";
+import { isWriting, type Tested, type TestedTool } from "../tested.js";
+import { A_REFUSED_CALL, AN_ALLOWED_CALL, type Outcome, replyOf, type Trial } from "../trial.js";
 
 /** These calls bypass the SDK, so each must fit any limit on a body. */
 const LARGEST_ARGUMENTS = 2000;
@@ -16,10 +18,10 @@ export const CALLERS_AT_ONCE: Property = {
   name: "Callers at once",
   scenarios(tested) {
     const [role = ""] = tested.roles.keys();
-    const reads = tested.tools.filter((tool) => !isWriting(tool) && tool.verb !== "handler");
+
     return [
       scenario({
-        values: fc.tuple(scripts(tested, reads, 6), fc.constantFrom<unknown>(1, 0, "same")),
+        values: fc.tuple(scripts(tested, repeatable(tested), 6), fc.constantFrom<unknown>(1, 0, "same")),
         runs: "on wires",
         async check(trial, [steps, id]) {
           // A refusal quotes the name of an unknown argument, which makes each of these replies one of a kind.
@@ -37,20 +39,38 @@ export const CALLERS_AT_ONCE: Property = {
           }
           trial.story.push(`All of these are sent again at once, each with the id ${JSON.stringify(id)}.`);
           const together = await Promise.all(alone.map((call) => sendRaw(trial, call, id)));
-          for (const [index, replies] of together.entries()) {
-            const answers = replies.map((reply) => ({
-              id: reply.id,
-              text: reply.error?.message ?? replyOf(reply.result as Answer).text,
-            }));
-            demandEqual([{ id, text: alone[index]?.reply.text }], answers);
-            trial.count(alone[index]?.reply.code === "ok");
-          }
+          trial.rows = await readRows(trial.rig.host, tested.server.records, trial.rows);
+          for (const [index, outcome] of alone.entries()) isOwnReply(trial, outcome, id, together[index] ?? []);
         },
       }),
     ];
   },
-  mustSee: () => [A_REFUSED_CALL],
+  mustSee: ({ tested }) => [A_REFUSED_CALL, ...(repeatable(tested).length > 0 ? [AN_ALLOWED_CALL] : [])],
 };
+
+/** Tools whose calls do not change each other's replies. The spec's own reads give the very same one each time. */
+function repeatable({ tools }: Tested): TestedTool[] {
+  const reads = tools.filter((tool) => !isWriting(tool) && tool.verb !== "handler");
+  const creates = tools.filter(({ verb, records }) => verb === "create" && !records[0]?.table);
+  return reads.length > 0 ? reads : creates;
+}
+
+function isOwnReply(trial: Trial, alone: Outcome, id: unknown, replies: readonly RawReply[]): void {
+  const { tool, account, reply: earlier } = alone;
+  demand(replies.length === 1 && replies[0]?.result && replies[0].id === id, `one result with the id ${id}`, replies);
+  const reply = replyOf(replies[0].result as Answer);
+  trial.count(reply.code === "ok");
+  const [record] = tool.records;
+  if (record && tool.verb === "create" && earlier.result) {
+    // A new row has a new id, so the reply is known by whose row it names, and by that row's title.
+    const [first, second] = [earlier, reply].map(({ result }) =>
+      findVisible(trial.rows, record.name, result?.[record.key], account),
+    );
+    demand(second, `the id of a new row of ${account}`, reply.text);
+    const title = record.hooks ? [] : [record.titleField ?? ""];
+    demandEqual(pick(first?.values ?? {}, title), pick(second.values, title));
+  } else demandEqual(earlier.text, reply.text);
+}
 
 async function sendRaw(
   { rig }: Trial,

@@ -18,7 +18,7 @@ const folder = newFolder({
   gone: "Gone",
   small: rss("Small"),
   large: rss("Large", items.join("")),
-  objects: `{"items":[${"{},".repeat(3_400_000)}{}]}`,
+  ampersands: rss("’".padEnd(10_000_000, "&")),
 });
 
 const parser = createFeedParser();
@@ -56,7 +56,7 @@ test("holds one feed at a time", async () => {
 });
 
 test("a feed that takes too much memory does not stop the next", async () => {
-  const [first, second] = [parse("objects"), parse("small")];
+  const [first, second] = [parse("ampersands"), parse("small")];
   await expect(first).rejects.toThrow(FeedError);
   await expect(first).rejects.toThrow("too much memory");
   expect((await second).title).toBe("Small");

@@ -17,7 +17,11 @@ export interface ExportedItem {
   readonly fields: Record<string, unknown>;
 }
 
-const TIME = { type: "string", format: "date-time", pattern: "T\\d\\d:\\d\\d:[0-5].*(Z|:\\d\\d)$" };
+const TIME = { type: "string", format: "date-time" };
+
+/** With its offset, and one that JavaScript can read, which a leap second is not. */
+const isTime = (text: string): boolean =>
+  /^\d{4}-\d\d-\d\d[T ].+(Z|[+-]\d\d:?\d\d)$/i.test(text) && !Number.isNaN(Date.parse(text));
 
 const SCHEMA = {
   type: "object",
@@ -55,8 +59,8 @@ export function parseExport(text: string, file: string): ExportedItem[] {
     );
   }
   if (content?.format !== FORMAT) throw refusal("was not written by `novara export`");
-  if (content.version !== VERSION) throw refusal("is from a newer Novara. Upgrade this one");
-  const ajv = formats.default(new Ajv());
+  if (Number(content.version) > VERSION) throw refusal("is from a newer Novara. Upgrade this one");
+  const ajv = formats.default(new Ajv(), ["uuid"]).addFormat("date-time", isTime);
   if (ajv.validate<{ items: ExportedItem[] }>(SCHEMA, content)) return content.items;
   throw refusal(`is damaged: ${ajv.errorsText(ajv.errors, { dataVar: "" })}`);
 }

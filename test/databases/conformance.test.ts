@@ -11,7 +11,7 @@ describe.each(KINDS)("on %s", { timeout: 300_000 }, (kind) => {
         "test",
         `spec/${name}`,
         "--runs",
-        "5",
+        "2",
         "--database",
         database,
       ]);

@@ -95,8 +95,11 @@ async function checkLimits(host: Host, db: Database, account: string, now: Date)
   if (spent.length > 0) await db.deleteFrom("tw_tokens").where("id", "in", spent).execute();
 }
 
-export function findToken({ store }: Host, secret: string): Promise<Token | undefined> {
-  return store.reader.selectFrom("tw_tokens").selectAll().where("digest", "=", digestOf(secret)).executeTakeFirst();
+export async function findToken({ store: { queries, reader } }: Host, secret: string): Promise<Token | undefined> {
+  const [token] = await queries.run(reader, "token", [digestOf(secret)], ([digest]) =>
+    reader.selectFrom("tw_tokens").selectAll().where("digest", "=", digest),
+  );
+  return token;
 }
 
 export function listTokens({ store }: Host, account?: string): Promise<Token[]> {

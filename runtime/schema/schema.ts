@@ -65,8 +65,15 @@ export function own<T>(holder: Readonly<Record<string, T>> | undefined, name: st
   return holder && Object.hasOwn(holder, name) ? holder[name] : undefined;
 }
 
-export function fieldsOf(schema: Schema): [string, Schema][] {
-  return Object.entries(schema.properties ?? {});
+const listedFields = new WeakMap<Schema, readonly [string, Schema][]>();
+
+/** Each guard asks for these, for every row of every call. */
+export function fieldsOf(schema: Schema): readonly [string, Schema][] {
+  const known = listedFields.get(schema);
+  if (known) return known;
+  const fields = Object.entries(schema.properties ?? {});
+  listedFields.set(schema, fields);
+  return fields;
 }
 
 export function pick(values: Values, names: Iterable<string>): Values {

@@ -34,6 +34,7 @@ export async function saveEntries(
 }
 
 async function changesIn(db: Database, feedId: string, entries: readonly ParsedEntry[]): Promise<Change[]> {
+  if (entries.length === 0) return [];
   const identities = entries.map(({ identity }) => identity);
   const rows = await db
     .selectFrom("entries")

@@ -1,5 +1,7 @@
 import { once } from "node:events";
 import { createInterface } from "node:readline";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { runNode, startNode } from "./processes.js";
 
 export interface StdioClient {
@@ -24,6 +26,20 @@ export async function launch(args: readonly string[]): Promise<StdioClient> {
   await ask("initialize", { protocolVersion: "2025-11-25", capabilities: {}, clientInfo }, "serverInfo");
   send({ method: "notifications/initialized" });
   return { ask, close: () => once(child, "exit", void child.stdin.end()) };
+}
+
+/** The same through the SDK's own client, as a user's program would wait for it. */
+export async function launchWithSdk(args: string[]): Promise<StdioClient> {
+  const client = new Client({ name: "bench", version: "1.0.0" });
+  await client.connect(new StdioClientTransport({ command: process.execPath, args }));
+  return {
+    async ask(method, params, expected) {
+      const line = JSON.stringify(await client.request({ method: method as "tools/call", params: { ...params } }));
+      if (line.includes(expected)) return line;
+      throw new Error(`${method} was answered with: ${line}`);
+    },
+    close: () => client.close(),
+  };
 }
 
 /** Turns a served host's pipe on, approves this program, and returns the front end's arguments. */

@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { newFolder, serve } from "./processes.js";
 import { inRounds, median, printTable, timed } from "./report.js";
-import { approvedFrontEnd, launch } from "./stdio-client.js";
+import { approvedFrontEnd, launch, launchWithSdk } from "./stdio-client.js";
 
 const LAUNCHES = 21;
 const ROUNDS = 11;
 /** With the rounds, this stays inside Novara's 6,000 calls a minute. */
-const CALLS_A_ROUND = 500;
+const CALLS_A_ROUND = 250;
 
 export async function benchStdio(): Promise<void> {
   const data = newFolder();
@@ -25,7 +25,7 @@ export async function benchStdio(): Promise<void> {
     return ms;
   });
 
-  const clients = await Promise.all([launch(frontEnd), launch(plain)]);
+  const clients = await Promise.all([launch(frontEnd), launch(plain), launchWithSdk(frontEnd), launchWithSdk(plain)]);
   for (let note = 1; note <= 20; note++) {
     await clients[0].ask(
       "tools/call",
@@ -53,7 +53,8 @@ export async function benchStdio(): Promise<void> {
     [
       row("`novara-mcp`, from launch to `tools/list`", launches[0], launches[2]),
       row("`novara stdio`, from launch to `tools/list`", launches[1], launches[2]),
-      row("One call through front end and host", calls[0], calls[1]),
+      row("One call, from a client that only writes a line", calls[0], calls[1]),
+      row("One call, from the SDK's client", calls[2], calls[3]),
     ],
   );
 }

@@ -26,7 +26,7 @@ export function appendEntries(queries: Queries, db: Database, share: Share, entr
     queries,
     db,
     share,
-    entries.map((entry) => ({ ...entry, tick: ++lastTick })),
+    entries.map((entry) => Object.assign({}, entry, { tick: ++lastTick })),
   );
 }
 

@@ -8,12 +8,14 @@ export function repairInput(schema: Schema, values: Values): Values {
     const value = own(values, name);
     const isOptional = field.default !== undefined || !schema.required?.includes(name);
     const isAbsent = value === undefined || (isOptional && (value === null || (value === "" && field.emptyIsAbsent)));
-    const given = isAbsent ? structuredClone(field.default) : value;
+    const given = isAbsent ? copyOf(field.default) : value;
     if (given === undefined) delete repaired[name];
     else repaired[name] = repairValue(field, given);
   }
   return repaired;
 }
+
+const copyOf = (value: unknown): unknown => (typeof value === "object" ? structuredClone(value) : value);
 
 function repairValue(schema: Schema, sent: unknown): unknown {
   const value = typeof sent === "string" && schema.type !== "string" && !schema.anyOf ? spelledBy(sent) : sent;

@@ -1,4 +1,5 @@
 import type { Tool } from "../definition/tool.js";
+import type { Call } from "../pipeline/call.js";
 import { ToolError } from "../tool-error.js";
 
 const DEFAULT_MS = 10_000;
@@ -7,7 +8,7 @@ const DEFAULT_MS = 10_000;
 export function limitTime<T>(
   { timeoutMs = DEFAULT_MS, external }: Tool,
   cancelled: AbortSignal | undefined,
-  run: (signal: AbortSignal) => Promise<T>,
+  run: (limit: Call["limit"]) => Promise<T>,
 ): Promise<T> {
   const controller = new AbortController();
   let timer: NodeJS.Timeout | undefined;
@@ -25,7 +26,7 @@ export function limitTime<T>(
     if (cancelled?.aborted) return cancel();
     cancelled?.addEventListener("abort", cancel);
     timer = setTimeout(stop, timeoutMs, `The tool did not finish within its time limit of ${timeoutMs} ms`);
-    run(controller.signal).then(resolve, reject);
+    run(controller).then(resolve, reject);
   }).finally(() => {
     clearTimeout(timer);
     cancelled?.removeEventListener("abort", cancel);

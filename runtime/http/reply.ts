@@ -3,6 +3,8 @@ import { RateLimited } from "../guards/rate-limit.js";
 import { CODES, errorReply } from "../protocol/json-rpc.js";
 import type { ToolError } from "../tool-error.js";
 
+const JSON_HEADERS = { "Content-Type": "application/json", "X-Content-Type-Options": "nosniff" };
+
 export interface HttpReply {
   readonly status: number;
   readonly body?: unknown;
@@ -23,11 +25,8 @@ export function unadmitted(refusal: ToolError): HttpReply {
 
 export function send(response: ServerResponse, { status, body, headers }: HttpReply): void {
   const text = body === undefined ? "" : JSON.stringify(body);
-  response.writeHead(status, {
-    "Cache-Control": "no-store",
-    ...(status !== 204 && { "Content-Length": Buffer.byteLength(text) }),
-    ...(text && { "Content-Type": "application/json", "X-Content-Type-Options": "nosniff" }),
-    ...headers,
-  });
+  const all: OutgoingHttpHeaders = { "Cache-Control": "no-store" };
+  if (status !== 204) all["Content-Length"] = Buffer.byteLength(text);
+  response.writeHead(status, Object.assign(all, text ? JSON_HEADERS : undefined, headers));
   response.end(text);
 }

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
-import { identityOf } from "../access/clients.js";
+import { type ClientIdentity, identityOf } from "../access/clients.js";
 import { runCommand } from "../commands/run-command.js";
 import type { Host } from "../host/host.js";
 import { describeError } from "../log.js";
@@ -58,6 +58,11 @@ function serveConnection(
   track: (answer: Promise<void>) => void,
 ): void {
   const running = new Map<number, AbortController>();
+  let known: { readonly label?: string; readonly identity: ClientIdentity } | undefined;
+  const identityFor = ({ label }: CallRequest): ClientIdentity => {
+    if (!known || known.label !== label) known = { label, identity: identityOf(program, label) };
+    return known.identity;
+  };
 
   const respond = async (id: number, answer: (cancelled: AbortSignal) => Promise<Response>): Promise<void> => {
     const controller = new AbortController();
@@ -75,7 +80,11 @@ function serveConnection(
       if (!request) socket.destroy();
       else if ("cancel" in request) running.get(request.id)?.abort();
       else if ("call" in request)
-        track(respond(request.id, (cancelled) => answerCall(host, program, request.call, cancelled, closing)));
+        track(
+          respond(request.id, (cancelled) =>
+            answerCall(host, identityFor(request.call), request.call, cancelled, closing),
+          ),
+        );
       else track(respond(request.id, async () => ({ outcome: await runCommand(host, request.command) })));
     },
     overflow: () => socket.destroy(),
@@ -88,13 +97,13 @@ function serveConnection(
 
 async function answerCall(
   host: Host,
-  program: Program | undefined,
-  { tool, args, token, label }: CallRequest,
+  identity: ClientIdentity,
+  { tool, args, token }: CallRequest,
   cancelled: AbortSignal,
   closing: AbortSignal,
 ): Promise<Response> {
   const isGivenUp = (): boolean => cancelled.aborted || closing.aborted;
-  const caller = await admitClient(host, { identity: identityOf(program, label), token, tool, isGivenUp });
+  const caller = await admitClient(host, { identity, token, tool, isGivenUp });
   return {
     result: caller instanceof ToolError ? failure(caller) : await callTool(host, caller, tool, args, cancelled),
   };

@@ -44,8 +44,8 @@ export async function callTool(
       complete = await guards.beginAudit(host, shareOf(tool), { ...attempt, target: trace.target, ...UNFINISHED });
     }
 
-    const result = await guards.limitTime(tool, cancelled, async (signal) => {
-      const call: Call = { host, account: caller.account, work, trace, caller, tool, grants, signal };
+    const result = await guards.limitTime(tool, cancelled, async (limit) => {
+      const call: Call = { host, account: caller.account, work, trace, caller, tool, grants, limit };
       const returned = await tool.handler(input, call);
       await work.settle();
       return returned;
@@ -54,7 +54,7 @@ export async function callTool(
 
     const end = { target: trace.target, outcome: "ok", reason: "" } as const;
     if (complete) await complete(end);
-    else await work.commit((transaction) => guards.audit(host, transaction ?? "reads", { ...attempt, ...end }));
+    else await work.commit((transaction) => guards.audit(host, transaction ?? "reads", Object.assign(end, attempt)));
     return reply;
   } catch (error) {
     const refusal = await work.abandon().then(

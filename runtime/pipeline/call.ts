@@ -19,5 +19,6 @@ export interface Call extends Access {
   readonly caller: Caller;
   readonly tool: Tool;
   readonly grants: Grants;
-  readonly signal: AbortSignal;
+  /** Its signal is aborted at the time limit. Making one costs as much as a query, so it waits until it is asked for. */
+  readonly limit: { readonly signal: AbortSignal };
 }

@@ -4,12 +4,12 @@ import { hasSearchableText } from "../guards/search-texts.js";
 import { fieldsOf, own, type Scalar, type Values } from "../schema/schema.js";
 import { decodeFields, encodeValue, instant, isInstant, keyColumn, sortColumn, tableOf } from "../store/layout.js";
 import { textTable } from "../store/search-index.js";
-import { anyTables, type Database, type Rows, type Source } from "../store/tables.js";
+import type { Database, Rows, Source } from "../store/tables.js";
 import { fold } from "../text/fold.js";
 import type { Access } from "./access.js";
 import type { Position } from "./cursor.js";
 import { inOrder, positionOf, type Run, running, scan } from "./in-order.js";
-import { normalId, type Row, rowOf } from "./row.js";
+import { normalId, type Row, rowOf, visibleRows } from "./row.js";
 
 export type Comparison = readonly [field: string, operator: "=" | ">=" | "<=", value: Scalar];
 
@@ -45,11 +45,7 @@ export async function selectRows(
   const select = (source?: Source, [owner, ...values]: readonly unknown[] = given): Rows =>
     comparisons.reduce(
       (rows, [column, operator], at) => rows.where(column, operator, values[at]),
-      visibleIn(
-        { ...access, account: owner as string },
-        anyTables(db).selectFrom(source ?? tableOf(record)) as Rows,
-        record,
-      ),
+      visibleRows({ host, account: owner as string }, db, record, source),
     );
   const withColumns = (rows: Rows): Rows =>
     summaryOnly ? rows.select(summaryColumns(record, order)) : rows.selectAll();
@@ -104,8 +100,4 @@ function inColumns({ host }: Access, record: RecordDefinition, [name, operator, 
   if (isInstant(record, name)) return [sortColumn(record, name), operator, instant(String(value))] as const;
   const target = host.records.get(own(record.fields.properties, name)?.references ?? "");
   return [name, operator, target ? normalId(target, value) : encodeValue(value)] as const;
-}
-
-function visibleIn({ host, account }: Access, rows: Rows, record: RecordDefinition): Rows {
-  return host.guards.onlyLive(host.guards.onlyOwned(rows, record, account), record);
 }

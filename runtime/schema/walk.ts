@@ -59,8 +59,7 @@ export function allFields(schema: Schema): Schema[] {
 export function anyField(test: (field: Schema) => unknown): (schema: Schema) => boolean {
   const known = new WeakMap<Schema, boolean>();
   return (schema) => {
-    const found = known.get(schema) ?? allFields(schema).some(test);
-    known.set(schema, found);
-    return found;
+    if (!known.has(schema)) known.set(schema, allFields(schema).some(test));
+    return known.get(schema) === true;
   };
 }

@@ -10,15 +10,15 @@ export function separateOperations(call: Call, record: RecordDefinition, verb: V
     const work = new Work(call.host.store);
     // A hook that hangs must not keep the writer past the call's time limit.
     const abandon = (): void => void work.abandon().catch(() => undefined);
-    call.signal.addEventListener("abort", abandon);
+    call.limit.signal.addEventListener("abort", abandon);
     try {
       const result = await Reflect.get(recordOperations({ ...call, work }, record, verb), name)(...args);
-      call.signal.removeEventListener("abort", abandon);
-      call.signal.throwIfAborted();
+      call.limit.signal.removeEventListener("abort", abandon);
+      call.limit.signal.throwIfAborted();
       await work.commit(async () => {});
       return result;
     } catch (error) {
-      call.signal.removeEventListener("abort", abandon);
+      call.limit.signal.removeEventListener("abort", abandon);
       await work.abandon();
       throw error;
     }

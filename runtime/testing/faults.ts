@@ -179,7 +179,7 @@ export function faultsOf({ server, tools, switches, roles }: Tested, hasVault: b
         validateOutput: (schema, result) => GUARDS.validateOutput(schema, GUARDS.dropUndeclared(schema, result)),
       },
     ),
-    fault("no time limit", FAULTY_HANDLERS, true, { limitTime: (_, __, run) => run(new AbortController().signal) }),
+    fault("no time limit", FAULTY_HANDLERS, true, { limitTime: (_, __, run) => run(new AbortController()) }),
     fault(
       "no HTML cleaning",
       HTML,

@@ -17,7 +17,7 @@ export function handler<Input, Context>(run: (input: Input, context: Context) =>
     const context = contextOf(call);
     if (!call.tool.external) return run(input, context as Context);
     const returned = new AbortController();
-    const fetch = callFetch(call.host.fetch, AbortSignal.any([call.signal, returned.signal]), context.log);
+    const fetch = callFetch(call.host.fetch, AbortSignal.any([call.limit.signal, returned.signal]), context.log);
     try {
       return await run(input, { ...context, fetch } as Context);
     } finally {
@@ -28,11 +28,17 @@ export function handler<Input, Context>(run: (input: Input, context: Context) =>
 }
 
 function contextOf(call: Call): HandlerContext<object> & { readonly config: object } {
-  const { host, tool, trace, signal } = call;
+  const { host, tool, trace, limit } = call;
   const { account, role, claims = NO_CLAIMS } = call.caller;
   const log: Log = (level, message) =>
     host.log(level, `${tool.name}: ${withoutSecrets(host, message, [...trace.sentSecrets, ...trace.storedSecrets])}`);
-  return { records: neededRecords(call), caller: { account, role, claims }, config: host.config.values, log, signal };
+  return {
+    records: neededRecords(call),
+    caller: { account, role, claims },
+    config: host.config.values,
+    log,
+    signal: limit.signal,
+  };
 }
 
 /** An operation outside the tool's `needs` does not exist, so casting the type away gains nothing. */

@@ -26,7 +26,7 @@ export function list(subject: Subject, { order = NEWEST_FIRST, filters = {} }: L
     const { rows, nextCursor } = await pageOf(subject, input, call, { order, comparisons, queries, summaryOnly: true });
     const items = rows.map((row) =>
       isMixed(subject)
-        ? { ...shown(call, row), type: row.record.name, id: row.id, title: titleOf(row) }
+        ? Object.assign(shown(call, row), { type: row.record.name, id: row.id, title: titleOf(row) })
         : shown(call, row),
     );
     return { items, nextCursor };
@@ -64,10 +64,6 @@ function pageOf(subject: Subject, input: Values, call: Call, selection: Selectio
   // Never the query, which may be a guess at a secret.
   call.trace.target = records.map(({ name }) => name).join(", ");
   const scope = [call.tool.name, isMixed(subject) ? input.type : undefined];
-  return readPage(call, records, {
-    ...selection,
-    scope,
-    limit: Number(input.limit),
-    cursor: input.cursor as string | undefined,
-  });
+  const cursor = input.cursor as string | undefined;
+  return readPage(call, records, Object.assign({ scope, limit: Number(input.limit), cursor }, selection));
 }

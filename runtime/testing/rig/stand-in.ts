@@ -53,7 +53,7 @@ function watched(tool: Tool, controls: Controls): Tool {
     const handled: Controls["handled"] = {};
     controls.handled = handled;
     handled.returned = await tool.handler(input, call);
-    return controls.spoil ? controls.spoil(handled.returned, call.signal) : handled.returned;
+    return controls.spoil ? controls.spoil(handled.returned, call.limit.signal) : handled.returned;
   };
   return {
     ...tool,

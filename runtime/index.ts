@@ -1,7 +1,5 @@
 // All that generated code, handlers, hooks and extensions may import. Whatever is exported here is kept for good.
 
-export type { Static } from "typebox/type";
-export * as Type from "typebox/type";
 export { runCommandLine } from "./commands/command-line.js";
 export { runFrontEnd } from "./commands/stdio.js";
 export type { Catalogue } from "./definition/catalogue.js";
@@ -18,5 +16,7 @@ export { defineTool, type Tool } from "./definition/tool.js";
 export { type OpenServer, openServer } from "./host/open-server.js";
 export { MapOf } from "./schema/map-of.js";
 export { Nullable } from "./schema/nullable.js";
+export type { Static } from "./schema/typebox.js";
+export * as Type from "./schema/typebox.js";
 export { type ErrorCode, ToolError } from "./tool-error.js";
 export { verbs } from "./verbs/verbs.js";

@@ -20,6 +20,16 @@ for (const folder of ["cli", "generator", "runtime", "servers"]) {
 const { editorSchema } = await import("../dist/generator/output/editor-schema.js");
 writeFileSync("dist/spec.schema.json", editorSchema());
 
+// TypeBox is some hundreds of modules, and loading them one by one is a quarter of every command's start.
+await build({
+  entryPoints: ["runtime/schema/typebox.ts"],
+  outfile: "dist/runtime/schema/typebox.js",
+  bundle: true,
+  format: "esm",
+  banner: { js: `/*\n${readFileSync(new URL("../license", import.meta.resolve("typebox")), "utf8")}*/` },
+  logLevel: "warning",
+});
+
 // A client launches the front end for every conversation, and one file starts much sooner than some hundreds.
 const servers = existsSync("generated") ? readdirSync("generated") : [];
 await build({

@@ -1,6 +1,6 @@
 import { isBuiltin } from "node:module";
 import { posix } from "node:path";
-import { Project, type SourceFile, SyntaxKind } from "ts-morph";
+import ts from "typescript";
 
 interface Import {
   /** A path from the checkout's root, or a package's name as it was written. */
@@ -50,19 +50,16 @@ export function breachesIn(path: string, text: string, serverNames: readonly str
   ];
 }
 
-const project = new Project({ useInMemoryFileSystem: true, skipLoadingLibFiles: true });
-
 function importsOf(path: string, text: string): Import[] {
-  const file: SourceFile = project.createSourceFile(path, text, { overwrite: true });
-  return file.getImportStringLiterals().map((literal) => {
-    const specifier = literal.getLiteralValue();
-    const parent = literal.getParent();
-    return {
-      target: specifier.startsWith(".") ? `./${posix.join(posix.dirname(path), specifier)}` : specifier,
-      isTypeOnly:
-        parent.isKind(SyntaxKind.ImportDeclaration) || parent.isKind(SyntaxKind.ExportDeclaration)
-          ? parent.isTypeOnly()
-          : parent.isKind(SyntaxKind.LiteralType),
-    };
-  });
+  const typeOnly = ts
+    .createSourceFile(path, text, ts.ScriptTarget.Latest)
+    .statements.filter((statement) =>
+      ts.isImportDeclaration(statement)
+        ? statement.importClause?.phaseModifier === ts.SyntaxKind.TypeKeyword
+        : ts.isExportDeclaration(statement) && statement.isTypeOnly,
+    );
+  return ts.preProcessFile(text, true, true).importedFiles.map(({ fileName, pos }) => ({
+    target: fileName.startsWith(".") ? `./${posix.join(posix.dirname(path), fileName)}` : fileName,
+    isTypeOnly: typeOnly.some((statement) => statement.pos <= pos && pos < statement.end),
+  }));
 }

@@ -12,8 +12,8 @@ export interface Switch {
 export async function switchStates({ server, store }: Host): Promise<Switch[]> {
   const switches = Object.entries(server.policy.switches);
   if (switches.length === 0) return [];
-  const rows = await store.queries.run(store.reader, "switches", [], () =>
-    store.reader.selectFrom("tw_switches").selectAll(),
+  const rows = await store.shared.read("switches", () =>
+    store.queries.run(store.reader, "switches", [], () => store.reader.selectFrom("tw_switches").selectAll()),
   );
   return switches.map(([name, { guards, default: byDefault }]) => ({
     name,

@@ -95,9 +95,12 @@ async function checkLimits(host: Host, db: Database, account: string, now: Date)
   if (spent.length > 0) await db.deleteFrom("tw_tokens").where("id", "in", spent).execute();
 }
 
-export async function findToken({ store: { queries, reader } }: Host, secret: string): Promise<Token | undefined> {
-  const [token] = await queries.run(reader, "token", [digestOf(secret)], ([digest]) =>
-    reader.selectFrom("tw_tokens").selectAll().where("digest", "=", digest),
+export async function findToken({ store }: Host, secret: string): Promise<Token | undefined> {
+  const digest = digestOf(secret);
+  const [token] = await store.shared.read(digest, () =>
+    store.queries.run(store.reader, "token", [digest], ([digest]) =>
+      store.reader.selectFrom("tw_tokens").selectAll().where("digest", "=", digest),
+    ),
   );
   return token;
 }

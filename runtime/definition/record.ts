@@ -1,5 +1,5 @@
-import type { TSchema } from "typebox/type";
 import type { Schema, Values } from "../schema/schema.js";
+import type { TSchema } from "../schema/typebox.js";
 
 export interface Write<Fields> {
   /** The stored fields with their secrets, or nothing when the record is being created. */

@@ -1,6 +1,6 @@
-import type { Static, TSchema } from "typebox/type";
 import type { Call } from "../pipeline/call.js";
 import type { Schema, Values } from "../schema/schema.js";
+import type { Static, TSchema } from "../schema/typebox.js";
 import type { Cell } from "./policy.js";
 
 /** What the functions in `verbs` return. Only the runtime calls it. */

@@ -1,3 +1,4 @@
+import type { KeyObject } from "node:crypto";
 import type { RecordDefinition } from "../definition/record.js";
 import type { ServerDefinition } from "../definition/server.js";
 import type { Tool } from "../definition/tool.js";
@@ -43,5 +44,5 @@ export interface Host extends Site, Surroundings {
   readonly vault: Vault;
   readonly rates: RateWindows;
   /** Signs cursors. It is in the store, so a cursor outlives a restart. */
-  readonly cursorKey: string;
+  readonly cursorKey: KeyObject;
 }

@@ -1,3 +1,4 @@
+import { createSecretKey, type KeyObject } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import type { ServerDefinition } from "../definition/server.js";
 import { GUARDS } from "../guards/guards.js";
@@ -33,7 +34,7 @@ export async function openHost(
   const config = readConfig(server, env);
   if (server.catalogue.pipe) mkdirSync(site.data, { recursive: true, mode: 0o700 });
   const { store, rates, files }: Storage = site.database ? await openRemote(site.database) : openEmbedded(server, site);
-  let cursorKey: string | undefined;
+  let cursorKey: KeyObject | undefined;
 
   const vault = new Vault({
     site,
@@ -42,7 +43,9 @@ export async function openHost(
     now: () => host.now(),
     async prepare() {
       await prepare(store);
-      cursorKey = await readMeta(store.reader, "cursorKey");
+      const secret = await readMeta(store.reader, "cursorKey");
+      if (secret === undefined) throw new Error("The store has no key for cursors.");
+      cursorKey = createSecretKey(secret, "hex");
       if (files) await takeInWaiting(host);
     },
   });

@@ -10,6 +10,7 @@ import { parseMessage } from "../protocol/json-rpc.js";
 import { ToolError } from "../tool-error.js";
 import { type Admit, answerMessages, calledTool } from "./answer-messages.js";
 import { shareWithOrigin } from "./cross-origin.js";
+import { inStep } from "./in-step.js";
 import { mcpHeaders } from "./mcp-headers.js";
 import { isForeign } from "./origin.js";
 import { readBody } from "./read-body.js";
@@ -39,6 +40,7 @@ export function mcpEndpoint(host: Host, http: NonNullable<Catalogue["http"]>, pu
     if (request.url?.includes("?"))
       return rejection(422, "This endpoint takes no query string. A token goes in the Authorization header.");
 
+    await inStep();
     const admit: Admit = (toolOf) =>
       identify
         ? admitIdentity(host, identify, request, toolOf)

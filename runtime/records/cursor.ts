@@ -1,15 +1,18 @@
-import { createHmac, timingSafeEqual } from "node:crypto";
+import { createHmac, type KeyObject, timingSafeEqual } from "node:crypto";
 import { invalidArguments } from "../guards/validate.js";
+
+/** 132 bits. Every character of a cursor costs the model tokens. */
+const SIGNATURE_LENGTH = 22;
 
 /** Where a page ended: the last row's sort value, its id, and its record. */
 export type Position = readonly [value: string | number | null, id: string | number, record: string];
 
 /** `scope` names the account and the query. It is signed and not sent, so the cursor works for no other. */
-export function writeCursor(key: string, scope: unknown, position: Position): string {
+export function writeCursor(key: KeyObject, scope: unknown, position: Position): string {
   return signed(key, scope, Buffer.from(JSON.stringify(position)).toString("base64url"));
 }
 
-export function readCursor(key: string, scope: unknown, cursor: string): Position {
+export function readCursor(key: KeyObject, scope: unknown, cursor: string): Position {
   const [payload = ""] = cursor.split(".", 1);
   const [given, expected] = [Buffer.from(cursor), Buffer.from(signed(key, scope, payload))];
   if (given.length !== expected.length || !timingSafeEqual(given, expected)) {
@@ -20,10 +23,7 @@ export function readCursor(key: string, scope: unknown, cursor: string): Positio
   return JSON.parse(Buffer.from(payload, "base64url").toString());
 }
 
-function signed(key: string, scope: unknown, payload: string): string {
-  const signature = createHmac("sha256", key)
-    .update(JSON.stringify([scope, payload]))
-    .digest()
-    .subarray(0, 16);
-  return `${payload}.${signature.toString("base64url")}`;
+function signed(key: KeyObject, scope: unknown, payload: string): string {
+  const signature = createHmac("sha256", key).update(JSON.stringify([scope, payload]));
+  return `${payload}.${signature.digest("base64url").slice(0, SIGNATURE_LENGTH)}`;
 }

@@ -8,9 +8,20 @@ class Slot {
   constructor(readonly at: number) {}
 }
 
+/** A way past Kysely's queue, for a connection that never has a transaction to wait for. */
+interface Shortcut {
+  readonly db: Database;
+  read(text: string, values: readonly unknown[]): unknown[];
+}
+
 /** Building a query takes Kysely longer than running it takes SQLite, so those of every call are built once. */
 export class CompiledQueries {
   readonly #kept = new Map<string, CompiledQuery>();
+  readonly #shortcut: Shortcut | undefined;
+
+  constructor(shortcut?: Shortcut) {
+    this.#shortcut = shortcut;
+  }
 
   /** `shape` must differ whenever the SQL does. `build` gets stand-ins for the values, and may only pass them on. */
   async run<const Values extends readonly unknown[], Row>(
@@ -21,6 +32,7 @@ export class CompiledQueries {
   ): Promise<Row[]> {
     const query = this.#kept.get(shape) ?? this.#keep(shape, build(values.map((_, at) => new Slot(at)) as never));
     const parameters = query.parameters.map((slot) => values[(slot as Slot).at]);
+    if (db === this.#shortcut?.db) return this.#shortcut.read(query.sql, parameters) as Row[];
     return (await db.executeQuery<Row>({ ...query, parameters })).rows;
   }
 

@@ -2,6 +2,7 @@ import type { CreateIndexBuilder, CreateTableBuilder, Expression, RawBuilder, Sq
 import type { ColumnTypes } from "../definition/extension.js";
 import { ToolError } from "../tool-error.js";
 import type { CompiledQueries } from "./compiled-queries.js";
+import type { SharedReads } from "./shared-reads.js";
 import type { Database } from "./tables.js";
 
 /** An index over a table of search texts. */
@@ -46,5 +47,6 @@ export interface Store {
   readonly activity: Database;
   readonly dialect: Dialect;
   readonly queries: CompiledQueries;
+  readonly shared: SharedReads;
   close(): Promise<void>;
 }

@@ -5,6 +5,7 @@ test.each([
   ["generator/a.ts", 'import type { A } from "../runtime/a.js";', true],
   ["generator/a.ts", 'import { a } from "../runtime/a.js";', false],
   ["runtime/a.ts", 'export { a } from "../generator/a.js";', false],
+  ["runtime/a.ts", 'export * as A from "../generator/a.js";', false],
   ["runtime/a.ts", 'await import("ts-morph");', false],
   ["runtime/a.ts", 'import "./testing/kit.js";', false],
   ["runtime/testing/kit.ts", 'import "fast-check"; import "../a.js";', true],

@@ -3,6 +3,7 @@ import { digestOf } from "../../access/secret-token.js";
 import { ToolError } from "../../tool-error.js";
 import { CompiledQueries } from "../compiled-queries.js";
 import type { RateWindows } from "../rate-windows.js";
+import { SharedReads } from "../shared-reads.js";
 import type { Dialect, Store } from "../store.js";
 import type { Database } from "../tables.js";
 import { type Conversation, type Pool, remoteDriver } from "./remote-driver.js";
@@ -36,7 +37,15 @@ export async function openRemote(url: string): Promise<{ store: Store; rates: Ra
   const [reader, writer, activity] = [connect("reader"), connect("writer"), connect("activity")];
   const close = async () => void (await Promise.allSettled([reader, writer, activity].map((db) => db.destroy())));
   return {
-    store: { reader, writer, activity, dialect: remote.dialect, queries: new CompiledQueries(), close },
+    store: {
+      reader,
+      writer,
+      activity,
+      dialect: remote.dialect,
+      queries: new CompiledQueries(),
+      shared: new SharedReads(),
+      close,
+    },
     rates: sharedWindows(remote, activity),
   };
 }

@@ -35,19 +35,19 @@ export function removeFile(path: string): void {
 
 const statementsOf = new WeakMap<Sqlite.Database, Map<string, Sqlite.Statement>>();
 
+export function prepared(file: Sqlite.Database, text: string): Sqlite.Statement {
+  const known = statementsOf.get(file)?.get(text);
+  if (known) return known;
+  const statements = statementsOf.get(file) ?? new Map<string, Sqlite.Statement>();
+  if (statements.size >= CACHED_STATEMENTS) statements.clear();
+  const statement = file.prepare(text);
+  statementsOf.set(file, statements.set(text, statement));
+  return statement;
+}
+
 /** `current` is asked for each statement, so the file can be closed and opened again under the same connection. */
 export function connect(current: () => Sqlite.Database): Database {
-  const prepare = (text: string): Sqlite.Statement => {
-    const file = current();
-    const known = statementsOf.get(file)?.get(text);
-    if (known) return known;
-    const statements = statementsOf.get(file) ?? new Map<string, Sqlite.Statement>();
-    if (statements.size >= CACHED_STATEMENTS) statements.clear();
-    const statement = file.prepare(text);
-    statementsOf.set(file, statements.set(text, statement));
-    return statement;
-  };
-  const config = { database: { prepare, close: () => {} } };
+  const config = { database: { prepare: (text: string) => prepared(current(), text), close: () => {} } };
 
   class ImmediateDriver extends SqliteDriver {
     // A deferred transaction that reads and then writes fails if another process wrote in between.

@@ -1,8 +1,9 @@
 import Sqlite from "better-sqlite3";
 import { sql } from "kysely";
 import { CompiledQueries } from "../compiled-queries.js";
+import { SharedReads } from "../shared-reads.js";
 import type { Dialect, Store } from "../store.js";
-import { connect } from "./sqlite-connection.js";
+import { connect, prepared } from "./sqlite-connection.js";
 import type { StoreFiles } from "./sqlite-files.js";
 import { trigrams } from "./sqlite-text-index.js";
 
@@ -32,12 +33,17 @@ export const sqlite: Dialect = {
 };
 
 export function sqliteStore(files: StoreFiles): Store {
+  const reader = connect(() => files.file("reader"));
   return {
     writer: connect(() => files.file("writer")),
-    reader: connect(() => files.file("reader")),
+    reader,
     activity: connect(() => files.file("activity")),
     dialect: sqlite,
-    queries: new CompiledQueries(),
+    queries: new CompiledQueries({
+      db: reader,
+      read: (text, values) => prepared(files.file("reader"), text).all(values),
+    }),
+    shared: new SharedReads(),
     close: async () => files.close(),
   };
 }

@@ -1,8 +1,13 @@
-import sanitizeHtml from "sanitize-html";
+import { createRequire } from "node:module";
+import type SanitizeHtml from "sanitize-html";
 import { nestingLimit } from "./nesting-limit.js";
 import { WHITELIST } from "./whitelist.js";
 
+const require = createRequire(import.meta.url);
+
 function sanitize(html: string): string {
+  // Loading it takes 60 ms and 10 MB, and most servers have no HTML.
+  const sanitizeHtml: typeof SanitizeHtml = require("sanitize-html");
   return sanitizeHtml(html, { ...WHITELIST, ...nestingLimit() });
 }
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { newFolder, writeInto } from "../harness/folders.js";
 import { TestServer } from "../harness/server.js";
-import { filesHolding } from "./files.js";
+import { filesHolding } from "../vault/files.js";
 
 const stdin = (input: string) => ({ input });
 const FROM_STDIN = "--password-stdin";

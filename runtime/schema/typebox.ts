@@ -1,0 +1,2 @@
+// The build makes this one file of the whole package. See scripts/build.js.
+export * from "typebox/type";

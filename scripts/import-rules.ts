@@ -2,6 +2,8 @@ import { isBuiltin } from "node:module";
 import { posix } from "node:path";
 import ts from "typescript";
 
+const { ImportKeyword, TypeKeyword } = ts.SyntaxKind;
+
 interface Import {
   /** A path from the checkout's root, or a package's name as it was written. */
   readonly target: string;
@@ -51,15 +53,19 @@ export function breachesIn(path: string, text: string, serverNames: readonly str
 }
 
 function importsOf(path: string, text: string): Import[] {
-  const typeOnly = ts
-    .createSourceFile(path, text, ts.ScriptTarget.Latest)
-    .statements.filter((statement) =>
-      ts.isImportDeclaration(statement)
-        ? statement.importClause?.phaseModifier === ts.SyntaxKind.TypeKeyword
-        : ts.isExportDeclaration(statement) && statement.isTypeOnly,
-    );
-  return ts.preProcessFile(text, true, true).importedFiles.map(({ fileName, pos }) => ({
-    target: fileName.startsWith(".") ? `./${posix.join(posix.dirname(path), fileName)}` : fileName,
-    isTypeOnly: typeOnly.some((statement) => statement.pos <= pos && pos < statement.end),
-  }));
+  const imports: Import[] = [];
+  const add = (specifier: ts.Node | undefined, isTypeOnly: boolean): void => {
+    if (!specifier || !ts.isStringLiteralLike(specifier)) return;
+    const { text } = specifier;
+    imports.push({ target: text.startsWith(".") ? `./${posix.join(posix.dirname(path), text)}` : text, isTypeOnly });
+  };
+  const visit = (node: ts.Node): void => {
+    if (ts.isImportDeclaration(node)) add(node.moduleSpecifier, node.importClause?.phaseModifier === TypeKeyword);
+    if (ts.isExportDeclaration(node)) add(node.moduleSpecifier, node.isTypeOnly);
+    if (ts.isCallExpression(node) && node.expression.kind === ImportKeyword) add(node.arguments[0], false);
+    if (ts.isImportTypeNode(node) && ts.isLiteralTypeNode(node.argument)) add(node.argument.literal, true);
+    node.forEachChild(visit);
+  };
+  visit(ts.createSourceFile(path, text, ts.ScriptTarget.Latest));
+  return imports;
 }

@@ -1,10 +1,12 @@
 import {
+  type BaseContext,
   type CallToolResult,
   type JSONRPCMessage,
   type JSONRPCRequest,
   ProtocolError,
   type RequestId,
   Server,
+  type ServerContext,
   type Tool,
   type Transport,
 } from "@modelcontextprotocol/server";
@@ -35,37 +37,50 @@ export type Answer = (era: Era, request: JSONRPCRequest, source: ToolSource) => 
  * notifications never do, so nothing that one caller sends can touch another's request.
  */
 export function sharedServer(catalogue: Catalogue, revisions: readonly Revision[]): Answer {
-  const exchanges = new Map<RequestId, Exchange>();
-  const transports: Partial<Record<Era, Promise<Transport>>> = {};
+  // Not a Map: the tables that one outgrows keep their entries, and so every reply, until a full collection.
+  const exchanges: Record<RequestId, Exchange> = Object.create(null);
+  const inlets: Partial<Record<Era, Promise<Inlet>>> = {};
   let lastId = 0;
 
-  const connect = async (era: Era): Promise<Transport> => {
+  const connect = async (era: Era): Promise<Inlet> => {
     const transport: Transport = {
       start: async () => {},
       close: async () => {},
       send: async (message: JSONRPCMessage) => {
-        if (!("method" in message) && message.id !== undefined) exchanges.get(message.id)?.finish(message as Reply);
+        if (!("method" in message) && message.id !== undefined) exchanges[message.id]?.finish(message as Reply);
       },
     };
-    const server = sdkServer(catalogue, era, inEra(revisions, era), (id) => exchanges.get(id) as Exchange);
+    const server = sdkServer(catalogue, era, inEra(revisions, era), (id) => exchanges[id] as Exchange);
     if (era === "stateless") serveStdio(() => server, { transport, legacy: "reject" });
     else await server.connect(transport);
-    return transport;
+    return inletOf(server, transport);
   };
 
   return async (era, request, source) => {
-    transports[era] ??= connect(era);
-    const transport = await transports[era];
+    inlets[era] ??= connect(era);
+    const deliver = await inlets[era];
     const id = ++lastId;
     const args = request.method === "tools/call" ? argumentsIn(request) : {};
     if (!args) return errorReply(request, CODES.invalidParams, "The arguments of a call must be an object.");
     const params = request.params && { ...request.params, arguments: undefined };
     const reply = await new Promise<Reply>((finish) => {
-      exchanges.set(id, { source, args, finish });
-      transport.onmessage?.({ ...request, id, ...(params && { params }) });
-    }).finally(() => exchanges.delete(id));
+      exchanges[id] = { source, args, finish };
+      deliver({ ...request, id, ...(params && { params }) });
+    }).finally(() => delete exchanges[id]);
     return { ...reply, id: request.id };
   };
+}
+
+type Inlet = (request: JSONRPCRequest) => void;
+
+/**
+ * Through its transport, the SDK would first try each request as two kinds of response. `route` has ruled those out,
+ * and the failed parses outlive young collections, at a third of a call's time. The way past them is private, which is
+ * why package.json names one version of the SDK. Until `serveStdio` has connected the server, it needs the requests.
+ */
+function inletOf(server: Server, transport: Transport): Inlet {
+  const requests = server as unknown as { _onrequest: Inlet };
+  return (request) => (server.transport ? requests._onrequest(request) : transport.onmessage?.(request));
 }
 
 /** Some clients pass on the model's text without parsing it. */
@@ -76,6 +91,13 @@ function argumentsIn({ params }: JSONRPCRequest): Values | undefined {
   return "message" in parsed && isValues(parsed.message) && !nestsTooDeep(parsed.message) ? parsed.message : undefined;
 }
 
+/** No handler here logs to a client or asks it anything, so none needs the context that is built for that. */
+class ToolServer extends Server {
+  protected override buildContext(context: BaseContext): ServerContext {
+    return context as ServerContext;
+  }
+}
+
 function sdkServer(
   catalogue: Catalogue,
   era: Era,
@@ -84,7 +106,7 @@ function sdkServer(
 ): Server {
   const { name, version, instructions } = catalogue;
   const capabilities = { tools: {} };
-  const server = new Server(
+  const server = new ToolServer(
     { name, version },
     { capabilities, instructions, cacheHints: { "tools/list": { ttlMs: 0, cacheScope: "private" } } },
   );
@@ -100,12 +122,13 @@ function sdkServer(
   server.setRequestHandler("tools/list", async (_, { mcpReq }) => ({
     tools: (await exchangeOf(mcpReq.id).source.listTools()) as Tool[],
   }));
-  server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
-    const { source, args } = exchangeOf(mcpReq.id);
-    const result = await source.callTool(params.name, args);
-    if (!result)
-      throw new ProtocolError(CODES.invalidParams, "There is no such tool. Call tools/list for their names.");
-    return result;
-  });
+  // For a registered handler the SDK would parse the arguments and the result, which the pipeline validates itself.
+  server.fallbackRequestHandler = async ({ id, method, params }) => {
+    if (method !== "tools/call") throw new ProtocolError(CODES.methodNotFound, "Method not found");
+    const { source, args } = exchangeOf(id);
+    const result = typeof params?.name === "string" && (await source.callTool(params.name, args));
+    if (result) return result;
+    throw new ProtocolError(CODES.invalidParams, "There is no such tool. Call tools/list for their names.");
+  };
   return server;
 }

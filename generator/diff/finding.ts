@@ -21,11 +21,3 @@ export function without<T>(these: readonly T[] = [], those: readonly T[] = []): 
 export function quoted(values: readonly unknown[]): string {
   return values.map((value) => JSON.stringify(value)).join(", ");
 }
-
-const UNITS = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, ms: 1 };
-
-/** As a spec would write it. */
-export function duration(milliseconds: number): string {
-  const [unit, size] = Object.entries(UNITS).find(([, size]) => milliseconds % size === 0) ?? ["ms", 1];
-  return `${milliseconds / size}${unit}`;
-}

@@ -1,6 +1,7 @@
 import type { Rate } from "../../runtime/definition/policy.js";
+import { duration } from "../language/duration.js";
 import type { Model } from "../model/model.js";
-import { duration, type Finding, widening } from "./finding.js";
+import { type Finding, widening } from "./finding.js";
 
 export function limitChanges({ policy: was }: Model, { policy: now }: Model): Finding[] {
   const longest = Math.max(...was.tokens.lifetimesDays);

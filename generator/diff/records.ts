@@ -1,6 +1,7 @@
 import type { Schema } from "../../runtime/schema/schema.js";
+import { duration } from "../language/duration.js";
 import type { Model, RecordModel } from "../model/model.js";
-import { breaking, dataLoss, duration, type Finding, quoted, widening, without } from "./finding.js";
+import { breaking, dataLoss, type Finding, quoted, widening, without } from "./finding.js";
 import { exposures } from "./secrets.js";
 import { fieldPairs, fieldsOf, recordPairs } from "./successors.js";
 import { fieldPath, typeFits, typeName } from "./value-rules.js";

@@ -4,3 +4,9 @@ const UNITS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 
 export function milliseconds(duration: string): number {
   return Number.parseInt(duration, 10) * (UNITS[duration.replace(/^\d+/, "")] ?? Number.NaN);
 }
+
+/** As a spec would write it. */
+export function duration(milliseconds: number): string {
+  const [unit, size] = Object.entries(UNITS).findLast(([, size]) => milliseconds % size === 0) ?? ["ms", 1];
+  return `${milliseconds / size}${unit}`;
+}

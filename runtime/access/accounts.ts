@@ -5,6 +5,7 @@ import type { Host } from "../host/host.js";
 import type { SystemTables } from "../store/tables.js";
 import { fold } from "../text/fold.js";
 import { ToolError } from "../tool-error.js";
+import { checkNewPassword, spelt } from "../vault/password.js";
 import { knownRole } from "./roles.js";
 import { digestOf } from "./secret-token.js";
 
@@ -12,7 +13,6 @@ export type Account = SystemTables["tw_accounts"];
 
 /** No name starts with `@`, which keeps the pipe owner's account out of reach of HTTP. */
 const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._@+-]{0,63}$/u;
-const LONGEST_PASSWORD = 1024;
 const failures = (calls: number): Rate => ({ calls, perMs: 15 * 60_000 });
 
 export async function addAccount(host: Host, typed: string, password: string, chosenRole?: string): Promise<Account> {
@@ -47,8 +47,8 @@ export async function addAccount(host: Host, typed: string, password: string, ch
 }
 
 function hashOf(password: string): Promise<string> {
-  if (password !== "" && password.length <= LONGEST_PASSWORD) return hash(password.normalize("NFKC"));
-  throw new ToolError("invalid_arguments", `A password has from 1 to ${LONGEST_PASSWORD} characters.`);
+  checkNewPassword(password);
+  return hash(spelt(password));
 }
 
 export async function accountNamed({ store }: Host, name: string): Promise<Account | undefined> {
@@ -68,12 +68,13 @@ export function listAccounts({ store }: Host): Promise<Account[]> {
 }
 
 /** Also ends the account's sessions. Its tokens stay. */
-export async function setAccountPassword({ store }: Host, { login, name }: Account, password: string): Promise<void> {
+export async function setAccountPassword({ store }: Host, account: Account, password: string): Promise<Account> {
   const passwordHash = await hashOf(password);
   await store.writer.transaction().execute(async (db) => {
-    await db.updateTable("tw_accounts").set({ passwordHash }).where("login", "=", login).execute();
-    await db.deleteFrom("tw_sessions").where("account", "=", name).execute();
+    await db.updateTable("tw_accounts").set({ passwordHash }).where("login", "=", account.login).execute();
+    await db.deleteFrom("tw_sessions").where("account", "=", account.name).execute();
   });
+  return { ...account, passwordHash };
 }
 
 /** Neither the refusal nor the time that it takes tells whether the account exists. */
@@ -92,7 +93,7 @@ export async function checkSignIn(host: Host, typed: string, password: string, a
     if (waitMs !== undefined) throw new RateLimited("failed sign-ins", waitMs);
   }
   const account = await accountNamed(host, name);
-  const given = password.normalize("NFKC");
+  const given = spelt(password);
   const isRight = account ? await verify(account.passwordHash, given) : await hash(given).then(() => false);
   if (!account || !isRight) throw new ToolError("unauthorized", "The name or the password is wrong.");
   for (const [key] of limits) await host.rates.giveBack(keyOf(key));

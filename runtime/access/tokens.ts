@@ -1,4 +1,4 @@
-import { v7 as uuid } from "uuid";
+import { validate as isUuid, v7 as uuid } from "uuid";
 import { RateLimited } from "../guards/rate-limit.js";
 import type { Host } from "../host/host.js";
 import { describeError } from "../log.js";
@@ -114,7 +114,7 @@ export async function revokeToken(host: Host, id: string, account?: string): Pro
   const { numUpdatedRows } = await host.store.writer
     .updateTable("tw_tokens")
     .set({ revokedAt: host.now().toISOString() })
-    .where((where) => where.and({ id: id.toLowerCase(), account }))
+    .where((where) => where.and({ id: isUuid(id) ? id.toLowerCase() : "", account }))
     .where("revokedAt", "is", null)
     .executeTakeFirstOrThrow();
   if (numUpdatedRows === 0n) throw new ToolError("not_found", "There is no such token. `token list` shows their ids.");

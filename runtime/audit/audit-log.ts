@@ -3,7 +3,9 @@ import type { Store } from "../store/store.js";
 import type { AuditRow, Database } from "../store/tables.js";
 
 export type Entry = Omit<AuditRow, "seq" | "tick">;
-export type Ending = Pick<Entry, "target" | "outcome" | "reason">;
+
+/** Completes the entry that was written before an external tool ran. */
+export type CompleteEntry = (end: Pick<Entry, "target" | "outcome" | "reason">) => Promise<void>;
 
 /** How many entries each share keeps. They are apart so that a flood of one kind cannot push out another. */
 const KEPT = { writes: 50_000, reads: 50_000, refusals: 10_000, admissions: 10_000 } as const;
@@ -31,12 +33,7 @@ export function appendEntries(queries: Queries, db: Database, share: Share, entr
 }
 
 /** Appends an entry, and returns the function that gives it its ending. */
-export async function beginEntry(
-  queries: Queries,
-  db: Database,
-  share: Share,
-  entry: Entry,
-): Promise<(end: Ending) => Promise<void>> {
+export async function beginEntry(queries: Queries, db: Database, share: Share, entry: Entry): Promise<CompleteEntry> {
   const [tick, earlier] = [++lastTick, await newestIn(db, share)];
   await insert(queries, db, share, [{ ...entry, tick }]);
   return async ({ target, outcome, reason }) => {
@@ -67,22 +64,4 @@ async function insert(queries: Queries, db: Database, share: Share, rows: readon
 async function newestIn(db: Database, share: Share): Promise<number> {
   const newest = db.selectFrom(`tw_audit_${share}`).select("seq").orderBy("seq", "desc").limit(1);
   return (await newest.executeTakeFirst())?.seq ?? 0;
-}
-
-/** The newest `limit` entries of all shares, oldest first. */
-export async function readEntries(store: Store, limit = Number.MAX_SAFE_INTEGER): Promise<Entry[]> {
-  const shares = await Promise.all(
-    (Object.keys(KEPT) as Share[]).map((share) =>
-      (share === "writes" ? store.reader : store.activity)
-        .selectFrom(`tw_audit_${share}`)
-        .selectAll()
-        .orderBy("seq", "desc")
-        .limit(limit)
-        .execute(),
-    ),
-  );
-  return shares
-    .flat()
-    .sort((a, b) => (a.time === b.time ? a.tick - b.tick : a.time < b.time ? -1 : 1))
-    .slice(-limit);
 }

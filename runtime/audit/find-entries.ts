@@ -37,6 +37,18 @@ export async function findEntries(
       return entries.orderBy("time", "desc").orderBy("tick", "desc").limit(limit).execute();
     }),
   );
+  return newestOf(shares, limit);
+}
+
+/** The `limit` entries that were written last, oldest first. It reads no more of a share than that. */
+export async function readEntries(store: Store, limit = Number.MAX_SAFE_INTEGER): Promise<Found[]> {
+  const shares = SHARES.map((share) =>
+    entriesOf(store, share).selectAll().orderBy("seq", "desc").limit(limit).execute(),
+  );
+  return newestOf(await Promise.all(shares), limit).reverse();
+}
+
+function newestOf(shares: readonly Found[][], limit: number): Found[] {
   return shares
     .flat()
     .sort((a, b) => Date.parse(b.time) - Date.parse(a.time) || b.tick - a.tick)

@@ -1,4 +1,4 @@
-import { readEntries } from "../audit/audit-log.js";
+import { readEntries } from "../audit/find-entries.js";
 import type { Command } from "../definition/extension.js";
 import type { Host } from "../host/host.js";
 import { ToolError } from "../tool-error.js";

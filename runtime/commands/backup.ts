@@ -1,5 +1,6 @@
 import { realpathSync, statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
+import { isCopy } from "../store/dialects/sqlite-files.js";
 import { readHeader } from "../store/dialects/sqlite-header.js";
 import { ToolError } from "../tool-error.js";
 import type { ServerCommand } from "./server-command.js";
@@ -26,5 +27,5 @@ function obstacleTo(file: string, data: string): string | undefined {
   const real = statSync(file, { throwIfNoEntry: false }) ? realpathSync(file) : file;
   const isOwn = realpathSync(dirname(real)) === realpathSync(data) && OWN_FILES.test(basename(real));
   if (isOwn) return "is one of the server's own files";
-  return readHeader(file).kind === "foreign" ? "exists, and is not an earlier backup" : undefined;
+  return readHeader(file).kind === "empty" || isCopy(file) ? undefined : "exists, and is not an earlier backup";
 }

@@ -24,7 +24,8 @@ export async function dispatch(server: ServerDefinition, site: Site, command: Co
     return runCommand(host, command).finally(() => host.vault.close());
   };
   const migrateNow = (store: Store) => migrate(store, server, { site });
-  if (site.database) return runHere(migrateNow);
+  // Replicas cannot be seen from here, so only `serve` and `migrate` change tables that one may be using.
+  if (site.database) return runHere((store) => migrate(store, server, { site, onlyIfNew: true }));
   if (!server.catalogue.pipe) return runHere((store) => migrateUnlessServed(store, server, site));
 
   for (const deadline = performance.now() + TURN_WAIT_MS; performance.now() < deadline; ) {

@@ -5,6 +5,7 @@ import { digestOf, matchesDigest } from "../access/secret-token.js";
 import { csrfTokenOf, endSession, findSession, type Session, startSession } from "../access/sessions.js";
 import type { Host } from "../host/host.js";
 import { OWNER_ACCOUNT } from "../records/access.js";
+import { ToolError } from "../tool-error.js";
 import { type ConsoleOptions, type Place, placeOf } from "./place.js";
 
 const HOUR_MS = 3_600_000;
@@ -71,6 +72,11 @@ export class Exchange {
     await this.#endSession();
     const lifetimeMs = account ? ACCOUNT_SESSION_MS : OWNER_SESSION_MS;
     const session = await startSession(this.host, "session", account?.name ?? OWNER_ACCOUNT, lifetimeMs);
+    // A change of password ends the sessions that exist, and may have come while the old one was being checked.
+    if (account && (await accountNamed(this.host, account.name))?.passwordHash !== account.passwordHash) {
+      await endSession(this.host, "session", session.secret);
+      throw new ToolError("unauthorized", "The name or the password is wrong.");
+    }
     this.setCookie("session", session.secret, lifetimeMs);
     return session;
   }

@@ -1,5 +1,5 @@
 import { appendTogether } from "../audit/append-together.js";
-import { appendEntries, beginEntry, type Ending, type Entry, type Share } from "../audit/audit-log.js";
+import { appendEntries, beginEntry, type CompleteEntry, type Entry, type Share } from "../audit/audit-log.js";
 import type { Host } from "../host/host.js";
 import type { Database } from "../store/tables.js";
 import { shorten } from "../text/code-points.js";
@@ -33,7 +33,7 @@ export async function beginAudit(
   host: Host,
   share: "writes" | "reads",
   entry: Omit<Entry, "time">,
-): Promise<(end: Ending) => Promise<void>> {
+): Promise<CompleteEntry> {
   const db = share === "writes" ? host.store.writer : host.store.activity;
   const complete = await beginEntry(host.store.queries, db, share, harmless(host, entry));
   return (end) => complete(harmless(host, { ...entry, ...end }));

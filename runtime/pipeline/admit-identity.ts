@@ -5,6 +5,7 @@ import type { Host } from "../host/host.js";
 import { own } from "../schema/schema.js";
 import { printable } from "../text/printable.js";
 import { ToolError } from "../tool-error.js";
+import { within } from "../within.js";
 import type { Caller } from "./call.js";
 import { refuse } from "./refuse.js";
 
@@ -38,15 +39,9 @@ export async function admitIdentity(
   }
 }
 
-async function identifyInTime(identify: Identify, request: IncomingMessage): Promise<Identity | null> {
-  let timer: NodeJS.Timeout | undefined;
-  return new Promise<Identity | null>((resolve, reject) => {
-    timer = setTimeout(
-      () => reject(new ToolError("unavailable", "The sign-in check did not answer in time. Try again.")),
-      TIME_LIMIT_MS,
-    );
-    Promise.resolve(identify(request)).then(resolve, reject);
-  }).finally(() => clearTimeout(timer));
+function identifyInTime(identify: Identify, request: IncomingMessage): Promise<Identity | null> {
+  const tooLate = () => new ToolError("unavailable", "The sign-in check did not answer in time. Try again.");
+  return within(TIME_LIMIT_MS, Promise.resolve(identify(request)), tooLate);
 }
 
 function checkedAccount({ account }: Identity): string {

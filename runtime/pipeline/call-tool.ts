@@ -1,5 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { validate as isUuid } from "uuid";
+import type { CompleteEntry } from "../audit/audit-log.js";
 import type { Tool } from "../definition/tool.js";
 import { grantsOf } from "../guards/authorize.js";
 import { secretsIn } from "../guards/mask.js";
@@ -10,7 +11,7 @@ import { scrubValue } from "../services/scrubber.js";
 import { Work } from "../store/work.js";
 import { ToolError } from "../tool-error.js";
 import type { Call, Caller } from "./call.js";
-import { type CompleteEntry, refuse } from "./refuse.js";
+import { refuse } from "./refuse.js";
 import { failure, success } from "./reply.js";
 
 /** What an external tool's entry says until it is completed, and so what a crash leaves behind. */

@@ -1,4 +1,4 @@
-import type { Entry } from "../audit/audit-log.js";
+import type { CompleteEntry } from "../audit/audit-log.js";
 import type { Attempt } from "../guards/audit.js";
 import type { Host } from "../host/host.js";
 import { describeError } from "../log.js";
@@ -12,9 +12,6 @@ const SHORTEST_SCRUBBED = 4;
 const STANDS = "What the tool had done stands, so check before you repeat it.";
 
 const NO_TRACE: Trace = { target: "", sentSecrets: [], storedSecrets: [] };
-
-/** Completes the audit entry that was written before an external tool ran. */
-export type CompleteEntry = (end: Pick<Entry, "target" | "outcome" | "reason">) => Promise<void>;
 
 /** Audits a call that ended in `error`, and returns what the caller may be told. It never throws. */
 export async function refuse(

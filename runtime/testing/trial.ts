@@ -1,4 +1,5 @@
-import { type Entry, readEntries } from "../audit/audit-log.js";
+import type { Entry } from "../audit/audit-log.js";
+import { readEntries } from "../audit/find-entries.js";
 import type { Cell } from "../definition/policy.js";
 import { isValues, own, type Values } from "../schema/schema.js";
 import { Crash } from "./mismatch.js";

@@ -1,4 +1,4 @@
-const MASK = "****";
+import { MASK } from "../schema/schema.js";
 
 // The second form is a password with an unescaped / ? or #, which a port followed by a path must not pass for.
 const URL_PASSWORD = /(:\/\/[^\s:/?#[]*:)(?:[^\s/?#]+|(?!\d*[/?#])[^\s@]{1,128})(?=@)/g;

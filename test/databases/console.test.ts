@@ -22,6 +22,7 @@ it.each(KINDS)("serves the console from %s", async (kind) => {
   expect((await owner.open("/audit?caller=ada+(console)")).text).toContain("No call matches");
 
   expect((await ada.api("POST", "/mcp/tokens", { name: "x", expiresInDays: 30 })).status).toBe(200);
+  expect((await ada.api("DELETE", "/mcp/tokens/%00")).status).toBe(404);
   expect((await ada.api("POST", "/auth/logout")).status).toBe(204);
   expect((await ada.api("GET", "/auth/session")).status).toBe(401);
   await stop();

@@ -2,8 +2,11 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { server as raindrop } from "../../generated/raindrop/server.js";
 import { addAccount } from "../../runtime/access/accounts.js";
 import { createToken, listTokens } from "../../runtime/access/tokens.js";
+import { dispatch } from "../../runtime/commands/dispatch.js";
+import { siteOf } from "../../runtime/host/site.js";
 import { hostOf } from "../harness/host.js";
 import { TestServer } from "../harness/server.js";
+import { library } from "../store/library.js";
 import { KINDS, newDatabase } from "./new-database.js";
 import { createDatabase, query, startServer } from "./servers.js";
 
@@ -81,6 +84,15 @@ describe.each(KINDS)("%s", (kind) => {
     expect(await create()).toMatchObject(created);
     expect((await fetch(`${address}/healthz`)).status).toBe(200);
   }, 120_000);
+
+  test("a command from a newer build leaves a running replica its tables", async () => {
+    const database = await newDatabase(kind);
+    const { call } = await hostOf(await library(""), { database });
+    const newer = await library("", { record: "volume", more: "renamedFrom: book," });
+    const invocation = { args: [], options: {}, flags: {}, cwd: "/" };
+    await dispatch(newer, siteOf(newer.catalogue, { database }), { usage: "token list", invocation });
+    expect(await call("add", { title: "Dune" })).toHaveProperty("id");
+  });
 
   test("a wrong URL is named without its password", async () => {
     const url = new URL(await newDatabase(kind));

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
 import { newFolder, writeInto } from "../harness/folders.js";
 import { TestServer } from "../harness/server.js";
@@ -50,10 +51,16 @@ test("backup overwrites no other file, and restore takes nothing but a whole bac
   const folder = newFolder({ "notes.txt": "mine", "empty.db": "" });
   await helpdesk.ok(["backup", "copy.db"], { cwd: folder });
   writeInto(folder, { "cut.db": readFileSync(join(folder, "copy.db")).subarray(0, 20_000) });
+  new Sqlite(join(folder, "other.db")).exec("create table mine (text)").close();
+  const other = TestServer.built("raindrop");
+  await other.ok(["audit"]);
+  await helpdesk.ok(["backup", "copy.db"], { cwd: folder });
   const store = join(helpdesk.data, "store.db");
   const before = readFileSync(store);
   for (const [words, message] of [
     [["backup", "notes.txt"], "not an earlier backup"],
+    [["backup", "other.db"], "not an earlier backup"],
+    [["backup", join(other.data, "store.db")], "not an earlier backup"],
     [["backup", store], "own files"],
     [["restore", "empty.db"], "not a file that `backup` wrote"],
     [["restore", "cut.db"], "was not restored"],

@@ -48,7 +48,7 @@ export function storeSuite(newDatabase: () => Promise<string | undefined>) {
     beforeAll(async () => {
       const fields = `order?: integer, price?: number, lent?: boolean, tags?: "string[]", note?: string,
         due?: { type: string, format: date-time }`;
-      const tools = `by_title: { description: L., list: book, order: title, filters: { is: { equals: title }, note: { equals: note } } }
+      const tools = `by_title: { description: L., list: book, order: title, filters: { is: { equals: title }, note: { equals: note }, due: { equals: due } } }
   by_due: { description: L., list: book, order: -due, filters: { from: { atLeast: order }, lent: { equals: lent } } }`;
       running = await hostOf(await library(fields, { tools }), await newSite());
       for (const title of TITLES) await running.call("add", { title });
@@ -116,6 +116,16 @@ export function storeSuite(newDatabase: () => Promise<string | undefined>) {
       expect((await next.call("find", { query: "top" })).items).toMatchObject([{ id }]);
       await next.stop();
       await expect(start(site, "pages?: integer, shelf?: string")).rejects.toThrow(/newer program.*restore the backup/);
+    });
+
+    test("maps and free-form values move whole", async () => {
+      const site = await newSite();
+      const fields = "labels?: { values: string }, extra?: object, anything?: any";
+      const book = { title: "t", labels: { env: "prod" }, extra: { a: { b: 1 } }, anything: [{ c: 2 }] };
+      const first = await start(site, fields);
+      const { id } = await first.call("add", book);
+      await first.stop();
+      expect(await (await start(site, `${fields}, isbn?: string`)).call("get", { id })).toMatchObject(book);
     });
 
     test("a change that would lose data is refused with the way out, until it is asked for", async () => {

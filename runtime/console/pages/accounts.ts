@@ -29,8 +29,7 @@ export const ACCOUNT_PAGES: readonly Page[] = [
     async post({ account: name, form, t }, exchange) {
       const password = newPassword(form);
       const account = await checkSignIn(exchange.host, name, form.current ?? "", exchange.request.ip ?? "");
-      await setAccountPassword(exchange.host, account, password);
-      await exchange.signIn(account);
+      await exchange.signIn(await setAccountPassword(exchange.host, account, password));
       return { redirect: "/accounts/password", notice: t("The password is changed.") };
     },
   },

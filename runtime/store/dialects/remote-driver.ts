@@ -1,5 +1,6 @@
 import { CompiledQuery, type DatabaseConnection, type Driver, type QueryResult } from "kysely";
 import { ToolError } from "../../tool-error.js";
+import { within } from "../../within.js";
 
 /** One connection to a database server, taken from its library's pool. */
 export interface Link {
@@ -42,13 +43,7 @@ function down(error: unknown): DatabaseDown {
 }
 
 /** A server that is stopped or cut off answers nothing at all, and no caller should wait for that. */
-function within<T>(ms: number, work: Promise<T>): Promise<T> {
-  let timer: NodeJS.Timeout;
-  return new Promise<T>((resolve, reject) => {
-    timer = setTimeout(() => reject({}), ms);
-    work.then(resolve, reject);
-  }).finally(() => clearTimeout(timer));
-}
+const silence = (): Error => new Error("The database did not answer.");
 
 class Connection implements DatabaseConnection {
   readonly #link: Link;
@@ -65,7 +60,7 @@ class Connection implements DatabaseConnection {
   async executeQuery<Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
     if (this.#lost) throw this.#lost;
     try {
-      return (await within(this.#timeoutMs, this.#link.query(sql, parameters))) as QueryResult<Row>;
+      return (await within(this.#timeoutMs, this.#link.query(sql, parameters), silence)) as QueryResult<Row>;
     } catch (error) {
       throw this.#conversation.isRefusal(error) ? error : this.lose(error);
     }
@@ -107,7 +102,7 @@ export function remoteDriver(pool: Pool, conversation: Conversation, timeoutMs: 
     init: async () => {},
     async acquireConnection() {
       const taking = pool.take();
-      const link = await within(Math.min(timeoutMs, CONNECT_MS), taking).catch((error) => {
+      const link = await within(Math.min(timeoutMs, CONNECT_MS), taking, silence).catch((error) => {
         taking.then((late) => late.release()).catch(() => {});
         throw down(error);
       });

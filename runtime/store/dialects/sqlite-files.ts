@@ -17,6 +17,8 @@ type Role = "writer" | "reader" | "activity";
 
 export const storeFile = (data: string): string => join(data, "store.db");
 
+const draftOf = (path: string): string => `${path}.toolwright-draft`;
+
 const keyText = (key: Key): string => `'raw:${key.toString("hex")}'`;
 
 /** Sorting must not spill an encrypted store's rows into a plain temporary file. */
@@ -57,7 +59,7 @@ export class StoreFiles {
 
   /** Removes what a process left that was killed while it changed the key. Only the folder's holder may call it. */
   sweep(): void {
-    for (const draft of [this.#draft, `${this.#draft}.new`]) removeFile(draft);
+    for (const draft of [this.#draft, draftOf(this.#draft)]) removeFile(draft);
     const isStale = readHeader(this.#store).kind === "encrypted" && readHeader(this.#activity).kind === "plain";
     if (isStale) removeFile(this.#activity);
   }
@@ -99,7 +101,7 @@ export class StoreFiles {
 
   /** Writes all that has been committed into one file, which appears whole or not at all. */
   copyTo(path: string, key: Key | undefined = this.#key): void {
-    const draft = `${path}.new`;
+    const draft = draftOf(path);
     removeFile(draft);
     try {
       openFile(draft, []).close();
@@ -140,9 +142,17 @@ export class StoreFiles {
   }
 }
 
-function using(file: Sqlite.Database, work: () => void): void {
+/** Whether a file that this process has not open is one that `copyTo` wrote, as far as can be told without its key. */
+export function isCopy(path: string): boolean {
+  const { kind, isLogged } = readHeader(path);
+  if (kind !== "plain" || isLogged) return kind === "encrypted" && !isLogged;
+  const file = new Sqlite(path, { readonly: true });
+  return using(file, () => activityTablesIn(file, "main").length > 0);
+}
+
+function using<T>(file: Sqlite.Database, work: () => T): T {
   try {
-    work();
+    return work();
   } finally {
     file.close();
   }

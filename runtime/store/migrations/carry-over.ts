@@ -40,8 +40,11 @@ export function carryOver(
     const before = from === undefined ? undefined : own(was.properties, from);
     const value = from === undefined ? undefined : own(values, from);
     if (before && value !== undefined) {
+      const [old, next] = [before.items ?? before, field.items ?? field];
+      // The keys of a map are data and not fields, so it moves whole.
+      const hasFields = old.properties && next.properties;
       result[name] = eachValue(value, (item) =>
-        isValues(item) ? carryOver(before.items ?? before, field.items ?? field, item, `${path}.${name}`, lose) : item,
+        hasFields && isValues(item) ? carryOver(old, next, item, `${path}.${name}`, lose) : item,
       );
     } else if (field.default !== undefined && (!before || now.required?.includes(name))) {
       result[name] = field.default;

@@ -34,6 +34,8 @@ export interface MigrateOptions {
   readonly site: Site;
   /** The records and fields, as `record.field`, whose data the owner has agreed to lose. */
   readonly drop?: readonly string[];
+  /** Leaves a store that has had a migration as it is. */
+  readonly onlyIfNew?: boolean;
 }
 
 const EMPTY: Stored = { format: 0, records: [], migrations: [], indexed: [], version: "0.0.0" };
@@ -51,6 +53,7 @@ export async function migrate(store: Store, server: ServerDefinition, options: M
   await store.writer.transaction().execute(async (db) => {
     // Another process may have done it while this one waited for the writer.
     if (!(await isBehind({ reader: db, dialect }, server))) return;
+    if (options.onlyIfNew && (await readStored(db, dialect)).format > 0) return;
     await createActivityTables();
     await catchUp(db, dialect, server, options);
   });

@@ -67,7 +67,8 @@ async function createTable(db: Database, dialect: Dialect, record: RecordDefinit
     .addColumn(DELETED_AT, shortKey);
   for (const [name, field] of fieldsOf(record.fields)) {
     table = table.addColumn(name, dialect.types[columnType(field)]);
-    if (hasSortColumn(record, name)) table = table.addColumn(sortColumn(record, name), key);
+    if (hasSortColumn(record, name))
+      table = table.addColumn(sortColumn(record, name), isInstant(record, name) ? shortKey : key);
   }
   await table.execute();
   if (hasSearchableText(record.fields)) await createSearchIndex(db, dialect, record.name);

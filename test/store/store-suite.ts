@@ -120,8 +120,8 @@ export function storeSuite(newDatabase: () => Promise<string | undefined>) {
 
     test("maps and free-form values move whole", async () => {
       const site = await newSite();
-      const fields = "labels?: { values: string }, extra?: object, anything?: any";
-      const book = { title: "t", labels: { env: "prod" }, extra: { a: { b: 1 } }, anything: [{ c: 2 }] };
+      const fields = "labels?: { values: string }, extra?: object, inner?: { fields: { anything: any } }";
+      const book = { title: "t", labels: { env: "prod" }, extra: { a: { b: 1 } }, inner: { anything: [{ c: 2 }] } };
       const first = await start(site, fields);
       const { id } = await first.call("add", book);
       await first.stop();

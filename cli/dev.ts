@@ -9,7 +9,7 @@ import { ServedSpec, WrongUsage } from "./dev/served-spec.js";
 import { generateModels } from "./generate.js";
 
 export async function dev(spec: string, serveOptions: readonly string[], options: { out?: string }): Promise<void> {
-  if (!existsSync(spec)) throw new Refusal(`${spec} does not exist. Give the spec first, and then the options.`);
+  if (!existsSync(spec)) throw new Refusal(`${spec} does not exist.`);
   // The code of a spec from elsewhere has no place in the folder where the command happens to be typed.
   const out = options.out ?? ((resolve(spec) + sep).startsWith(process.cwd() + sep) ? "generated" : undefined);
   const interrupted = new AbortController();

@@ -53,7 +53,10 @@ await runProgram(program, process.argv.slice(2), async () => {
     .argument("[serve-options...]")
     .option("--out <dir>", "where the server's folder goes (default: generated, for a spec inside this folder)")
     .allowUnknownOption()
-    .action(async (spec, words, options) => (await import("./dev.js")).dev(spec, words, options));
+    .action(async (spec, words, options, self) => {
+      if (spec.startsWith("-")) self.error("error: give the spec first, and then the options.");
+      await (await import("./dev.js")).dev(spec, words, options);
+    });
 
   addTest(program, process.argv.slice(2));
 

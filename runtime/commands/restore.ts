@@ -11,6 +11,7 @@ import { readMeta } from "../store/meta.js";
 import { migrate } from "../store/migrations/migrate.js";
 import type { Store } from "../store/store.js";
 import { ToolError } from "../tool-error.js";
+import { beginTry, clearTries } from "../vault/lockout.js";
 import { forgetPassword, isRemembered } from "../vault/password.js";
 import { hasPassword, notEmbedded } from "../vault/vault.js";
 import { PASSWORD_OPTION, readPasswords } from "./read-password.js";
@@ -29,16 +30,22 @@ export function addRestore(program: Program, server: ServerDefinition, siteOf: (
       await whileStopped(site.data, async () => {
         const mustEncrypt = kind === "plain" && hasPassword(site);
         const { current } = await readPasswords(command, { current: kind === "encrypted" || mustEncrypt });
-        if (mustEncrypt && !(await isRemembered(site.data, current ?? ""))) {
-          throw new ToolError(
-            "unauthorized",
-            "The password is wrong. This backup has none, so it takes the vault's. If that is lost, use a new --data.",
-          );
-        }
+        if (mustEncrypt) await checkVaultPassword(site.data, current ?? "");
         await restore(server, site, file, current);
       });
-      process.stderr.write("The store is restored. Tokens and clients are as they were then: revoke any again.\n");
+      const returned = kind === "encrypted" ? "The password, tokens and clients" : "Tokens and clients";
+      process.stderr.write(`The store is restored. ${returned} are as they were then: revoke any again.\n`);
     });
+}
+
+/** The store that is about to be replaced may be damaged, so it is not opened for this. */
+async function checkVaultPassword(data: string, password: string): Promise<void> {
+  beginTry(data, Date.now());
+  if (await isRemembered(data, password)) return clearTries(data);
+  throw new ToolError(
+    "unauthorized",
+    "The password is wrong. This backup has none, so it takes the vault's. If that is lost, use a new --data.",
+  );
 }
 
 /** The backup is opened, checked and migrated beside the store, which one rename then replaces. */
@@ -68,6 +75,7 @@ async function restore(server: ServerDefinition, site: Site, file: string, passw
     clear();
   }
   forgetPassword(site.data);
+  clearTries(site.data);
   // Opening unfolds the audit log, which would otherwise stay under its former key until the next start.
   const { vault } = await openHost(server, site, prepare);
   await vault.asOwner(password, async () => {}).finally(() => vault.close());

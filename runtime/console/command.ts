@@ -35,16 +35,16 @@ export const CONSOLE_COMMAND: Command<Host> = {
     if (url !== undefined && !/^https?:\/\/[^\s?#]+$/.test(url)) {
       throw new ToolError("invalid_arguments", "--url takes a whole address, such as https://mcp.example.org/admin.");
     }
-    const address = url ?? (await knownAddress(host));
-    if (host.vault.isLocked() && address)
-      return { text: address, note: "The vault is locked. Sign in there with its password." };
-    if (host.vault.isLocked())
-      throw new ToolError("unavailable", `No console is running. Start one with: ${host.commandLine("serve")}`);
-    const start = address
+    const known = url ?? (await knownAddress(host));
+    const address = known ?? `http://127.0.0.1:${HTTP_PORT}`;
+    const start = known
       ? ""
       : ` Give its address as --url, or start it with: ${host.commandLine(`serve --port ${HTTP_PORT}`)}`;
+    if (host.vault.isLocked()) {
+      return { text: address, note: `The vault is locked. Sign in to the console with its password.${start}` };
+    }
     return {
-      text: await ownerLink(host, address ?? `http://127.0.0.1:${HTTP_PORT}`),
+      text: await ownerLink(host, address),
       note: `The link works once, within ${LINK_MINUTES} minutes, while the server runs.${start}`,
     };
   },

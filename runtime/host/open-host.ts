@@ -10,7 +10,8 @@ import { StoreFiles } from "../store/dialects/sqlite-files.js";
 import { readMeta } from "../store/meta.js";
 import { memoryWindows, type RateWindows } from "../store/rate-windows.js";
 import { explained, type Store } from "../store/store.js";
-import { lockedError, Vault } from "../vault/vault.js";
+import { ToolError } from "../tool-error.js";
+import { hasPassword, lockedError, Vault } from "../vault/vault.js";
 import { takeInWaiting } from "../vault/waiting.js";
 import type { Host, Site, Surroundings } from "./host.js";
 
@@ -33,6 +34,10 @@ export async function openHost(
   const { env = process.env, log = standardErrorLog() } = replaced;
   const config = readConfig(server, env);
   if (server.catalogue.pipe) mkdirSync(site.data, { recursive: true, mode: 0o700 });
+  // The pipe's token lies in the folder, so a command on a database would change it without the vault's password.
+  if (server.catalogue.pipe && site.database && hasPassword({ data: site.data })) {
+    throw new ToolError("conflict", `${site.data} holds an encrypted store. With --database, use another --data.`);
+  }
   const { store, rates, files }: Storage = site.database ? await openRemote(site.database) : openEmbedded(server, site);
   let cursorKey: KeyObject | undefined;
 

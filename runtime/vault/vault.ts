@@ -22,7 +22,7 @@ export interface VaultParts {
 }
 
 /** For a process that does not have the store open. */
-export function hasPassword({ data, database }: Site): boolean {
+export function hasPassword({ data, database }: Pick<Site, "data" | "database">): boolean {
   return !database && readHeader(storeFile(data)).kind === "encrypted";
 }
 

@@ -3,12 +3,19 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { GREET, greeting, NOTES } from "../cli/project.js";
 import { newFolder, writeInto } from "../harness/folders.js";
-import { start, TOOLWRIGHT } from "../harness/processes.js";
+import { start, TOOLWRIGHT, toolwright } from "../harness/processes.js";
 
 /** Lets every request in, so that the test needs no account. */
 const EXTENSION = 'export default { identify: () => ({ account: "ada", role: "writer" }) };';
 const SPEC = NOTES.replace("http: {}", "http: {}, extension: ./extension.ts");
 const PATIENTLY = { timeout: 50_000, interval: 100 };
+
+test("dev takes its options after the spec", async () => {
+  expect(await toolwright(["dev", "--port", "0", "spec"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("spec first"),
+  });
+});
 
 test("dev serves each good save at one address, and keeps the last good server through each bad one", async () => {
   const cwd = newFolder({ "spec/notes.yaml": "server: 1", "spec/extension.ts": EXTENSION });

@@ -46,6 +46,28 @@ test("an owner encrypts, locks, backs up and restores a vault that a client is u
   expect(await restoredTitles(plain)).toEqual(["canary-one"]);
 }, 120_000);
 
+test("no command is a way around the password or the lockout", async () => {
+  const novara = TestServer.built("novara");
+  const backups = newFolder();
+  const [plain, encrypted] = [join(backups, "plain.db"), join(backups, "encrypted.db")];
+  const messageOf = async (words: string[], password: string) =>
+    (await novara.run([...words, FROM_STDIN], stdin(password))).stderr;
+  await novara.ok(["backup", plain]);
+  await novara.ok(["password", "set", FROM_STDIN], stdin("then"));
+  await novara.ok(["backup", encrypted, FROM_STDIN], stdin("then"));
+  await novara.ok(["password", "set", FROM_STDIN], stdin("then\nnow"));
+  expect(await novara.ok(["console", FROM_STDIN], stdin("now"))).toBe("http://127.0.0.1:8080");
+  expect(await messageOf(["enable", "--database", "postgres://127.0.0.1:1/x"], "")).toMatch(/holds an encrypted store/);
+
+  const before = readFileSync(join(novara.data, "store.db"));
+  for (const guess of "abcde") expect(await messageOf(["restore", plain], guess)).toMatch(/password is wrong/);
+  expect(await messageOf(["restore", plain], "now")).toMatch(/^rate_limited/);
+  expect(readFileSync(join(novara.data, "store.db")).equals(before)).toBe(true);
+
+  expect(await messageOf(["restore", encrypted], "then")).toMatch(/^The store is restored. The password/);
+  await novara.ok(["clients", FROM_STDIN], stdin("then"));
+}, 120_000);
+
 test("backup overwrites no other file, and restore takes nothing but a whole backup", async () => {
   const helpdesk = TestServer.built("helpdesk");
   const folder = newFolder({ "notes.txt": "mine", "empty.db": "" });

@@ -72,8 +72,8 @@ export async function isBehind(store: Pick<Store, "reader" | "dialect">, server:
   if (!isAhead) return true;
   throw new ToolError(
     "conflict",
-    `This store was written by a newer program (${server.catalogue.name} ${version}, store format ${stored.format}), ` +
-      "and is left as it was. Run that version again, or restore the backup from before the upgrade.",
+    `This store was written by a newer program (${server.catalogue.name} ${version}, store format ${stored.format}) ` +
+      "or by another server, and is left as it was. Run that version again, or restore the backup from before the upgrade.",
   );
 }
 

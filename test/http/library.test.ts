@@ -168,7 +168,7 @@ describe("identify", () => {
   test("one that never answers refuses the request at its time limit", async () => {
     vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
     onTestFinished(() => void vi.useRealTimers());
-    identify.mockImplementation(() => new Promise(() => vi.advanceTimersByTime(10_000)));
+    identify.mockImplementation(() => new Promise(() => setImmediate(() => vi.advanceTimersByTime(10_000))));
     expect((await list()).status).toBe(503);
   });
 

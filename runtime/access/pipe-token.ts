@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { readIfThere, replaceFile, syncToDisk } from "../store/replace-file.js";
+import { readIfThere, replaceFile, syncToDisk } from "../replace-file.js";
 import { digestOf, newToken } from "./secret-token.js";
 
 /** The pipe is on while this file exists. It lies beside the store, so that turning it off needs nothing opened. */

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { RateLimited } from "../guards/rate-limit.js";
-import { readIfThere, replaceFile } from "../store/replace-file.js";
+import { readIfThere, replaceFile } from "../replace-file.js";
 
 const TRIES = 5;
 const LOCKOUT_MS = 30 * 60_000;

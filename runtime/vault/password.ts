@@ -1,8 +1,8 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { hash, hashRaw, verify } from "@node-rs/argon2";
+import { readIfThere, replaceFile } from "../replace-file.js";
 import type { Key } from "../store/dialects/sqlite-files.js";
-import { readIfThere, replaceFile } from "../store/replace-file.js";
 import { ToolError } from "../tool-error.js";
 
 /** Argon2id, 64 MiB, 3 passes. A store does not record these, so they are part of its format. */

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { revokeClient } from "../access/clients.js";
 import { appendEntries, type Entry } from "../audit/audit-log.js";
 import type { Host } from "../host/host.js";
+import { readIfThere } from "../replace-file.js";
 import { sqlite } from "../store/dialects/sqlite.js";
 import { connect, openFile, removeFile } from "../store/dialects/sqlite-connection.js";
 import { createAuditTable } from "../store/migrations/system.js";
-import { readIfThere } from "../store/replace-file.js";
 import type { Database } from "../store/tables.js";
 import { ToolError } from "../tool-error.js";
 

@@ -1,8 +1,8 @@
 import { mkdirSync, renameSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Sqlite from "better-sqlite3";
+import { syncToDisk } from "../../replace-file.js";
 import { ToolError } from "../../tool-error.js";
-import { syncToDisk } from "../replace-file.js";
 import { ACTIVITY_TABLES } from "../tables.js";
 import { openFile, removeFile, removeSideFiles } from "./sqlite-connection.js";
 import { readHeader } from "./sqlite-header.js";

@@ -9,6 +9,7 @@ import { FeedError } from "../feed/feed-error.js";
 import { type BatchedFeed, createFeedParser } from "../feed/feed-parser.js";
 import { isFile } from "../feed/feed-url.js";
 import { type FetchOptions, type FetchResult, fetchFeed } from "../fetch/fetch-feed.js";
+import { spendFeeds } from "../fetch/free-memory.js";
 import { passChunks } from "../fetch/pass-chunks.js";
 
 export interface LoadOptions extends FetchOptions {
@@ -48,6 +49,7 @@ export async function loadFeed<T>(
   } finally {
     sink.destroy();
     await rm(folder, { recursive: true, force: true });
+    spendFeeds(1);
   }
 }
 

@@ -14,6 +14,7 @@ function collectingEvery(limit: number, ...options: [{ type: "minor" }?]): (amou
     spent = 0;
     if (!collect) setFlagsFromString("--expose-gc");
     collect ??= runInNewContext("gc");
+    // Only a call with no argument is a full collection everywhere: not `undefined` on Node 24, nor "major" on 20.
     collect?.(...options);
   };
 }

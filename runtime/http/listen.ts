@@ -1,16 +1,14 @@
 import { once } from "node:events";
-import { createServer, type Server, type ServerResponse } from "node:http";
+import { createServer, type Server } from "node:http";
 import { createServer as createSecureServer } from "node:https";
 import type { AddressInfo, Socket } from "node:net";
-import { setTimeout as sleep } from "node:timers/promises";
 import { consoleListener } from "../console/listener.js";
 import type { ConsoleOptions } from "../console/place.js";
 import type { Host } from "../host/host.js";
-import { readMeta } from "../store/meta.js";
 import { ToolError } from "../tool-error.js";
 import { type Listener, mcpEndpoint } from "./endpoint.js";
+import { sendHealth } from "./health.js";
 import { isLoopback } from "./origin.js";
-import { send } from "./reply.js";
 
 export interface ListenOptions extends ConsoleOptions {
   readonly port: number;
@@ -25,7 +23,6 @@ export interface Listening {
 }
 
 const CLOSE_GRACE_MS = 30_000;
-const HEALTH_WAIT_MS = 3000;
 const TIMEOUTS = { headersTimeout: 10_000, connectionsCheckingInterval: 1000 };
 
 export async function listenHttp(host: Host, { port, hostname, tls, ...options }: ListenOptions): Promise<Listening> {
@@ -86,13 +83,4 @@ function serverFor(tls: ListenOptions["tls"], listener: Listener): Server {
     const advice = "--tls-cert and --tls-key must be a PEM certificate and its own key, without a passphrase";
     throw new ToolError("invalid_arguments", `${advice} (${(error as Error).message}).`);
   }
-}
-
-/** A locked vault is as its owner wants it, and restarting it would not help. */
-async function sendHealth({ vault, store }: Host, response: ServerResponse): Promise<void> {
-  const ask = async (): Promise<string> => ((await readMeta(store.reader, "cursorKey")) ? "ok" : "unavailable");
-  const status = vault.isLocked()
-    ? "locked"
-    : await Promise.race([ask().catch(() => "unavailable"), sleep(HEALTH_WAIT_MS, "unavailable", { ref: false })]);
-  send(response, { status: status === "unavailable" ? 503 : 200, body: { status } });
 }

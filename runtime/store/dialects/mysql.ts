@@ -1,18 +1,9 @@
-import { MysqlAdapter, MysqlIntrospector, MysqlQueryCompiler, sql } from "kysely";
-import { createPool, type ResultSetHeader } from "mysql2/promise";
-import { isLoopback } from "../../http/origin.js";
+import { sql } from "kysely";
 import type { Dialect } from "../store.js";
-import type { Remote } from "./remote.js";
 import { DatabaseDown } from "./remote-driver.js";
 
 /** Orders by code point and tells every two texts apart, also by a trailing space. MySQL has it since 8.0.17. */
 const exact = (type: string) => sql.raw(`${type} character set utf8mb4 collate utf8mb4_0900_bin`);
-
-/** A named lock belongs to the whole server, and outlasts the commit that each change of a table implies. */
-const WRITE_LOCK = "concat('toolwright:', left(sha2(database(), 256), 40))";
-
-/** mysql2 escapes values with backslashes, which a server's own `sql_mode` could turn off. */
-const SESSION = "set sql_mode = 'STRICT_ALL_TABLES,ONLY_FULL_GROUP_BY', transaction_isolation = 'READ-COMMITTED'";
 
 const CAUSES: Record<string, string> = {
   ER_DISK_FULL: "The database's disk is full. Free some space and try again.",
@@ -22,7 +13,7 @@ const CAUSES: Record<string, string> = {
   ER_UNKNOWN_COLLATION: "The database is not MySQL 8.0.17 or later.",
 };
 
-const dialect: Dialect = {
+export const mysql: Dialect = {
   types: {
     shortKey: exact("varchar(64)"),
     key: exact("varchar(255)"),
@@ -40,60 +31,4 @@ const dialect: Dialect = {
     sql`exists (select 1 from ${sql.id(table)} texts where texts.id = ${key} and instr(texts.text, ${needle}) > 0)`,
   explain: (error) =>
     error instanceof DatabaseDown ? error.message : CAUSES[(error as { code?: string })?.code ?? ""],
-};
-
-export const mysql: Remote = {
-  dialect,
-  kysely: {
-    createAdapter: () => new MysqlAdapter(),
-    createIntrospector: (db) => new MysqlIntrospector(db),
-    createQueryCompiler: () => new MysqlQueryCompiler(),
-  },
-  // With `begin`, every statement after a migration's first change of a table would commit by itself.
-  begin: [`set autocommit = 0, @locked = get_lock(${WRITE_LOCK}, -1)`],
-  afterwards: [`set autocommit = 1, @locked = release_lock(${WRITE_LOCK})`],
-  isRefusal: (error) => /^(?!08|70100)./.test((error as { sqlState?: string }).sqlState ?? ""),
-
-  pool(uri, connectionLimit) {
-    // Without TLS, MySQL sends the key that protects the password. Only on loopback can nobody swap it on the way.
-    const allowPublicKeyRetrieval = isLoopback(new URL(uri).hostname);
-    const pool = createPool({
-      uri,
-      connectionLimit,
-      allowPublicKeyRetrieval,
-      charset: "utf8mb4",
-      decimalNumbers: true,
-    });
-    const prepared = new WeakSet<object>();
-    return {
-      async take() {
-        const link = await pool.getConnection();
-        return {
-          async query(text, values) {
-            if (!prepared.has(link.connection)) {
-              await link.query(SESSION);
-              prepared.add(link.connection);
-            }
-            const [result] = await link.query(text, [...values]);
-            if (Array.isArray(result)) return { rows: result };
-            const { affectedRows, insertId } = result as ResultSetHeader;
-            return { rows: [], numAffectedRows: BigInt(affectedRows), insertId: BigInt(insertId) };
-          },
-          release: () => link.release(),
-          destroy: () => link.destroy(),
-        };
-      },
-      end: () => pool.end(),
-    };
-  },
-
-  // MySQL has no `returning`, but hands back whatever `last_insert_id` was last given.
-  async countUse(db, key, now, ends) {
-    const { insertId } = await sql`
-      insert into tw_rates (digest, used, ends) values (${key}, last_insert_id(1), ${ends})
-      on duplicate key update
-        used = last_insert_id(if(ends <= ${now}, 1, used + 1)),
-        ends = if(ends <= ${now}, ${ends}, ends)`.execute(db);
-    return insertId ? Number(insertId) : Number.POSITIVE_INFINITY;
-  },
 };

@@ -53,8 +53,9 @@ export async function openRemote(url: string): Promise<{ store: Store; rates: Ra
 /** The URL may hold a password, so no message repeats it. */
 async function remoteOf(url: string): Promise<Remote> {
   const scheme = URL.canParse(url) ? new URL(url).protocol : "";
-  if (scheme === "postgres:" || scheme === "postgresql:") return (await import("./postgres.js")).postgres;
-  if (scheme === "mysql:") return (await import("./mysql.js")).mysql;
+  if (scheme === "postgres:" || scheme === "postgresql:")
+    return (await import("./postgres-connection.js")).postgresRemote;
+  if (scheme === "mysql:") return (await import("./mysql-connection.js")).mysqlRemote;
   throw new ToolError(
     "invalid_arguments",
     "--database takes a URL such as postgres://user@host/name or mysql://user@host/name. " +

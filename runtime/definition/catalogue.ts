@@ -22,11 +22,15 @@ export interface Catalogue {
   readonly command: string;
   readonly version: string;
   readonly instructions?: string;
+  /** Arguments that clients add of their own, and that are dropped. Unset, it is the runtime's list. */
+  readonly ignoredArguments?: readonly string[];
   readonly http?: {
     readonly protocols: readonly Revision[];
     readonly path: string;
     readonly maxBodyBytes: number;
     readonly allowedOrigins: readonly string[];
+    /** Refuses a request whose `Accept` does not cover both JSON and an event stream. */
+    readonly strictAccept?: boolean;
   };
   readonly pipe?: { readonly protocols: readonly Revision[]; readonly tokenEnv: string };
   readonly tools: readonly ListedTool[];

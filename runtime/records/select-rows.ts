@@ -1,6 +1,7 @@
 import { type SqlBool, sql } from "kysely";
 import type { RecordDefinition } from "../definition/record.js";
 import { hasSearchableText } from "../guards/search-texts.js";
+import { testedFields } from "../schema/condition.js";
 import { fieldsOf, own, type Scalar, type Values } from "../schema/schema.js";
 import { decodeFields, encodeValue, instant, isInstant, keyColumn, sortColumn, tableOf } from "../store/layout.js";
 import { textTable } from "../store/search-index.js";
@@ -90,7 +91,7 @@ export async function selectRows(
 function summaryColumns(record: RecordDefinition, order: string): string[] {
   const fields = fieldsOf(record.fields).filter(([name, field]) => field.summary || name === record.titleField);
   // Masking needs the sibling that a secret's condition looks at.
-  const names = fields.flatMap(([name, { secret }]) => (typeof secret === "object" ? [name, secret.field] : name));
+  const names = fields.flatMap(([name, { secret }]) => [name, ...testedFields(secret)]);
   const times = ["createdAt", "updatedAt"].filter((name) => !record.table || own(record.fields.properties, name));
   return [...new Set([keyColumn(record), sortColumn(record, order.replace(/^-/, "")), ...times, ...names])];
 }

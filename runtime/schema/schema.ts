@@ -1,10 +1,8 @@
+import type { Condition, When } from "./condition.js";
+
+export type { Condition };
 export type Scalar = string | number | boolean;
 export type Values = Record<string, unknown>;
-
-/** A test of a sibling field. */
-export type Condition =
-  | { readonly field: string; readonly is: readonly Scalar[] }
-  | { readonly field: string; readonly mentions: readonly string[] };
 
 /**
  * JSON Schema with the spec's annotations beside its keywords. Generated code builds these with TypeBox, and every
@@ -44,14 +42,16 @@ export interface Schema {
   readonly immutable?: boolean;
   readonly references?: string;
   readonly clip?: number;
-  readonly html?: true | Condition;
-  readonly secret?: true | Condition;
+  readonly html?: When;
+  readonly secret?: When;
   readonly revealTo?: readonly string[];
   readonly renamedFrom?: string;
   /** The environment variable that a field of the config is read from. */
   readonly env?: string;
   /** An empty string counts as no value. */
   readonly emptyIsAbsent?: boolean;
+  /** A handler gets null for this argument as it was sent, where any other counts as left out. */
+  readonly keepNull?: boolean;
 }
 
 export const MASK = "****";

@@ -9,6 +9,14 @@ export type Condition =
 /** When an annotation such as `secret` applies. */
 export type When = true | Condition;
 
+/** Raise it with every change to what `looksLike` matches, so that stores rebuild their search indexes. */
+export const LOOKS_LIKE_REVISION = 1;
+
+/** None for an annotation that always applies, or never. */
+export function conditionsOf(when: When | undefined): readonly Condition[] {
+  return typeof when === "object" ? [when] : [];
+}
+
 /** The fields that decide whether an annotation applies. */
 export function testedFields(when: When | undefined): string[] {
   return typeof when === "object" ? [when.field] : [];

@@ -8,14 +8,17 @@ import type { Database, SystemTables } from "./tables.js";
  * that its writes and its audit entry commit together or not at all.
  */
 export class Work {
-  readonly #store: Store;
+  readonly #store: Store & { writerFor?(turn: { readonly limitMs?: number; isWanted(): boolean }): Database };
+  readonly #limitMs: number | undefined;
   #transaction: ControlledTransaction<SystemTables> | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #closed = false;
   #broken: { readonly error: unknown } | undefined;
 
-  constructor(store: Store) {
+  /** `limitMs` is the call's time limit, at which a database server ends the transaction even if this process cannot. */
+  constructor(store: Store, limitMs?: number) {
     this.#store = store;
+    this.#limitMs = limitMs;
   }
 
   read<T>(step: (db: Database) => Promise<T>): Promise<T> {
@@ -60,7 +63,8 @@ export class Work {
   }
 
   async #begin(): Promise<Database> {
-    const transaction = await this.#store.writer.startTransaction().execute();
+    const writer = this.#store.writerFor?.({ limitMs: this.#limitMs, isWanted: () => !this.#closed });
+    const transaction = await (writer ?? this.#store.writer).startTransaction().execute();
     this.#transaction = transaction;
     if (this.#closed) await this.abandon();
     this.assertOpen();

@@ -1,6 +1,7 @@
 import { constants } from "node:buffer";
 import { once } from "node:events";
 import { connect, type Socket } from "node:net";
+import { stringifyJson } from "../text/json.js";
 import { ToolError } from "../tool-error.js";
 import { isServedByUser } from "./identity/windows-owner.js";
 import { lineSplitter } from "./lines.js";
@@ -34,7 +35,7 @@ export async function connectToHost(data: string): Promise<HostConnection | unde
 function connectionOver(socket: Socket): HostConnection {
   const waiting = new Map<number, (response: Response) => void>();
   let lastId = 0;
-  const write = (message: Numbered<Request>): void => void socket.write(`${JSON.stringify(message)}\n`);
+  const write = (message: Numbered<Request>): void => void socket.write(`${stringifyJson(message)}\n`);
 
   const lines = lineSplitter(constants.MAX_STRING_LENGTH, {
     line(bytes) {

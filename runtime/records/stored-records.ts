@@ -5,6 +5,7 @@ import { invalidArguments } from "../guards/validate.js";
 import type { Host } from "../host/host.js";
 import { fieldsOf, own, type Scalar, type Schema, type Values } from "../schema/schema.js";
 import { findMistakes } from "../schema/validator.js";
+import { assertFits } from "../store/fit.js";
 import { OWNER, tableOf } from "../store/layout.js";
 import { anyTables } from "../store/tables.js";
 import { Work } from "../store/work.js";
@@ -33,6 +34,7 @@ export type Lend = <T>(step: (access: Access) => Promise<T>) => Promise<T>;
 
 /** Runs `step` outside the pipeline, and commits its writes unless it throws. */
 export async function withAccess<T>(host: Host, account: string, step: (access: Access) => Promise<T>): Promise<T> {
+  await assertFits(host);
   const work = new Work(host.store);
   try {
     const result = await step({ host, account, work, trace: { target: "", sentSecrets: [], storedSecrets: [] } });

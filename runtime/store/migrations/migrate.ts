@@ -3,32 +3,15 @@ import type { ExtensionDatabase } from "../../definition/extension.js";
 import type { ServerDefinition } from "../../definition/server.js";
 import type { Site } from "../../host/host.js";
 import { ToolError } from "../../tool-error.js";
-import { readMeta, writeMeta } from "../meta.js";
+import { writeMeta } from "../meta.js";
 import { createSearchIndex, dropSearchIndex } from "../search-index.js";
 import type { Dialect, Store } from "../store.js";
 import { ACTIVITY_TABLES, type Database } from "../tables.js";
 import { findLosses } from "./check-rows.js";
+import { contentsOf, isSame, readStored, type Stored } from "./contents.js";
 import { planOf } from "./plan.js";
 import { dropAside, dropUnfinished, makeTables } from "./record-tables.js";
-import { type StoredRecord, storedRecord } from "./shape.js";
 import { createAuditTable, SYSTEM_STEPS } from "./system.js";
-
-/** What a store holds, as it says of itself. */
-interface Contents {
-  readonly format: number;
-  readonly records: readonly StoredRecord[];
-  readonly migrations: readonly string[];
-  readonly indexed: readonly string[];
-}
-
-interface Stored extends Contents {
-  /** The server's version at the last migration. A version that changed no table can be rolled back freely. */
-  readonly version: string;
-  /** While tables are being made: the records that they are for. */
-  readonly making?: readonly StoredRecord[];
-  /** Once they are made: the records whose old tables are still there. */
-  readonly aside?: readonly StoredRecord[];
-}
 
 export interface MigrateOptions {
   readonly site: Site;
@@ -37,10 +20,6 @@ export interface MigrateOptions {
   /** Leaves a store that has had a migration as it is. */
   readonly onlyIfNew?: boolean;
 }
-
-const EMPTY: Stored = { format: 0, records: [], migrations: [], indexed: [], version: "0.0.0" };
-
-const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
 /** Brings the store up to the server, or refuses and leaves it as it was. */
 export async function migrate(store: Store, server: ServerDefinition, options: MigrateOptions): Promise<void> {
@@ -75,20 +54,6 @@ export async function isBehind(store: Pick<Store, "reader" | "dialect">, server:
     `This store was written by a newer program (${server.catalogue.name} ${version}, store format ${stored.format}) ` +
       "or by another server, and is left as it was. Run that version again, or restore the backup from before the upgrade.",
   );
-}
-
-function contentsOf({ records, extension }: ServerDefinition): Contents {
-  return {
-    format: SYSTEM_STEPS.length,
-    records: records.filter((record) => !record.table).map(storedRecord),
-    migrations: (extension?.migrations ?? []).map(({ name }) => name),
-    indexed: extension?.indexed ?? [],
-  };
-}
-
-async function readStored(db: Database, dialect: Dialect): Promise<Stored> {
-  const text = (await dialect.hasTable(db, "tw_meta")) ? await readMeta(db, "contents") : undefined;
-  return text === undefined ? EMPTY : JSON.parse(text);
 }
 
 /**

@@ -1,0 +1,35 @@
+import type { ServerDefinition } from "../definition/server.js";
+import { ToolError } from "../tool-error.js";
+import { contentsOf, isSame, type Stored } from "./migrations/contents.js";
+import type { Store } from "./store.js";
+import type { Database } from "./tables.js";
+
+interface Process {
+  readonly store: Store;
+  readonly server: ServerDefinition;
+}
+
+/** For each server, the words of a store that were last found to fit it, so that a call parses nothing. */
+const fitting = new WeakMap<ServerDefinition, string>();
+
+/**
+ * Throws `unavailable` unless the store's tables and secrets are this server's. Another process may migrate at any
+ * time, so a write asks again in its `transaction`, where the answer holds until it commits.
+ */
+export async function assertFits({ store, server }: Process, transaction?: Database): Promise<void> {
+  // A fingerprint would be shorter, but an earlier release migrates without renewing one.
+  const ask = (db: Database) =>
+    store.queries.run(db, "fit", ["contents"], ([name]) =>
+      db.selectFrom("tw_meta").select("value").where("name", "=", name),
+    );
+  const [row] = await (transaction ? ask(transaction) : store.shared.read("fit", () => ask(store.reader)));
+  const said = row?.value ?? "{}";
+  if (fitting.get(server) === said) return;
+  const { version, ...stored }: Stored = JSON.parse(said);
+  if (isSame(stored, contentsOf(server))) return void fitting.set(server, said);
+  throw new ToolError(
+    "unavailable",
+    "The store's tables or secrets are not those of this program's spec, so its records are out of reach. " +
+      "Run the version that last migrated the store. If this one is newer, migrate with it first.",
+  );
+}

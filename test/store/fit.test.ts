@@ -1,0 +1,3 @@
+import { fitSuite } from "./fit-suite.js";
+
+fitSuite(async () => undefined);

@@ -1,4 +1,4 @@
-import { holds } from "../schema/condition.js";
+import { holds, testedFields } from "../schema/condition.js";
 import { fieldsOf, isValues, MASK, own, pick, type Schema, type Values } from "../schema/schema.js";
 import { childPath, eachValue } from "../schema/walk.js";
 import { hasSecrets } from "./mask.js";
@@ -96,7 +96,7 @@ function pairOrPlace(
 }
 
 function conditionField({ secret }: Schema): string | undefined {
-  return typeof secret === "object" ? secret.field : undefined;
+  return testedFields(secret)[0];
 }
 
 function nothingToKeep(field: Schema): string {

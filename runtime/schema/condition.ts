@@ -1,31 +1,40 @@
+import { hasCredential } from "../text/credential-shapes.js";
 import { mentions } from "../text/mentions.js";
-import { own, type Scalar, type Values } from "./schema.js";
+import { namesSecret } from "../text/secret-names.js";
+import { MASK, own, type Scalar, type Values } from "./schema.js";
 
-/** A test of a sibling field. */
+/** A test of a sibling field, or for `looksLike: "credential"` of the field's own value. */
 export type Condition =
   | { readonly field: string; readonly is: readonly Scalar[] }
-  | { readonly field: string; readonly mentions: readonly string[] };
+  | { readonly field: string; readonly mentions: readonly string[] }
+  | { readonly field: string; readonly looksLike: "secretName" | "credential" };
 
-/** When an annotation such as `secret` applies. */
-export type When = true | Condition;
+/** When an annotation such as `secret` applies. Of several conditions, any one suffices. */
+export type When = true | Condition | readonly Condition[];
 
 /** Raise it with every change to what `looksLike` matches, so that stores rebuild their search indexes. */
 export const LOOKS_LIKE_REVISION = 1;
 
 /** None for an annotation that always applies, or never. */
 export function conditionsOf(when: When | undefined): readonly Condition[] {
-  return typeof when === "object" ? [when] : [];
+  if (typeof when !== "object") return [];
+  return "field" in when ? [when] : when;
 }
 
 /** The fields that decide whether an annotation applies. */
 export function testedFields(when: When | undefined): string[] {
-  return typeof when === "object" ? [when.field] : [];
+  return [...new Set(conditionsOf(when).map(({ field }) => field))];
 }
 
 /** Whether an annotation such as `secret` applies to a field of `holder`. */
-export function holds(condition: When | undefined, holder: Values): boolean {
-  if (condition === undefined || condition === true) return condition === true;
-  const sibling = own(holder, condition.field);
-  if ("is" in condition) return condition.is.some((value) => value === sibling);
-  return typeof sibling === "string" && mentions(sibling, condition.mentions);
+export function holds(when: When | undefined, holder: Values): boolean {
+  return when === true || conditionsOf(when).some((condition) => passes(condition, own(holder, condition.field)));
+}
+
+function passes(condition: Condition, value: unknown): boolean {
+  if ("is" in condition) return condition.is.some((each) => each === value);
+  if ("mentions" in condition) return typeof value === "string" && mentions(value, condition.mentions);
+  if (condition.looksLike === "secretName") return typeof value === "string" && namesSecret(value);
+  // The mask counts, so that a value which was masked for its shape is still known for a secret.
+  return [value].flat().some((text) => typeof text === "string" && (text === MASK || hasCredential(text)));
 }

@@ -1,6 +1,7 @@
 import { meetClient } from "../access/clients.js";
 import { allCells, VERBS } from "../definition/policy.js";
 import { GUARDS, type Guards } from "../guards/guards.js";
+import { testedFields } from "../schema/condition.js";
 import { fieldsOf, type Schema } from "../schema/schema.js";
 import { allFields } from "../schema/walk.js";
 import { cellsOfTool } from "./oracle/matrix.js";
@@ -138,9 +139,8 @@ export function faultsOf({ server, tools, switches, roles }: Tested, hasVault: b
       "relabelling allowed",
       SECRETS,
       updates.some((tool) =>
-        storedFields(tool).some(
-          ({ secret }) =>
-            typeof secret === "object" && JSON.stringify(tool.input).includes(`${JSON.stringify(secret.field)}:{`),
+        storedFields(tool).some(({ secret }) =>
+          testedFields(secret).some((name) => JSON.stringify(tool.input).includes(`${JSON.stringify(name)}:{`)),
         ),
       ),
       {

@@ -1,8 +1,11 @@
-import { type Condition, fieldsOf, isValues, own, type Schema, type Values } from "../../schema/schema.js";
+import type { When } from "../../schema/condition.js";
+import { fieldsOf, isValues, own, type Schema, type Values } from "../../schema/schema.js";
 
 /** The spec's rule, read plainly. The runtime's errs toward secret where a label is unclear, and none made here is. */
-export function applies(condition: true | Condition | undefined, holder: Values): boolean {
+export function applies(condition: When | undefined, holder: Values): boolean {
   if (typeof condition !== "object") return condition === true;
+  if (!("field" in condition)) return condition.some((each) => applies(each, holder));
+  if ("looksLike" in condition) return false;
   const sibling = own(holder, condition.field);
   if ("is" in condition) return condition.is.some((value) => value === sibling);
   return typeof sibling === "string" && condition.mentions.some((term) => isMentioned(term, sibling));

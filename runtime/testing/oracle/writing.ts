@@ -1,4 +1,5 @@
 import type { RecordDefinition } from "../../definition/record.js";
+import { testedFields } from "../../schema/condition.js";
 import { fieldsOf, isValues, MASK, own, pick, type Schema, type Values } from "../../schema/schema.js";
 import { ToolError } from "../../tool-error.js";
 import { findVisible, type Row } from "../rig/rows.js";
@@ -72,8 +73,9 @@ function unmasked(schema: Schema, sent: Values, storedFor: (field: Schema) => Va
 
 /** The stored item with the same condition field, the second duplicate matching the second. */
 function counterpart({ secret }: Schema, sent: Values[], index: number, stored: Values[]): Values | undefined {
-  if (typeof secret !== "object") return stored[index];
-  const isAlike = (item: Values): boolean => own(item, secret.field) === own(sent[index], secret.field);
+  const [label] = testedFields(secret);
+  if (label === undefined) return stored[index];
+  const isAlike = (item: Values): boolean => own(item, label) === own(sent[index], label);
   return stored.filter(isAlike)[sent.slice(0, index).filter(isAlike).length];
 }
 

@@ -1,5 +1,6 @@
 import fc, { type Arbitrary } from "fast-check";
 import type { RecordDefinition } from "../../definition/record.js";
+import { conditionsOf } from "../../schema/condition.js";
 import { type Condition, fieldsOf, MASK, type Schema } from "../../schema/schema.js";
 import { fitsText } from "../inputs/texts.js";
 import { type Leaf, validValues } from "../inputs/valid-values.js";
@@ -81,8 +82,8 @@ export function rowIds(records: readonly RecordDefinition[], schema: Schema, isA
 /** The conditions that look at a field of `holder`. */
 export function conditionsOn(holder: Schema, name: string): Condition[] {
   return fieldsOf(holder)
-    .flatMap(([, { secret, html }]) => [secret, html])
-    .filter((condition): condition is Condition => typeof condition === "object" && condition.field === name);
+    .flatMap(([, { secret, html }]) => [...conditionsOf(secret), ...conditionsOf(html)])
+    .filter((condition) => condition.field === name);
 }
 
 /** Values that clearly meet a condition, and some that nearly do. */
@@ -92,7 +93,7 @@ function labelsFor(holder: Schema, name: string): unknown[] {
   return conditionsOn(holder, name).flatMap((condition): readonly unknown[] =>
     "is" in condition
       ? condition.is
-      : condition.mentions.flatMap((term) => [
+      : ("mentions" in condition ? condition.mentions : []).flatMap((term) => [
           term,
           `My ${term.toUpperCase()} 2`,
           wide(term),

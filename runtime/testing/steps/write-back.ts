@@ -1,5 +1,6 @@
 import fc, { type Arbitrary } from "fast-check";
 import type { RecordDefinition } from "../../definition/record.js";
+import { testedFields } from "../../schema/condition.js";
 import { fieldsOf, isValues, own, pick, type Schema, type Values } from "../../schema/schema.js";
 import { fitsText } from "../inputs/texts.js";
 import { applies, valuesUnder } from "../oracle/conditions.js";
@@ -12,7 +13,7 @@ import { chosen, Late } from "./late.js";
 /** The tool's arguments that hold a secret or decide whether something is one. */
 export function secretArguments({ input }: TestedTool, { fields, key }: RecordDefinition): string[] {
   const isDecisive = (name: string): boolean =>
-    fieldsOf(fields).some(([, { secret }]) => typeof secret === "object" && secret.field === name);
+    fieldsOf(fields).some(([, { secret }]) => testedFields(secret).includes(name));
   return fieldsOf(input).flatMap(([name, field]) =>
     name !== key && (field.secret || has(field, "secret") || isDecisive(name)) ? name : [],
   );

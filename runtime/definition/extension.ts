@@ -17,6 +17,11 @@ export type ColumnTypes = Readonly<Record<"shortKey" | "key" | "text" | "integer
 export interface Migration {
   /** Recorded once it has run, so it never changes. */
   readonly name: string;
+  /**
+   * Indexes, triggers, views and constraints on a record's table that are dropped, where the store has them, before
+   * the records' tables change. `up` runs after that change, and may make them anew.
+   */
+  readonly drops?: readonly string[];
   up(db: ExtensionDatabase, types: ColumnTypes): Promise<void>;
 }
 

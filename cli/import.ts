@@ -34,7 +34,7 @@ export async function importSpec(
   if (server.tools.length === 0)
     throw new Refusal("The server lists no tools for this caller, so there is nothing to import.");
 
-  const { name, spec, losses } = importServer(server);
+  const { name, spec, losses, notes } = importServer(server);
   const folder = out ?? defaultFolder(name);
   if (existsSync(folder) && readdirSync(folder).some((entry) => !entry.startsWith("."))) {
     throw new Refusal(`${folder} is not empty, and nothing was written. Name a new folder with --out.`);
@@ -48,6 +48,7 @@ export async function importSpec(
   const lines = [
     `${file}: ${stubs.size} ${stubs.size === 1 ? "tool" : "tools"}, each with a stub in ${join(folder, "handlers")}`,
     ...[...losses, ...checked.losses].map((loss) => `not carried over: ${loss}`),
+    ...notes,
     STRICTER,
   ];
   process.stdout.write(`${lines.map(printable).join("\n")}\n`);

@@ -14,7 +14,7 @@ import { searchTool } from "./tools/search.js";
 import { updateTicketTool } from "./tools/update-ticket.js";
 
 export const server: ServerDefinition = defineServer({
-  format: 1,
+  format: 2,
   catalogue,
   policy,
   records: [ticketRecord, articleRecord],

@@ -26,7 +26,7 @@ import { updatePathTool } from "./tools/update-path.js";
 import { updateTodoTool } from "./tools/update-todo.js";
 
 export const server: ServerDefinition = defineServer({
-  format: 1,
+  format: 2,
   catalogue,
   policy,
   records: [memoRecord, todoRecord, noteRecord, diaryRecord, pathRecord, groupRecord],

@@ -11,7 +11,7 @@ import { listEntriesTool } from "./tools/list-entries.js";
 import { listSubscriptionsTool } from "./tools/list-subscriptions.js";
 
 export const server: ServerDefinition = defineServer({
-  format: 1,
+  format: 2,
   catalogue,
   policy,
   records: [subscriptionRecord, entryRecord],

@@ -6,6 +6,7 @@ import { checkConfig } from "./config.js";
 import { checkFieldKeywords } from "./field-keywords.js";
 import { checkFieldTypes } from "./field-types.js";
 import { checkHints } from "./hints.js";
+import { checkKeptNulls } from "./kept-nulls.js";
 import { checkLists } from "./lists.js";
 import { checkMembers } from "./members.js";
 import { checkMixedKeys } from "./mixed-keys.js";
@@ -41,6 +42,7 @@ export const CHECKS: readonly Check[] = [
   checkFieldKeywords,
   checkConfig,
   checkMembers,
+  checkKeptNulls,
   checkRanges,
   checkPatterns,
   checkWrittenValues,

@@ -75,10 +75,18 @@ function fieldNarrowings(was: Schema, now: Schema, path: string): string[] {
     ...[...before].flatMap(([name, field]) => {
       const next = now.properties ? after.get(name) : (now.additionalProperties ?? {});
       const here = fieldPath(path, name);
-      return next ? narrowings(field, next, here) : `The argument ${here} is removed.`;
+      if (!next) return `The argument ${here} is removed.`;
+      const ofNull = now.properties ? nullChanges(field, next, isNeeded(was, name)) : [];
+      return [...ofNull.map((change) => `The argument ${here} ${change}.`), ...narrowings(field, next, here)];
     }),
     ...demanded.map(
       (name) => `The argument ${fieldPath(path, name)} is ${before.has(name) ? "now" : "new and"} required.`,
     ),
   ];
+}
+
+/** Some clients send null for each argument that they leave out, so keeping it changes what their calls mean. */
+function nullChanges(was: Schema, now: Schema, wasNeeded: boolean): string[] {
+  if (was.keepNull) return now.keepNull ? [] : ["no longer hands null to the handler"];
+  return now.keepNull && !wasNeeded ? ["now hands null to the handler, where it counted as left out"] : [];
 }

@@ -1,10 +1,9 @@
-import type { Condition, Schema } from "../../runtime/schema/schema.js";
-import { conditionText, termsOf } from "../explain/condition-text.js";
+import type { Condition, When } from "../../runtime/schema/condition.js";
+import type { Schema } from "../../runtime/schema/schema.js";
+import { conditionsOf, conditionsText } from "../explain/condition-text.js";
 import { without } from "./finding.js";
 import { fieldPairs } from "./successors.js";
 import { fieldPath } from "./value-rules.js";
-
-type Rule = true | Condition | undefined;
 
 /** Says which fields, at any depth, have lost some of their masking or cleaning. */
 export function exposures(was: Schema, now: Schema, path = ""): string[] {
@@ -36,10 +35,30 @@ export function hiddenMore(was: Schema, now: Schema): string | undefined {
 }
 
 /** Words for the rows in which `rule` holds and `other` may not: empty for all of them, and nothing for none. */
-function lapse(rule: Rule, other: Rule): string | undefined {
+function lapse(rule: When | undefined, other: When | undefined): string | undefined {
   if (rule === undefined || other === true) return undefined;
-  if (rule === true) return other === undefined ? "" : ` unless ${conditionText(other)}`;
-  const isAlike = other?.field === rule.field && "is" in other === "is" in rule;
-  const lapsed = without(termsOf(rule), isAlike ? termsOf(other) : []);
-  return lapsed.length > 0 ? ` when ${conditionText(rule, lapsed)}` : undefined;
+  const others = conditionsOf(other);
+  if (rule === true) return other === undefined ? "" : ` unless ${conditionsText(others)}`;
+  const lapsed = conditionsOf(rule).flatMap((condition) => uncovered(condition, others));
+  return lapsed.length > 0 ? ` when ${conditionsText(lapsed)}` : undefined;
+}
+
+/** What is left of a condition without the values and terms that the same test of `others` has. */
+function uncovered(condition: Condition, others: readonly Condition[]): Condition[] {
+  const { field } = condition;
+  const alike = others.filter((other) => other.field === field);
+  if ("looksLike" in condition)
+    return alike.some((other) => "looksLike" in other && other.looksLike === condition.looksLike) ? [] : [condition];
+  if ("is" in condition) {
+    const is = without(
+      condition.is,
+      alike.flatMap((other) => ("is" in other ? other.is : [])),
+    );
+    return is.length > 0 ? [{ field, is }] : [];
+  }
+  const mentions = without(
+    condition.mentions,
+    alike.flatMap((other) => ("mentions" in other ? other.mentions : [])),
+  );
+  return mentions.length > 0 ? [{ field, mentions }] : [];
 }

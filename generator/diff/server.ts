@@ -1,4 +1,5 @@
 import type { Catalogue } from "../../runtime/definition/catalogue.js";
+import { IGNORED_ARGUMENTS } from "../language/server-spec.js";
 import type { Model } from "../model/model.js";
 import { breaking, type Finding, widening, without } from "./finding.js";
 import { exposures } from "./secrets.js";
@@ -12,6 +13,9 @@ export function serverChanges(before: Model, after: Model): Finding[] {
     ...(["http", "pipe"] as const).flatMap((name) => transportChanges(`server.${name}`, was[name], now[name])),
     ...(was.http && now.http ? httpChanges(was.http, now.http) : []),
     ...(was.pipe && now.pipe ? moved("server.pipe.tokenEnv", was.pipe.tokenEnv, now.pipe.tokenEnv) : []),
+    ...without(was.ignoredArguments ?? IGNORED_ARGUMENTS, now.ignoredArguments ?? IGNORED_ARGUMENTS).map((name) =>
+      breaking("server.ignoredArguments", `${name} is no longer dropped, so a call that has it is refused.`),
+    ),
     ...configChanges(before, after),
   ];
 }
@@ -30,6 +34,9 @@ function httpChanges(was: NonNullable<Catalogue["http"]>, now: NonNullable<Catal
     ...moved("server.http.path", was.path, now.path),
     ...(now.maxBodyBytes < was.maxBodyBytes
       ? moved("server.http.maxBodyBytes", was.maxBodyBytes, now.maxBodyBytes)
+      : []),
+    ...(now.strictAccept && !was.strictAccept
+      ? [breaking("server.http.strictAccept", "A request must now accept both JSON and an event stream.")]
       : []),
     ...without(was.allowedOrigins, now.allowedOrigins).map((origin) => breaking(origins, `${origin} is removed.`)),
     ...without(now.allowedOrigins, was.allowedOrigins).map((origin) => widening(origins, `${origin} is added.`)),

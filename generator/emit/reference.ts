@@ -23,14 +23,15 @@ const RULES = [
 ] as const;
 
 export function emitReference({ catalogue, policy, tools, config }: Model): OutputFile[] {
-  const { name, version, instructions, http, pipe } = catalogue;
+  const { name, version, instructions, ignoredArguments = [], http, pipe } = catalogue;
   const view = {
     notice: NOTICE,
     name: markdownText(name),
     version: markdownText(version),
     instructions: instructions && markdownText(instructions),
-    http: http && { path: markdownText(http.path), protocols: http.protocols.join(", ") },
+    http: http && { ...http, path: markdownText(http.path), protocols: http.protocols.join(", ") },
     pipe: pipe && { tokenEnv: markdownText(pipe.tokenEnv), protocols: pipe.protocols.join(", ") },
+    ignoredArguments: markdownText(ignoredArguments.join(", ")),
     config:
       config &&
       fieldRows(config, "").map((row) => ({
@@ -100,6 +101,7 @@ function fieldRows(schema: Schema, prefix: string): FieldRow[] {
     const flags = [
       value.enum && `one of ${value.enum.join(", ")}`,
       value.notBlank && "not blank",
+      field.keepNull && "may be null",
       field.secret && (field.secret === true ? "secret" : "may be secret"),
     ];
     const row = {

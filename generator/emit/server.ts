@@ -11,7 +11,7 @@ import { toolConstant, toolFile } from "./tools.js";
 export const SERVER_FILE = "server.ts";
 
 /** The version of the contract with the runtime that this generator writes. */
-const FORMAT = 1;
+const FORMAT = 2;
 const SHEBANG = "#!/usr/bin/env node\n";
 
 /** The server as one value, and the programs that start it. */

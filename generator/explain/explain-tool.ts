@@ -3,6 +3,7 @@ import { resourceOf } from "../language/tool.js";
 import type { Model, ToolModel } from "../model/model.js";
 import { type Call, callsOf, cellsOf, lackedCells, neededCells, switchesOver } from "./calls.js";
 import type { Explanation, Reason, Verdict } from "./explanation.js";
+import { requestRules } from "./request-rules.js";
 import { seenFields } from "./seen-fields.js";
 import type { SpecLines } from "./spec-lines.js";
 
@@ -13,7 +14,7 @@ export function explainTool(tool: ToolModel, roles: readonly string[], model: Mo
     callers.flatMap((caller) => (caller.type === type && caller.lacks.length === 0 ? caller.role : []));
   return {
     tool: tool.name,
-    rules: rulesOf(tool, calls, model, lines),
+    rules: [...rulesOf(tool, calls, model, lines), ...requestRules(tool, model, lines)],
     callers,
     fields: calls.flatMap((call) => seenFields(call, holders(call), model, lines)),
   };

@@ -3,7 +3,7 @@ import type { FieldSet } from "../language/field.js";
 import type { Path } from "../load/tree.js";
 import type { Model } from "../model/model.js";
 import type { Call } from "./calls.js";
-import { conditionText } from "./condition-text.js";
+import { conditionsOf, conditionsText } from "./condition-text.js";
 import type { SeenField } from "./explanation.js";
 import { reachedFields } from "./reached-fields.js";
 import type { SpecLines } from "./spec-lines.js";
@@ -22,7 +22,7 @@ export function seenFields(call: Call, roles: readonly string[], model: Model, l
   return returned(call, model, lines).map(({ name, schema: { secret, revealTo = [] }, path }) => {
     const maskedFor = secret ? roles.filter((role) => !(mayReveal && revealTo.includes(role))) : [];
     const shownTo = roles.filter((role) => !maskedFor.includes(role));
-    const masking = `masked for ${maskedFor.join(", ")}${typeof secret === "object" ? ` when ${conditionText(secret)}` : ""}`;
+    const masking = `masked for ${maskedFor.join(", ")}${typeof secret === "object" ? ` when ${conditionsText(conditionsOf(secret))}` : ""}`;
     const text = [
       ...(shownTo.length > 0 ? [`${secret ? "revealed" : "shown"} to ${shownTo.join(", ")}`] : []),
       ...(maskedFor.length > 0 ? [masking] : []),

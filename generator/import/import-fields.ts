@@ -21,6 +21,9 @@ const LACKED = `multipleOf uniqueItems contains prefixItems not if dependentRequ
 const FIELD_NAME = new RegExp(ANY_FIELD_NAME.pattern);
 const MOST_LISTS = 4;
 
+/** The word itself, and neither a denial of it nor a part of `/dev/null` or `non-null`. */
+const SPEAKS_OF_NULL = /(?<![\w/-]|(?:not|never)(?: be)? )null(?![\w-])/i;
+
 /** The fields of a tool's input or output. A root that is a union gives the fields of all its forms. */
 export function importRoot(root: Foreign, place: Place): FieldsSpec {
   const [schema, within] = plainSchema(root, place);
@@ -47,13 +50,26 @@ function importFields(schema: Foreign, place: Place, level: number): FieldsSpec 
       place.lose(place.path, `${quote(name)} cannot be the name of a field, so it is left out`);
       return [];
     }
-    const { nullable, ...field } = importField(properties.get(name), { ...place, path }, level);
-    if (nullable && place.isInput && required.has(name)) place.lose(path, "null now counts as leaving it out");
-    const isOptional = !required.has(name) || (nullable && place.isInput);
+    const [written, here] = [properties.get(name), { ...place, path }];
+    const field = importField(written, here, level);
+    // The published type has no null, so a client that holds to it needs another way to give no value.
+    const isOptional = !required.has(name) || (field.nullable && place.isInput);
     const key = isOptional && field.default === undefined ? `${name}?` : name;
-    return [[key, shortest(nullable && !place.isInput ? { ...field, nullable } : field)] as const];
+    return [[key, shortest(place.isInput ? asArgument(field, written, here) : field)] as const];
   });
   return Object.fromEntries(entries);
+}
+
+/** A schema that allows null mostly means "optional" by it. Only a description tells that null has a meaning. */
+function asArgument({ nullable, ...field }: FieldSpec, written: unknown, place: Place): FieldSpec {
+  if (SPEAKS_OF_NULL.test(field.description ?? "")) {
+    place.note(place.path, "its description speaks of null, so it has keepNull: true and the handler gets null");
+    return { ...field, keepNull: true };
+  }
+  const isNullByDefault = isObject(written) && written.default === null;
+  if (nullable && !isNullByDefault)
+    place.lose(place.path, "null now counts as leaving it out; add keepNull: true if the handler must tell them apart");
+  return field;
 }
 
 function importField(written: unknown, outer: Place, level: number): FieldSpec {

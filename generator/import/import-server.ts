@@ -27,12 +27,17 @@ export interface Imported {
   readonly spec: Spec;
   /** Whatever the spec does not say as the server did. */
   readonly losses: readonly string[];
+  /** Whatever the spec says that the server's schemas did not. */
+  readonly notes: readonly string[];
 }
 
-type Lose = (what: string) => void;
+interface Remarks {
+  lose(what: string): void;
+  note(what: string): void;
+}
 
 export function importServer(server: LiveServer): Imported {
-  const losses = new Set<string>();
+  const [losses, notes] = [new Set<string>(), new Set<string>()];
   const name = identifier(server.name?.split("/").at(-1) ?? "", "server");
   const version = valid(server.version) ?? coerce(server.version)?.version ?? "1.0.0";
   if (name !== server.name) losses.add(`the server ${quote(server.name ?? "")} is now called ${name}`);
@@ -45,7 +50,11 @@ export function importServer(server: LiveServer): Imported {
   const tools = server.tools.map((tool, at) => {
     const own = names[at] ?? "";
     if (own !== tool.name) losses.add(`${quote(tool.name)} is now called ${own}, a name that every client accepts`);
-    return [own, importTool(tool, own, name, (what) => losses.add(`${own}: ${what}`))] as const;
+    const remarks: Remarks = {
+      lose: (what) => losses.add(`${own}: ${what}`),
+      note: (what) => notes.add(`${own}: ${what}`),
+    };
+    return [own, importTool(tool, own, name, remarks)] as const;
   });
   const spec: Spec = {
     specVersion: SPEC_VERSION,
@@ -64,10 +73,11 @@ export function importServer(server: LiveServer): Imported {
     },
     tools: Object.fromEntries(tools),
   };
-  return { name, spec, losses: [...losses] };
+  return { name, spec, losses: [...losses], notes: [...notes] };
 }
 
-function importTool(tool: Foreign, name: string, resource: string, lose: Lose): ToolSpec {
+function importTool(tool: Foreign, name: string, resource: string, remarks: Remarks): ToolSpec {
+  const { lose } = remarks;
   const annotations = isObject(tool.annotations) ? tool.annotations : {};
   const { readOnlyHint, destructiveHint, idempotentHint, openWorldHint } = annotations;
   const [title, description] = [tool.title ?? annotations.title, tool.description].map((text) =>
@@ -76,8 +86,8 @@ function importTool(tool: Foreign, name: string, resource: string, lose: Lose): 
   if (!description) lose("it has no description, so its title or name stands in");
   if (isObject(tool.execution) && tool.execution.taskSupport === "required") lose("it no longer runs as a task");
   const verb = readOnlyHint === true ? "read" : destructiveHint === false ? "create" : "update";
-  const input = importSide(tool.inputSchema, "input", lose);
-  const output = importSide(tool.outputSchema, "output", lose);
+  const input = importSide(tool.inputSchema, "input", remarks);
+  const output = importSide(tool.outputSchema, "output", remarks);
   const isFree = output && Object.keys(output).length === 0;
   if (isFree) lose("its output schema names no fields, so it returns content blocks");
   return defined({
@@ -92,15 +102,17 @@ function importTool(tool: Foreign, name: string, resource: string, lose: Lose): 
   });
 }
 
-function importSide(root: unknown, side: "input" | "output", lose: Lose): FieldsSpec | undefined {
+function importSide(root: unknown, side: "input" | "output", { lose, note }: Remarks): FieldsSpec | undefined {
   if (!isObject(root)) return undefined;
+  const at = (path: string): string => `${side}${path && ` ${path}`}`;
   return importRoot(root, {
     root,
     trail: ["#"],
     path: "",
     isInput: side === "input",
     budget: { left: MOST_FIELDS / 2 },
-    lose: (path, what) => lose(`${side}${path && ` ${path}`}: ${what}`),
+    lose: (path, what) => lose(`${at(path)}: ${what}`),
+    note: (path, what) => note(`${at(path)}: ${what}`),
   });
 }
 

@@ -25,6 +25,8 @@ export interface Place {
   /** How many more schemas may be written out. References can multiply a small document without end. */
   readonly budget: { left: number };
   lose(path: string, what: string): void;
+  /** Says what the spec has that the schema did not state. */
+  note(path: string, what: string): void;
 }
 
 /** The schema with its own `$ref` and `allOf` written out, and the place within them. */

@@ -67,7 +67,7 @@ export function either<A extends TSchema, B extends TSchema>(
   a: A,
   b: B,
 ): TUnsafe<Static<A> | Static<B>> {
-  const type = [a, b].map((schema) => (schema as { type?: string }).type);
+  const type = [a, b].flatMap((schema) => (schema as { type?: string | string[] }).type);
   return Type.Unsafe({ ...a, ...b, type, description });
 }
 

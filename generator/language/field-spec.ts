@@ -1,19 +1,7 @@
 import type { Static } from "typebox/type";
 import * as Type from "typebox/type";
-import {
-  count,
-  either,
-  type Form,
-  flag,
-  keys,
-  NAME,
-  named,
-  oneOf,
-  PROSE,
-  scalar,
-  setOf,
-  text,
-} from "./building-blocks.js";
+import { count, either, type Form, flag, keys, NAME, named, oneOf, scalar, setOf, text } from "./building-blocks.js";
+import { whenSpec } from "./condition-spec.js";
 
 /** Those of ajv-formats that apply to text. */
 const FORMATS = `date time date-time iso-time iso-date-time duration uri uri-reference uri-template url email hostname
@@ -29,21 +17,6 @@ export const ANY_FIELD_NAME: Form = {
   pattern: "^(?!__proto__\\??$)[^\\s\\u0000-\\u001f\\u007f-\\u009f`|?]{1,64}\\??$",
   patternErrorMessage: "up to 64 characters without spaces, ` or |, with ? after it if the field is optional",
 };
-
-const ConditionSpec = keys(
-  "A test of a sibling field.",
-  {
-    field: text("The sibling to look at."),
-    is: setOf("Holds when the sibling has one of these values.", scalar("A value of the sibling."), 1),
-    mentions: setOf(
-      "Holds when the sibling mentions one of these terms, whatever their case or width.",
-      text("A word, or a run of Chinese or Japanese.", PROSE),
-      1,
-    ),
-  },
-  ["field"],
-);
-export type ConditionSpec = Static<typeof ConditionSpec>;
 
 const TYPE = "string, integer, number, boolean, object, any or a name from types, with [] after it for a list.";
 
@@ -67,16 +40,13 @@ export const FIELD_KEYS = {
   summary: flag("Shows the field in lists. Other fields appear only in a read."),
   searchable: flag("Lets search cover the field. On a field of a named type, it covers all the text inside."),
   nullable: flag("In a result, the field is null when unset. Otherwise it is left out."),
+  keepNull: flag("A handler gets null for this argument as it was sent. Otherwise null counts as leaving it out."),
   readOnly: flag("No tool sets the field. A hook may."),
   immutable: flag("The field is set on create, and absent from update."),
   references: text("The record whose id the field holds. An empty string clears it."),
   clip: count("Cuts text to this many code points on the way out, and marks the row as truncated.", 1),
-  html: either("Cleans the text as HTML on every write: always, or under a condition.", Type.Boolean(), ConditionSpec),
-  secret: either(
-    "Returns the value as ****, and never searches, filters, sorts or logs it: always, or under a condition.",
-    Type.Boolean(),
-    ConditionSpec,
-  ),
+  html: whenSpec("Cleans the text as HTML on every write"),
+  secret: whenSpec("Returns the value as ****, and never searches, filters, sorts or logs it"),
   revealTo: setOf("The roles that get the secret's value in a read.", text("A role.")),
   renamedFrom: text("The field's former name, whose stored data it keeps.", NAME),
 };

@@ -1,6 +1,18 @@
 import type { Static } from "typebox/type";
 import type { Revision } from "../../runtime/definition/catalogue.js";
-import { count, DURATION, type Form, keys, MODULE, oneOf, setOf, text, VARIABLE } from "./building-blocks.js";
+import {
+  count,
+  DURATION,
+  type Form,
+  flag,
+  keys,
+  MODULE,
+  oneOf,
+  PROSE,
+  setOf,
+  text,
+  VARIABLE,
+} from "./building-blocks.js";
 import { ConfigSpec } from "./config-spec.js";
 
 /** Oldest first. */
@@ -8,6 +20,9 @@ export const REVISIONS: readonly Revision[] = ["2024-11-05", "2025-03-26", "2025
 
 /** Streamable HTTP came with the second revision. */
 export const HTTP_REVISIONS: readonly Revision[] = REVISIONS.slice(1);
+
+/** What the runtime drops where a spec names none. */
+export const IGNORED_ARGUMENTS: readonly string[] = ["wait_for_previous", "toolCallId"];
 
 const FOLDER_NAME: Form = {
   pattern: "^(?!(con|prn|aux|nul|com[0-9]|lpt[0-9]|node_modules)(\\.|$))[A-Za-z]([A-Za-z0-9._-]{0,62}[A-Za-z0-9])?$",
@@ -37,11 +52,16 @@ export const ServerSpec = keys(
         patternErrorMessage: "a path such as /mcp, with no / at its end",
       }),
       maxBodyBytes: count("The largest request. Default: 65536.", 1024, 2 ** 28),
+      strictAccept: flag("Refuses a request that does not accept both JSON and an event stream. Default: false."),
       allowedOrigins: setOf("The web origins that may call it. Default: none.", text("Such as https://app.example.")),
     }),
     pipe: keys("Serves stdio, through a front end and a host. {} takes the defaults.", {
       tokenEnv: text("The environment variable that holds the token. Default: <COMMAND>_MCP_TOKEN.", VARIABLE),
     }),
+    ignoredArguments: setOf(
+      `Arguments that clients add of their own, dropped unless the tool has them. Default: ${IGNORED_ARGUMENTS.join(", ")}.`,
+      text("The name of an argument.", PROSE),
+    ),
     config: ConfigSpec,
     timeout: text("The time limit of each call, unless its tool sets one.", DURATION),
     extension: text("A file that adds migrations, jobs, pages and commands.", MODULE),

@@ -11,11 +11,13 @@ export function catalogueModel(server: ServerSpec, tools: readonly ListedTool[])
     command,
     version,
     instructions,
+    ignoredArguments: server.ignoredArguments,
     http: http && {
       protocols: spoken(HTTP_REVISIONS),
       path: http.path ?? "/mcp",
       maxBodyBytes: http.maxBodyBytes ?? 65_536,
       allowedOrigins: [...new Set(http.allowedOrigins?.flatMap((origin) => normalOrigin(origin) ?? []))],
+      ...(http.strictAccept && { strictAccept: true }),
     },
     pipe: pipe && { protocols: spoken(REVISIONS), tokenEnv: pipe.tokenEnv ?? defaultTokenEnv(command) },
     tools,

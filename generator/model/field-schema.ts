@@ -1,6 +1,7 @@
-import type { Condition, Schema } from "../../runtime/schema/schema.js";
+import type { Condition, When } from "../../runtime/schema/condition.js";
+import type { Schema } from "../../runtime/schema/schema.js";
+import { type ConditionSpec, isList, type WhenSpec } from "../language/condition-spec.js";
 import { type Field, type FieldSet, isScalarType } from "../language/field.js";
-import type { ConditionSpec } from "../language/field-spec.js";
 import { defined } from "./defined.js";
 
 export const DEFAULT_MAX_LENGTH = 100_000;
@@ -108,12 +109,13 @@ function valueSchema({ typeName, inner, members, spec }: Field, use: Use): Schem
   });
 }
 
-function annotations({ spec }: Field, use: Use): Schema {
+function annotations({ name, spec }: Field, use: Use): Schema {
   const outgoing = {
-    secret: rule(spec.secret),
+    secret: when(spec.secret, name),
     revealTo: spec.revealTo,
     clip: spec.clip,
-    nullable: spec.nullable || undefined,
+    // `nullable` is what puts null in the generated type.
+    nullable: spec.nullable || spec.keepNull || undefined,
   };
   if (use === "stored") return outgoing;
   return {
@@ -125,15 +127,21 @@ function annotations({ spec }: Field, use: Use): Schema {
     readOnly: spec.readOnly || undefined,
     immutable: spec.immutable || undefined,
     references: spec.references,
-    html: rule(spec.html),
+    html: when(spec.html, name),
     renamedFrom: spec.renamedFrom,
+    keepNull: spec.keepNull || undefined,
     env: spec.env,
   };
 }
 
-function rule(written: boolean | ConditionSpec | undefined): true | Condition | undefined {
+function when(written: WhenSpec | undefined, ownName: string): When | undefined {
   if (typeof written !== "object") return written || undefined;
-  const { field = "", is, mentions = [] } = written;
+  return isList(written) ? written.map((each) => condition(each, ownName)) : condition(written, ownName);
+}
+
+function condition(written: ConditionSpec, ownName: string): Condition {
+  const { field = ownName, is, mentions = [], looksLike } = written;
+  if (looksLike) return { field, looksLike };
   return is ? { field, is } : { field, mentions };
 }
 

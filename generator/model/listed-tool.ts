@@ -27,11 +27,14 @@ function withUuid(tool: DraftTool, input: Schema): Schema {
 }
 
 function hints(tool: DraftTool): ListedTool["annotations"] {
-  const writes = cellsOf(tool).filter((cell) => !cell.startsWith("read:"));
-  const readOnlyHint = tool.spec.hints?.readOnlyHint ?? writes.length === 0;
+  const cells = cellsOf(tool);
+  const writes = cells.filter((cell) => !cell.startsWith("read:"));
+  // With no cell to say what it does to another service, it may do anything.
+  const isUnknown = tool.spec.external === true && cells.length === 0;
+  const readOnlyHint = tool.spec.hints?.readOnlyHint ?? (!isUnknown && writes.length === 0);
   return {
     readOnlyHint,
-    destructiveHint: !readOnlyHint && writes.some((cell) => !cell.startsWith("create:")),
+    destructiveHint: !readOnlyHint && (isUnknown || writes.some((cell) => !cell.startsWith("create:"))),
     idempotentHint: readOnlyHint || tool.verb === "update" || tool.verb === "delete",
     openWorldHint: tool.spec.external ?? false,
     ...tool.spec.hints,

@@ -1,5 +1,6 @@
 import type { Scalar, Schema } from "../../runtime/schema/schema.js";
 import { defined } from "./defined.js";
+import { description } from "./description.js";
 import { DEFAULT_MAX_LENGTH } from "./field-schema.js";
 import { formOf, standIn } from "./published-union.js";
 
@@ -19,6 +20,9 @@ const AS_TEXT: Readonly<Record<string, { readonly pattern: string; readonly noun
   boolean: { pattern: "^(true|false|\\*{4})$", noun: "true or false" },
 };
 
+/** Some providers take neither a list of types nor `nullable`, so only the description can say it. */
+const TAKES_NULL = "May be null, which is not the same as leaving it out.";
+
 interface Published {
   readonly keywords: Schema;
   /** Sentences for the rules that the keywords leave out. */
@@ -28,17 +32,17 @@ interface Published {
 /** The form of an input schema that every client accepts. In an update, a secret may be sent back as its mask. */
 export function publishInput(schema: Schema, isUpdate: boolean): object {
   const { keywords, rules } = published(schema, isUpdate, isUpdate && schema.secret !== undefined);
-  const sentences = [schema.description, rules.filter(Boolean).join(" ")].filter(Boolean);
+  const stated = [...rules, schema.keepNull && TAKES_NULL];
+  const sentences = [schema.description, stated.filter(Boolean).join(" ")].filter(Boolean);
   // A default or an example is shown only under the type that it has.
   const shown = innermost(keywords).type === innermost(schema).type;
   const isTold = !shown && schema.default !== undefined && schema.secret === undefined;
   if (isTold) sentences.push(`Default: ${JSON.stringify(schema.default)}.`);
-  const [first = "", ...rest] = sentences;
   return defined({
     ...keywords,
     default: shown ? schema.default : undefined,
     examples: shown ? schema.examples : undefined,
-    description: [rest.length === 0 || /[.!?。\s]$/.test(first) ? first : `${first}.`, ...rest].join(" ") || undefined,
+    description: description(sentences),
   });
 }
 

@@ -1,9 +1,10 @@
 import type { Schema } from "../../runtime/schema/schema.js";
-import { type Field, isScalarType } from "../language/field.js";
+import { type Field, isScalarType, isSingleText } from "../language/field.js";
 import type { DraftRecord } from "../language/record.js";
 import { type DraftTool, pageOf, writtenFields } from "../language/tool.js";
 import type { FilterSpec } from "../language/tool-spec.js";
 import { defined } from "./defined.js";
+import { description } from "./description.js";
 import {
   DEFAULT_MAX_LENGTH,
   fieldSchema,
@@ -73,7 +74,9 @@ function createArgument(field: Field): Property {
 function updateArguments(tool: DraftTool, fields: readonly Field[]): Property[] {
   const changes = fields.map((field) => {
     const { default: _, ...schema } = createArgument(field).schema;
-    return optional(field.name, loosened(schema));
+    const isCleared = field.optional && field.spec.references && isSingleText(field) && !field.spec.enum;
+    const told = isCleared ? { ...schema, description: description([schema.description, '"" clears it.']) } : schema;
+    return optional(field.name, loosened(told));
   });
   if (!tool.spec.clearable) return changes;
   const names = fields.filter((field) => field.optional).map(({ name }) => name);

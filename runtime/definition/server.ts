@@ -5,7 +5,8 @@ import type { Policy } from "./policy.js";
 import type { RecordDefinition } from "./record.js";
 import type { Tool } from "./tool.js";
 
-const NEWEST_FORMAT = 1;
+/** Format 2 may have lists of conditions and `looksLike`, which a runtime of format 1 would not mask by. */
+const NEWEST_FORMAT = 2;
 
 export interface ServerDefinition {
   /** The version of the contract between generated code and the runtime. */

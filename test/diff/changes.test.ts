@@ -80,6 +80,12 @@ describe("harmless", () =>
   each([
     ["Open a ticket.", "File a ticket."],
     ["version: 1.0.0", "version: 1.1.0"],
+    ["  http:", "  ignoredArguments: [toolCallId, wait_for_previous, trace]\n  http:"],
+    ["city: string", "city: { type: string, keepNull: true }"],
+    [
+      "{ field: label, mentions: [pin, token] }",
+      "[{ field: label, mentions: [token] }, { field: label, mentions: [pin] }]",
+    ],
     ["maxLength: 200", "maxLength: 500"],
     ["clip: 100", "clip: 200"],
     ["maximum: 4", "exclusiveMaximum: 5"],
@@ -146,6 +152,13 @@ describe("breaks a client", () =>
     ],
     ["values: integer", "values: string", "breaking tool bill: The result's fees.* was integer, and is now string."],
     [", update: [ticket] }", " }", "breaking role agent: Can no longer call edit, bill: it loses update:ticket."],
+    ["path: /mcp", "path: /mcp, strictAccept: true", "breaking server.http.strictAccept: A request must now accept"],
+    ["  http:", "  ignoredArguments: [toolCallId]\n  http:", "breaking server.ignoredArguments: wait_for_previous is"],
+    [
+      "amount?: {",
+      "amount?: { keepNull: true,",
+      "breaking tool bill: The argument amount now hands null to the handler",
+    ],
     ["path: /mcp", "path: /v2", "breaking server.http.path: It was /mcp, and is now /v2."],
     [
       "  http:",
@@ -264,4 +277,24 @@ test("a stored union that loses a form loses data", () => {
   ];
   expect(diffSpecs(stored("string, integer"), stored("boolean, number, string"))).toEqual([]);
   expect(diffSpecs(stored("string, integer"), stored("string, boolean"))).toMatchObject([{ kind: "data-loss" }]);
+});
+
+test("an argument that no longer keeps null breaks a client", () => {
+  const keeping = modelOf(SPEC.replace("city: string", "city: { type: string, keepNull: true }"));
+  expect(diffSpecs([keeping], [modelOf(SPEC)])).toMatchObject([
+    { kind: "breaking", message: "The argument to.city no longer hands null to the handler." },
+  ]);
+});
+
+test.each([
+  ["{ field: label, looksLike: secretName }", "label looks like the name of a secret"],
+  ["{ looksLike: credential }", "value looks like a credential"],
+  ["{ field: label, is: [pin] }", 'label is "pin"'],
+])("dropping %s from a list of conditions widens access, and adding it does not", (condition, words) => {
+  const one = "{ field: label, mentions: [pin, token] }";
+  const [fewer, more] = [modelOf(SPEC), modelOf(SPEC.replace(one, `[${one}, ${condition}]`))];
+  expect(diffSpecs([more], [fewer])).toMatchObject([
+    { kind: "widening", message: `details.value is no longer secret when ${words}, and so is unmasked.` },
+  ]);
+  expect(diffSpecs([fewer], [more])).toMatchObject([{ kind: "breaking", message: expect.stringContaining(words) }]);
 });

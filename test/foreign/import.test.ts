@@ -16,12 +16,12 @@ import { expectSameInputs } from "./same-inputs.js";
 
 async function imported(...tools: object[]) {
   const listed = tools.map((tool) => ({ name: "act", description: "Act.", ...tool }));
-  const { spec, losses } = importServer({ name: "shop", version: "1.0.0", tools: listed });
+  const { spec, losses, notes } = importServer({ name: "shop", version: "1.0.0", tools: listed });
   const checked = await checkedYaml(spec);
   const { model, diagnostics } = compileSpec(newFolder({ "spec.yaml": checked.text }));
   expect(diagnostics.filter(({ severity }) => severity === "error")).toEqual([]);
   expect(checkSchemas(model?.catalogue.tools ?? [])).toEqual([]);
-  return { model: model as Model, written: parse(checked.text).tools, losses: [...losses, ...checked.losses] };
+  return { model: model as Model, written: parse(checked.text).tools, notes, losses: [...losses, ...checked.losses] };
 }
 
 const [TEXT, WHOLE] = [{ type: "string" }, { type: "integer" }];
@@ -69,6 +69,7 @@ test.each<[string, unknown]>([
   ["leads outside the schema", { $ref: "other.json" }],
   ["it is a tuple", { type: "array", items: [TEXT, WHOLE] }],
   ["null now counts as leaving it out", { type: ["string", "null"] }],
+  ["a.b: null now counts as leaving it out", object({ b: { type: ["string", "null"] } }, [])],
   ['"b c" cannot be the name of a field', object({ "b c": TEXT })],
   ["act.input.a.default is left out: The default 0 does not fit", { type: "integer", minimum: 1, default: 0 }],
   ["act.input.a.pattern is left out", { type: "string", pattern: "(?P<name>x)" }],
@@ -76,6 +77,24 @@ test.each<[string, unknown]>([
   ["nested too deeply", Array.from({ length: 20 }).reduce((inner) => object({ inner }), TEXT)],
 ])("it says: %s", async (words, schema) => {
   expect((await imported({ inputSchema: taking(schema) })).losses).toEqual([expect.stringContaining(words)]);
+});
+
+test("an argument whose description speaks of null keeps it", async () => {
+  const described = (description: string, type: unknown = "string") => ({ type, description });
+  const sides = object({
+    a: described("Null to clear.", ["string", "null"]),
+    b: { type: "array", items: object({ c: described("Pass `null` to unassign") }) },
+    d: described("Must not be null. Not /dev/null, and not nullable."),
+    e: { type: "object", additionalProperties: described("Text or null") },
+  });
+  const { written, notes, losses } = await imported({ inputSchema: sides, outputSchema: sides });
+  expect(written.act.input).toMatchObject({ "a?": { keepNull: true }, b: { fields: { c: { keepNull: true } } } });
+  expect(JSON.stringify(written).match(/keepNull/g)).toHaveLength(2);
+  expect(notes).toEqual([
+    expect.stringMatching(/^act: input a: .* keepNull/),
+    expect.stringMatching(/^act: input b\[\].c: .* keepNull/),
+  ]);
+  expect(losses).toEqual([]);
 });
 
 test("allOf joins the fields of its parts", async () => {

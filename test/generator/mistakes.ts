@@ -8,6 +8,7 @@ const filter = (text: string): string => tool(`list: book, filters: { by: { ${te
 const server = (text: string): string => `server: { name: library, version: 1.0.0, ${text} }`;
 const pair = (book: string, film: string): string =>
   `records: { book: { fields: { title: string, ${book} } }, film: { fields: { title: string, ${film} } } }`;
+const secret = (when: string): string => fields(`n?: integer, a: { type: string, secret: ${when} }`);
 const PIN = fields("pin: { type: string, secret: true }");
 const TABLE = fields("", "table: books");
 
@@ -75,6 +76,27 @@ export const MISTAKES: readonly (readonly [Code, string, ...string[]])[] = [
     server("pipe: {}, config: { key: { type: string, env: KEY, secret: true, default: abc } }"),
   ],
   ["misplaced-key", "external", tool("read: book, external: true")],
+
+  ["misplaced-key", "in the record book", fields("a?: { type: string, keepNull: true }")],
+  ["misplaced-key", "in the output of act", handler("output: { a: { fields: { b: { type: any, keepNull: true } } } }")],
+  ["misplaced-key", "in the record book", "types: { t: { a: { type: string, keepNull: true } } }", fields("b: t")],
+  ["misplaced-key", "keepNull", handler("input: { a: { values: { type: string, keepNull: true } } }")],
+  ["bad-value", "twice", server("pipe: {}, ignoredArguments: [a, a]")],
+
+  ["missing-key", "field", secret("{ looksLike: secretName }")],
+  ["missing-key", "field", secret("[{ looksLike: credential }, { mentions: [pin] }]")],
+  ["bad-value", 'Did you mean "credential"', secret("{ looksLike: credentials }")],
+  ["bad-value", "empty", secret("[]")],
+  ["wrong-type", "a map", secret("[true]")],
+  ["exactly-one", "mentions and looksLike", secret("[{ field: title, mentions: [a], looksLike: secretName }]")],
+  ["unknown-field", "titel", secret("[{ looksLike: credential }, { field: titel, looksLike: secretName }]")],
+  ["unfit-field", "is not the field", secret("{ field: title, looksLike: credential }")],
+  ["unfit-field", "is the field", secret("{ field: a, looksLike: secretName }")],
+  ["unfit-field", "is not text", secret("{ field: n, looksLike: secretName }")],
+  ["unfit-field", "is HTML", fields("a: { type: string, html: { looksLike: credential } }")],
+  ["value-breaks-schema", "integer", secret("[{ looksLike: credential }, { field: n, is: [x] }]")],
+  ["misplaced-key", "secret", fields("a: { type: integer, secret: [{ looksLike: credential }] }")],
+  ["secret-exposed", "filter", secret("{ looksLike: credential }"), filter("equals: a")],
 
   ["unsupported-version", "specVersion", "specVersion: 2", "novelty: true"],
   ["unknown-key", 'Did you mean "fields"', "records: { book: { feilds: { a: string } } }", filter("equals: a")],

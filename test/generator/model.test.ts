@@ -152,7 +152,7 @@ describe("tools", () => {
   test("an update has no defaults, and a reference may be emptied", () => {
     const { state, parent, clear } = toolOf("update: memo, clearable: true").input.properties ?? {};
     expect(state).toEqual({ type: "string", enum: ["open", "done"], summary: true, emptyIsAbsent: true });
-    expect(parent).toEqual({ type: "string", maxLength: 255, references: "memo" });
+    expect(parent).toEqual({ type: "string", maxLength: 255, references: "memo", description: '"" clears it.' });
     expect(clear?.items?.enum).toEqual(["parent", "lines"]);
   });
 
@@ -206,4 +206,40 @@ test("a table is owned by its ownerField", () => {
     owned: true,
     table: { name: "entry_view", ownerField: "account" },
   });
+});
+
+test("the catalogue has strictAccept and ignoredArguments only where the spec sets them", () => {
+  const catalogue = (keys: string) => modelOf(`server: { name: a, version: 1.0.0, ${keys} }`).catalogue;
+  expect(catalogue("http: {}")).not.toHaveProperty("ignoredArguments");
+  expect(catalogue("http: {}")).not.toHaveProperty("http.strictAccept");
+  expect(catalogue("http: { strictAccept: true }, ignoredArguments: []")).toMatchObject({
+    http: { strictAccept: true },
+    ignoredArguments: [],
+  });
+});
+
+test("a condition on the field's own value is given the field's name", () => {
+  const { types } = modelOf(`types:
+  t:
+    label: string
+    key?: { type: "string[]", secret: { looksLike: credential } }
+    value: { type: string, secret: [{ field: label, looksLike: secretName }, { looksLike: credential }] }
+    page: { type: string, html: [{ field: label, is: [a] }, { field: label, mentions: [b] }] }`);
+  expect(types[0]?.schema.properties).toMatchObject({
+    key: { secret: { field: "key", looksLike: "credential" } },
+    value: {
+      secret: [
+        { field: "label", looksLike: "secretName" },
+        { field: "value", looksLike: "credential" },
+      ],
+    },
+    page: { html: [{ is: ["a"] }, { mentions: ["b"] }] },
+  });
+});
+
+test("keepNull holds at any depth of an input, also in a named type and inside a map", () => {
+  const { tools } = modelOf(`types: { t: { b?: { type: string, keepNull: true } } }
+tools: { act: { description: Act., handler: ./a.ts, needs: [], input: { list: "t[]", map: { values: t } } } }`);
+  const holder = { properties: { b: { keepNull: true } } };
+  expect(tools[0]?.input.properties).toMatchObject({ list: { items: holder }, map: { additionalProperties: holder } });
 });

@@ -122,3 +122,39 @@ test.each([
 ])("the hints of %s follow from it", (verb, [readOnlyHint, destructiveHint, idempotentHint, openWorldHint]) => {
   expect(listed(verb).annotations).toEqual({ readOnlyHint, destructiveHint, idempotentHint, openWorldHint });
 });
+
+describe("null and the empty string", () => {
+  test("an argument that keeps null has one type, and says that it takes null", () => {
+    const input = "input: { a?: { type: integer, keepNull: true, description: The milestone } }";
+    expect(listed(`handler: ./a.ts, needs: [], ${input}`).inputSchema).toHaveProperty("properties.a", {
+      type: "integer",
+      description: "The milestone. May be null, which is not the same as leaving it out.",
+    });
+  });
+
+  test.each([
+    ["update: book", "a?: { type: string, references: film }", '"" clears it.'],
+    ["update: book", "a?: { type: string, references: film, description: Its film }", 'Its film. "" clears it.'],
+    ["update: book", "a: { type: string, references: film }", undefined],
+    ["update: book", 'a?: { type: "string[]", references: film }', undefined],
+    ["update: book", "a?: { enum: [x], references: film }", undefined],
+    ["create: book", "a?: { type: string, references: film }", undefined],
+  ])("in %s, %s is described as %s", (verb, field, description) => {
+    const { properties } = listed(verb, field).inputSchema as { properties: { a: { description?: string } } };
+    expect(properties.a.description).toBe(description);
+  });
+});
+
+test.each([
+  ["needs: []", false],
+  ["needs: [read:book, update:book]", false],
+  ["needs: [read:book]", true],
+  ["needs: [], hints: { readOnlyHint: true }", true],
+])("an external tool with %s is read-only: %s", (keys, isReadOnly) => {
+  expect(listed(`handler: ./a.ts, external: true, ${keys}`).annotations).toEqual({
+    readOnlyHint: isReadOnly,
+    destructiveHint: !isReadOnly,
+    idempotentHint: isReadOnly,
+    openWorldHint: true,
+  });
+});

@@ -17,7 +17,9 @@ const input = Type.Object({
     Type.String({ maxLength: 100000, secret: { field: "type", is: ["银行卡", "证件"] }, searchable: true }),
   ),
   fields: Type.Optional(Type.Array(MemoFieldSchema, { maxItems: 1000 })),
-  groupId: Type.Optional(Type.String({ maxLength: 255, summary: true, references: "group" })),
+  groupId: Type.Optional(
+    Type.String({ maxLength: 255, summary: true, references: "group", description: '"" clears it.' }),
+  ),
   iconKey: Type.Optional(Type.String({ maxLength: 1000 })),
 });
 

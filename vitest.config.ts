@@ -24,7 +24,7 @@ export default defineConfig({
         test: {
           name: "quick",
           include: ["test/**/*.test.ts", "generated/*/conformance.test.ts"],
-          exclude: APART.map((name) => `test/${name}/**`),
+          exclude: [...APART, "fixtures"].map((name) => `test/${name}/**`),
         },
       },
       ...APART.map((name) => ({

@@ -7,6 +7,7 @@ import { shorten } from "../text/code-points.js";
 import { maskCredentials } from "../text/credentials.js";
 import { printable } from "../text/printable.js";
 import { ToolError } from "../tool-error.js";
+import { earlierVersion } from "./earlier-version.js";
 import { cellsOf, knownRole } from "./roles.js";
 import { digestOf } from "./secret-token.js";
 
@@ -60,11 +61,17 @@ async function addClient(host: Host, db: Database, { id, label, path }: ClientId
   const createdAt = host.now().toISOString();
   const client: Client = { id, name: label, path, status: "pending", role: null, edits: "{}", createdAt };
   await db.insertInto("tw_clients").values(client).execute();
-  host.log(
-    "info",
-    `${label} (${path}) asks for access. To allow it, run: ${host.commandLine(`clients approve ${id}`)}`,
-  );
+  host.log("info", `${label} (${path}) asks for access. ${await howToApprove(host, client)}`);
   return client;
+}
+
+export async function howToApprove(host: Host, client: Client): Promise<string> {
+  const approve = (more: string): string => host.commandLine(`clients approve ${client.id}${more}`);
+  const earlier = earlierVersion(client, await listClients(host));
+  const plainly = `To allow it, the owner can run: ${approve("")}`;
+  if (!earlier) return plainly;
+  const likeness = `It seems to be ${earlier.name} (${earlier.id}) after an update.`;
+  return `${likeness} ${plainly}; or, to give it that client's cells: ${approve(` --like ${earlier.id}`)}`;
 }
 
 async function findClient({ store }: Host, db: Database, id: string): Promise<Client | undefined> {
@@ -99,6 +106,15 @@ export function approveClient(host: Host, id: string, role?: string): Promise<Cl
   });
 }
 
+/** Approves a client with just the cells that another has now, as when a program's path has changed with an update. */
+export function approveClientLike(host: Host, id: string, otherId: string): Promise<Client> {
+  return changeClient(host, id, async (_, db) => {
+    const other = await findClient(host, db, otherId.toLowerCase());
+    if (other?.status === "approved") return { status: "approved", role: other.role, edits: other.edits };
+    throw new ToolError("conflict", "The client whose cells were to be carried over is not an approved one.");
+  });
+}
+
 export function revokeClient(host: Host, id: string): Promise<Client> {
   return changeClient(host, id, () => ({ status: "denied", role: null, edits: "{}" }));
 }
@@ -128,12 +144,14 @@ export function setCells(host: Host, id: string, cells: readonly string[], isGra
   });
 }
 
-function changeClient(host: Host, id: string, change: (client: Client) => Partial<Client>): Promise<Client> {
+type Change = (client: Client, db: Database) => Partial<Client> | Promise<Partial<Client>>;
+
+function changeClient(host: Host, id: string, change: Change): Promise<Client> {
   return host.store.writer.transaction().execute(async (db) => {
     const client = await findClient(host, db, id.toLowerCase());
     if (!client)
       throw new ToolError("not_found", `There is no such client. To list them, run: ${host.commandLine("clients")}`);
-    const changed = { ...client, ...change(client) };
+    const changed = { ...client, ...(await change(client, db)) };
     await db.updateTable("tw_clients").set(changed).where("id", "=", client.id).execute();
     return changed;
   });

@@ -9,13 +9,26 @@ export interface Configuration {
 }
 
 const json = (value: object): string => JSON.stringify(value, null, 2);
+/** `claude mcp add` takes only letters, digits, `-` and `_`. */
+const plainName = (name: string): string => name.replace(/[^\w-]/g, "-");
 
 export function pipeConfigurations({ host, options }: Exchange, token: string): Configuration[] {
   const { name, pipe } = host.server.catalogue;
   const variable = pipe?.tokenEnv ?? "";
   const words = [...(options.frontEnd ?? [...host.launcher, "stdio"]), "--data", host.data];
   const server = { command: words[0], args: words.slice(1), env: { [variable]: token } };
-  const command = ["claude", "mcp", "add", "--scope", "user", name, "--env", `${variable}=${token}`, "--", ...words];
+  const command = [
+    "claude",
+    "mcp",
+    "add",
+    "--scope",
+    "user",
+    plainName(name),
+    "--env",
+    `${variable}=${token}`,
+    "--",
+    ...words,
+  ];
   return [
     { client: "Claude Desktop", file: "claude_desktop_config.json", text: json({ mcpServers: { [name]: server } }) },
     ...editors(name, server, "stdio", command),
@@ -31,7 +44,7 @@ export function httpConfigurations(exchange: Exchange, token: string): Configura
     "add",
     "--transport",
     "http",
-    name,
+    plainName(name),
     url,
     "--header",
     `Authorization: Bearer ${token}`,

@@ -6,9 +6,10 @@ import { enabledDigest } from "../access/pipe-token.js";
 import type { Answer, ConsolePage } from "../definition/console.js";
 import { extensionContext } from "../host/extension-context.js";
 import type { Host } from "../host/host.js";
-import { isForeign } from "../http/origin.js";
+import { whyForeign } from "../http/origin.js";
 import { ToolError } from "../tool-error.js";
 import { managementApi, sendApiError } from "./api.js";
+import { setBodyDeadline } from "./body-deadline.js";
 import { Exchange } from "./exchange.js";
 import { navigationOf } from "./navigation.js";
 import type { Page } from "./page.js";
@@ -65,6 +66,7 @@ export function consoleApp(host: Host, options: ConsoleOptions): Express {
   if (options.trustProxy) app.set("trust proxy", 1);
   app.use(SECURITY_HEADERS, (request, response, next) => {
     response.set("Cache-Control", "no-store");
+    setBodyDeadline(request, response);
     refuseOtherSites(request, options);
     next();
   });
@@ -87,6 +89,8 @@ export function consoleApp(host: Host, options: ConsoleOptions): Express {
     throw new ToolError("not_found", "There is nothing at this path.");
   });
   app.use(async (error: unknown, request: Request, response: Response, _: NextFunction) => {
+    // A request whose body was late has had its answer.
+    if (response.headersSent) return;
     const exchange = exchangeOf(request, response);
     if (/^\/(api|\.well-known)\//.test(request.path) || request.accepts("json", "html") !== "html")
       sendApiError(exchange, error);
@@ -141,12 +145,10 @@ function refuseOtherSites(request: Request, { publicUrl }: ConsoleOptions): void
   // Another port of this machine is the same site to a browser, which then sends it the cookie.
   const isFromElsewhere = /^(cross|same)-site$/.test(request.get("Sec-Fetch-Site") ?? "");
   const isFollowedLink = request.method === "GET" && request.get("Sec-Fetch-Dest") === "document";
-  if (isForeign(request, { publicUrl, allowedOrigins: [] }) || (isFromElsewhere && !isFollowedLink)) {
-    throw new ToolError(
-      "forbidden",
-      "The request's Origin or Host is not this console's. Behind a proxy, give the server its public URL.",
-    );
-  }
+  const reason =
+    whyForeign(request, { publicUrl, allowedOrigins: [] }) ??
+    (isFromElsewhere && !isFollowedLink ? "The request came from a page of another site." : undefined);
+  if (reason) throw new ToolError("forbidden", reason);
 }
 
 function asset(file: URL): RequestHandler {

@@ -2,6 +2,7 @@ import { promisify } from "node:util";
 import express from "express";
 import type { Visit } from "../definition/console.js";
 import { ToolError } from "../tool-error.js";
+import { allowSlowBody } from "./body-deadline.js";
 import type { Exchange } from "./exchange.js";
 
 /** A million characters of three bytes each, percent-encoded, and the rest of their form. */
@@ -17,7 +18,8 @@ const forms: Readonly<Record<Sender, Parser>> = {
 };
 
 /** The body as `parser` reads it, or as a parser of the mounting app already has. */
-export async function readBody({ request, response }: Exchange, parser: Parser): Promise<unknown> {
+export async function readBody({ request, response }: Exchange, parser: Parser, sender?: Sender): Promise<unknown> {
+  if (sender === "signedIn") allowSlowBody(request);
   await promisify(parser)(request, response);
   return request.body;
 }
@@ -35,7 +37,7 @@ export function textsOf(values: unknown): Record<string, string> {
 }
 
 export async function readForm(exchange: Exchange, sender: Sender): Promise<Visit["form"]> {
-  return exchange.request.is("urlencoded") ? textsOf(await readBody(exchange, forms[sender])) : {};
+  return exchange.request.is("urlencoded") ? textsOf(await readBody(exchange, forms[sender], sender)) : {};
 }
 
 export async function readUpload(exchange: Exchange, limit: number): Promise<Pick<Visit, "form" | "files">> {
@@ -44,7 +46,7 @@ export async function readUpload(exchange: Exchange, limit: number): Promise<Pic
     `The file is over the limit of ${limit.toLocaleString("en")} bytes.`,
   );
   const parser = express.raw({ type: "multipart", limit: limit + SMALL_FORM });
-  const body = await readBody(exchange, parser).catch((error) =>
+  const body = await readBody(exchange, parser, "signedIn").catch((error) =>
     Promise.reject(error.status === 413 ? tooLarge : error),
   );
   const headers = { "Content-Type": exchange.request.get("Content-Type") ?? "" };

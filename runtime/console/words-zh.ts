@@ -66,6 +66,8 @@ export const CHINESE: Readonly<Record<string, string>> = {
   "(the name that it gives itself)": "（它自报的名称）",
   "Unverified: the system cannot tell which program this is.": "未验证：系统无法确认这是哪个程序。",
   Unverified: "未验证",
+  "It seems to be an update of a client that you have approved:": "它似乎是你已批准的客户端的新版本：",
+  "Carry over its permissions": "沿用其权限",
   Approve: "批准",
   Deny: "拒绝",
   Approved: "已批准",

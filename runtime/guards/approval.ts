@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Client, type ClientIdentity, meetClient } from "../access/clients.js";
+import { type Client, type ClientIdentity, howToApprove, meetClient } from "../access/clients.js";
 import type { Host } from "../host/host.js";
 import { ToolError } from "../tool-error.js";
 
@@ -24,5 +24,5 @@ export async function awaitApproval(
   const approve = host.commandLine(`clients approve ${client.id}`);
   throw client.status === "denied"
     ? new ToolError("forbidden", `The owner has denied this client. To allow it, they can run: ${approve}`)
-    : new ToolError("approval_pending", `The owner has not approved this client yet. Ask them to run: ${approve}`);
+    : new ToolError("approval_pending", `This client is not approved yet. ${await howToApprove(host, client)}`);
 }

@@ -3,6 +3,7 @@ import { audit, beginAudit } from "./audit.js";
 import { authorize, permittedTypes } from "./authorize.js";
 import { cleanMarkup } from "./clean-markup.js";
 import { clip } from "./clip.js";
+import { dropIgnored } from "./drop-ignored.js";
 import { dropUndeclared } from "./drop-undeclared.js";
 import { checkGate, checkUnlocked } from "./gate.js";
 import { keepSecrets } from "./keep-secrets.js";
@@ -23,6 +24,7 @@ export const GUARDS = {
   awaitApproval,
   limitRate,
   authorize,
+  dropIgnored,
   repairInput,
   validateInput,
   limitTime,

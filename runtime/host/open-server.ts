@@ -6,6 +6,7 @@ import type { ServerDefinition } from "../definition/server.js";
 import { type Listener, mcpEndpoint } from "../http/endpoint.js";
 import { callInProcess } from "../pipeline/call-in-process.js";
 import { OWNER_ACCOUNT } from "../records/access.js";
+import { stringifyJson } from "../text/json.js";
 import { ToolError } from "../tool-error.js";
 import type { Host, Surroundings } from "./host.js";
 import { siteOf } from "./site.js";
@@ -74,6 +75,6 @@ async function callAs(host: Host, tool: string, args: object, as: Partial<Identi
   if (role === undefined) throw new ToolError("invalid_arguments", "The spec has no defaultRole, so give a role.");
   const who = { account, role: knownRole(policy, role), claims };
   // The arguments are what a transport would have delivered, so that a test cannot pass on what no client can send.
-  const reply = await callInProcess(host, who, "in process", tool, JSON.parse(JSON.stringify(args)));
+  const reply = await callInProcess(host, who, "in process", tool, JSON.parse(stringifyJson(args)));
   return reply.structuredContent ?? { content: reply.content };
 }

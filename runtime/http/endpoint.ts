@@ -1,88 +1,78 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { isJsonContentType } from "@modelcontextprotocol/server";
 import Negotiator from "negotiator";
 import type { Catalogue } from "../definition/catalogue.js";
 import type { Host } from "../host/host.js";
 import { describeError } from "../log.js";
 import { admitToken } from "../pipeline/admit.js";
 import { admitIdentity } from "../pipeline/admit-identity.js";
-import { parseMessage } from "../protocol/json-rpc.js";
+import { parseMessage, replyText } from "../protocol/json-rpc.js";
 import { ToolError } from "../tool-error.js";
-import { type Admit, answerMessages, calledTool } from "./answer-messages.js";
+import { answerMessages, calledTool } from "./answer-messages.js";
 import { shareWithOrigin } from "./cross-origin.js";
 import { inStep } from "./in-step.js";
-import { mcpHeaders } from "./mcp-headers.js";
-import { isForeign } from "./origin.js";
+import { whyForeign } from "./origin.js";
 import { readBody } from "./read-body.js";
 import { type HttpReply, rejection, send, unadmitted } from "./reply.js";
 
 export type Listener = (request: IncomingMessage, response: ServerResponse) => void;
 
-const ACCEPTED = ["application/json", "text/event-stream"];
+const JSON_TYPE = /^application\/json[ \t]*(;|$)/i;
+const REPLY_TYPES = ["application/json", "text/event-stream"];
 /** What nearly every client sends, and need not be parsed. */
-const USUAL_ACCEPT = ACCEPTED.join(", ");
-/** How long a refused upload is left open, so that a client that is still sending gets to read the refusal. */
-const LINGER_MS = 1000;
+const USUAL_ACCEPT = REPLY_TYPES.join(", ");
 
 /** The MCP endpoint. It answers every request that it is given, at whatever path. */
 export function mcpEndpoint(host: Host, http: NonNullable<Catalogue["http"]>, publicUrl?: URL): Listener {
   const answer = answerMessages(host, http.protocols);
   const names = { publicUrl, allowedOrigins: http.allowedOrigins };
   const identify = host.server.extension?.identify;
+  const mustAccept = http.strictAccept ? REPLY_TYPES : REPLY_TYPES.slice(0, 1);
 
-  const replyTo = async (request: IncomingMessage): Promise<HttpReply> => {
+  const accepts = (request: IncomingMessage): boolean => {
+    const { accept } = request.headers;
+    if (!accept) return !http.strictAccept;
+    return accept === USUAL_ACCEPT || new Negotiator(request).mediaTypes(mustAccept).length === mustAccept.length;
+  };
+
+  const replyTo = async (request: IncomingMessage, response: ServerResponse): Promise<HttpReply> => {
     const { headers } = request;
-    if (request.method !== "POST")
-      return rejection(405, "This endpoint keeps no session and takes only POST.", { Allow: "POST" });
+    const foreign = whyForeign(request, names);
+    if (request.method !== "POST") {
+      if (foreign) return rejection(403, foreign);
+      return { ...rejection(405, "This endpoint keeps no session and takes only POST."), headers: { Allow: "POST" } };
+    }
     const body = await readBody(request, http.maxBodyBytes);
     if (!Buffer.isBuffer(body)) return body;
-    if (isForeign(request, names)) return rejection(403, "The request's Origin or Host is not allowed.");
-    if (request.url?.includes("?"))
-      return rejection(422, "This endpoint takes no query string. A token goes in the Authorization header.");
+    const parsed = parseMessage(body);
+    const sent = "message" in parsed ? parsed.message : undefined;
+    if (foreign) return rejection(403, foreign, sent);
+    if (request.url?.includes("?")) {
+      return rejection(422, "This endpoint takes no query string. A token goes in the Authorization header.", sent);
+    }
 
     await inStep();
-    const admit: Admit = (toolOf) =>
+    const admit = (message: unknown) =>
       identify
-        ? admitIdentity(host, identify, request, toolOf)
-        : admitToken(host, headers.authorization?.match(/^bearer +(\S+)$/i)?.[1], toolOf);
-    const caller = await admit(() => calledTool(parseMessage(body)));
-    if (caller instanceof ToolError) return unadmitted(caller);
+        ? admitIdentity(host, identify, request, () => calledTool(message))
+        : admitToken(host, headers.authorization?.match(/^bearer +(\S+)$/i)?.[1], () => calledTool(message));
+    const caller = await admit(sent);
+    if (caller instanceof ToolError) return unadmitted(caller, sent);
 
-    if (!isJsonContentType(headers["content-type"]))
-      return rejection(415, "The Content-Type must be application/json.");
-    if (!acceptsBoth(request)) {
-      return rejection(406, `Accept must cover both ${ACCEPTED.join(" and ")}.`);
+    if (!JSON_TYPE.test(headers["content-type"] ?? "")) {
+      return rejection(415, "The Content-Type must be application/json.", sent);
     }
-    const parsed = parseMessage(body);
-    if ("error" in parsed) return { status: 400, body: parsed };
-    return answer(parsed.message, { caller, admit, headers: mcpHeaders(headers) });
+    if (!accepts(request)) return rejection(406, `Accept must cover ${mustAccept.join(" and ")}.`, sent);
+    if ("error" in parsed) return { status: 400, body: replyText(parsed) };
+    return answer(sent, { caller, admit, headers, response });
   };
 
   return async (request, response) => {
     const preflight = shareWithOrigin(request, response, http.allowedOrigins);
     if (preflight) return send(response, preflight);
-    const reply = await replyTo(request).catch((error) => {
+    const reply = await replyTo(request, response).catch((error) => {
       host.log("error", describeError(error));
       return rejection(500, "internal: The server failed. Its log has the cause.");
     });
-    if (reply.status === 413 || reply.status === 408) abandonUpload(request, response);
     send(response, reply);
-  };
-}
-
-function acceptsBoth(request: IncomingMessage): boolean {
-  const { accept } = request.headers;
-  if (accept === USUAL_ACCEPT) return true;
-  return Boolean(accept) && new Negotiator(request).mediaTypes(ACCEPTED).length === ACCEPTED.length;
-}
-
-function abandonUpload(request: IncomingMessage, response: ServerResponse): void {
-  const { socket } = request;
-  response.setHeader("Connection", "close");
-  // Node would close at once, and unread bytes turn a close into a reset that can overtake the reply.
-  socket.destroySoon = () => {
-    socket.end();
-    request.resume();
-    setTimeout(() => socket.destroy(), LINGER_MS).unref();
   };
 }

@@ -1,42 +1,39 @@
 import type { IncomingHttpHeaders } from "node:http";
 import type { Revision } from "../definition/catalogue.js";
 import { CODES, type ErrorReply, errorReply } from "../protocol/json-rpc.js";
-import { BATCHING_REVISION, has, inEra } from "../protocol/revisions.js";
-import type { Headers, Route } from "../protocol/route.js";
-
-export function mcpHeaders(headers: IncomingHttpHeaders): Headers {
-  return {
-    protocolVersionHeader: headers["mcp-protocol-version"] as string | undefined,
-    mcpMethodHeader: headers["mcp-method"] as string | undefined,
-    mcpNameHeader: headers["mcp-name"] as string | undefined,
-  };
-}
+import { isRequest, type Message, refuseEnvelope, refuseEra, refuseVersion } from "../protocol/message.js";
+import { BATCHING_REVISION, has, META } from "../protocol/revisions.js";
 
 /** With no session, the header is all that says which revision a client agreed on. */
-export function revisionOf({ protocolVersionHeader }: Headers): string {
-  return protocolVersionHeader ?? BATCHING_REVISION;
+export function revisionOf(headers: IncomingHttpHeaders): string {
+  return (headers["mcp-protocol-version"] as string | undefined) ?? BATCHING_REVISION;
 }
 
-/** What is wrong with the headers that the message's era requires, if anything. */
-export function checkHeaders(routed: Route, headers: Headers, revisions: readonly Revision[]): ErrorReply | undefined {
-  if (routed.kind === "refusal") return routed.reply;
-  const request = routed.kind === "request" ? routed.request : undefined;
-  if (routed.era === "handshake") {
-    const served = inEra(revisions, "handshake");
-    if (request?.method === "initialize" || has(served, revisionOf(headers))) return undefined;
-    return errorReply(
-      request,
-      CODES.refused,
-      `The MCP-Protocol-Version header must be one of: ${revisions.join(", ")}.`,
-    );
+/** What is wrong with a message's revision, or with the headers that its era requires, if anything. */
+export function checkHeaders(
+  message: Message,
+  headers: IncomingHttpHeaders,
+  revisions: readonly Revision[],
+): ErrorReply | undefined {
+  const refusal = refuseEra(message, revisions, CODES.refused);
+  if (refusal) return refusal;
+  if (message.era === "handshake") {
+    if (message.method === "initialize" || has(revisions, revisionOf(headers))) return undefined;
+    const rule = `The MCP-Protocol-Version header must be one of: ${revisions.join(", ")}.`;
+    return errorReply(message, CODES.refused, rule);
   }
-  if (!request) return undefined;
-  const mismatch = (message: string): ErrorReply => errorReply(request, CODES.headerMismatch, message);
-  if (headers.protocolVersionHeader === undefined) return mismatch("The MCP-Protocol-Version header is missing.");
-  if (headers.mcpMethodHeader === undefined) return mismatch("The Mcp-Method header is missing.");
-  const name = request.method === "tools/call" ? request.params?.name : undefined;
-  if (typeof name !== "string" || decoded(headers.mcpNameHeader) === name) return undefined;
-  return mismatch("The Mcp-Name header must name the same tool as the body.");
+  if (!isRequest(message)) return undefined;
+  const mirrors = (header: string, inBody: unknown): ErrorReply | undefined =>
+    typeof inBody !== "string" || decoded(headers[header.toLowerCase()] as string | undefined) === inBody
+      ? undefined
+      : errorReply(message, CODES.headerMismatch, `The ${header} header must be there, and say what the body says.`);
+  return (
+    refuseEnvelope(message) ??
+    mirrors("MCP-Protocol-Version", message.meta[META.version]) ??
+    refuseVersion(message, revisions) ??
+    mirrors("Mcp-Method", message.method) ??
+    (message.method === "tools/call" ? mirrors("Mcp-Name", message.params.name) : undefined)
+  );
 }
 
 /** A value that a header cannot carry as it is comes as `=?base64?…?=`. */

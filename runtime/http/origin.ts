@@ -11,17 +11,24 @@ export interface OwnNames {
   readonly allowedOrigins: readonly string[];
 }
 
+const FOREIGN_HOST =
+  "The Host header is not a name of this server. To reach it under another name, give that address as --public-url.";
+const FOREIGN_ORIGIN =
+  "The Origin header is not allowed. Behind a proxy, give the server's address as --public-url. " +
+  "Another site needs its place in the spec's http.allowedOrigins.";
+
 /**
- * Whether a page of another site may have sent this. On loopback that includes one whose name was made to resolve
- * here, which is same-origin to its browser and shows only in `Host`.
+ * Why a page of another site may have sent this, if it may. On loopback that includes one whose name was made to
+ * resolve here, which is same-origin to its browser and shows only in `Host`.
  */
-export function isForeign({ headers, socket }: IncomingMessage, { publicUrl, allowedOrigins }: OwnNames): boolean {
+export function whyForeign({ headers, socket }: IncomingMessage, names: OwnNames): string | undefined {
+  const { publicUrl, allowedOrigins } = names;
   const host = headers.host?.toLowerCase() ?? "";
   const isLocal = isLoopback(host.replace(/:\d+$/, ""));
-  if (isLoopback(socket.localAddress ?? "") && !isLocal && host !== publicUrl?.host) return true;
+  if (isLoopback(socket.localAddress ?? "") && !isLocal && host !== publicUrl?.host) return FOREIGN_HOST;
   const { origin } = headers;
-  if (origin === undefined || origin === publicUrl?.origin || allowedOrigins.includes(origin)) return false;
+  if (origin === undefined || origin === publicUrl?.origin || allowedOrigins.includes(origin)) return undefined;
   // A name that was made to resolve here has no certificate here.
-  if ("encrypted" in socket && origin === `https://${host}`) return false;
-  return !(isLocal && (origin === `http://${host}` || origin === `https://${host}`));
+  if ("encrypted" in socket && origin === `https://${host}`) return undefined;
+  return isLocal && (origin === `http://${host}` || origin === `https://${host}`) ? undefined : FOREIGN_ORIGIN;
 }

@@ -1,8 +1,8 @@
 import type { IncomingMessage } from "node:http";
 import rawBody from "raw-body";
+import { stringifyJson } from "../text/json.js";
 import { type HttpReply, rejection } from "./reply.js";
-
-const BODY_TIMEOUT_MS = 10_000;
+import { BODY_TIMEOUT_MS } from "./slow-upload.js";
 
 /** The request's bytes, or the reply to one that is too large or too slow. Either way nothing more is kept. */
 export async function readBody(
@@ -31,7 +31,7 @@ export async function readBody(
 /** What is left of the body where the app that mounts the endpoint has a parser in front of it. */
 function bytesOf(body: unknown = ""): Buffer | undefined {
   try {
-    return Buffer.from(typeof body === "string" || Buffer.isBuffer(body) ? body : JSON.stringify(body));
+    return Buffer.from(typeof body === "string" || Buffer.isBuffer(body) ? body : stringifyJson(body));
   } catch {
     return undefined;
   }

@@ -1,32 +1,39 @@
 import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
 import { RateLimited } from "../guards/rate-limit.js";
-import { CODES, errorReply } from "../protocol/json-rpc.js";
+import { CODES, errorReply, replyText } from "../protocol/json-rpc.js";
 import type { ToolError } from "../tool-error.js";
+import { abandonUpload, isArriving } from "./slow-upload.js";
 
 const JSON_HEADERS = { "Content-Type": "application/json", "X-Content-Type-Options": "nosniff" };
 
 export interface HttpReply {
   readonly status: number;
-  readonly body?: unknown;
+  /** A string is JSON already. */
+  readonly body?: string | object;
   readonly headers?: OutgoingHttpHeaders;
 }
 
-export function rejection(status: number, message: string, headers?: OutgoingHttpHeaders): HttpReply {
-  return { status, body: errorReply(undefined, CODES.refused, message), headers };
+/** `sent` is the request's body, whose id the error takes. */
+export function rejection(status: number, message: string, sent?: unknown): HttpReply {
+  return { status, body: replyText(errorReply(sent, CODES.refused, message)) };
 }
 
-export function unadmitted(refusal: ToolError): HttpReply {
-  const message = `${refusal.code}: ${refusal.message}`;
-  if (refusal instanceof RateLimited) return rejection(429, message, { "Retry-After": refusal.retryAfterSeconds });
-  if (refusal.code === "unauthorized") return rejection(401, message, { "WWW-Authenticate": "Bearer" });
-  if (refusal.code === "forbidden") return rejection(403, message);
-  return rejection(refusal.code === "internal" ? 500 : 503, message);
+export function unadmitted(refusal: ToolError, sent: unknown): HttpReply {
+  const as = (status: number, headers?: OutgoingHttpHeaders): HttpReply => ({
+    ...rejection(status, `${refusal.code}: ${refusal.message}`, sent),
+    headers,
+  });
+  if (refusal instanceof RateLimited) return as(429, { "Retry-After": refusal.retryAfterSeconds });
+  if (refusal.code === "unauthorized") return as(401, { "WWW-Authenticate": "Bearer" });
+  if (refusal.code === "forbidden") return as(403);
+  return as(refusal.code === "internal" ? 500 : 503);
 }
 
-export function send(response: ServerResponse, { status, body, headers }: HttpReply): void {
-  const text = body === undefined ? "" : JSON.stringify(body);
+export function send(response: ServerResponse, { status, body = "", headers }: HttpReply): void {
+  const text = typeof body === "string" ? body : JSON.stringify(body);
   const all: OutgoingHttpHeaders = { "Cache-Control": "no-store" };
   if (status !== 204) all["Content-Length"] = Buffer.byteLength(text);
+  if (status === 413 || isArriving(response.req)) abandonUpload(response);
   response.writeHead(status, Object.assign(all, text ? JSON_HEADERS : undefined, headers));
   response.end(text);
 }

@@ -1,11 +1,18 @@
 import type { Readable, Writable } from "node:stream";
-import { CLIENT_INFO_META_KEY, type JSONRPCRequest } from "@modelcontextprotocol/server";
-import type { Catalogue } from "../definition/catalogue.js";
+import type { Catalogue, Revision } from "../definition/catalogue.js";
 import type { Site } from "../host/host.js";
-import { CODES, errorReply, parseMessage, type Reply } from "../protocol/json-rpc.js";
-import { BATCHING_REVISION } from "../protocol/revisions.js";
-import { refuseBatch, route } from "../protocol/route.js";
-import { sharedServer } from "../protocol/shared-server.js";
+import { CODES, errorReply, parseMessage, type Reply, replyText } from "../protocol/json-rpc.js";
+import {
+  isRequest,
+  type Message,
+  readMessage,
+  refuseBatch,
+  refuseEnvelope,
+  refuseEra,
+  refuseVersion,
+} from "../protocol/message.js";
+import { answer } from "../protocol/methods.js";
+import { agreedRevision, BATCHING_REVISION, META } from "../protocol/revisions.js";
 import { isValues } from "../schema/schema.js";
 import { callForwarder } from "./forward-call.js";
 import { lineSplitter } from "./lines.js";
@@ -26,30 +33,36 @@ export async function serveFrontEnd(
   { site, token, input, output }: FrontEndOptions,
 ): Promise<void> {
   const revisions = catalogue.pipe?.protocols ?? [];
-  const answer = sharedServer(catalogue, revisions);
   const forwarder = callForwarder(catalogue, site);
   const running = new Map<unknown, AbortController>();
   let label: string | undefined;
-  let handshake: Promise<Reply> | undefined;
+  let agreed: Revision | undefined;
 
-  const answerOne = async (message: unknown): Promise<Reply | undefined> => {
-    const routed = route(message, revisions);
-    if (routed.kind === "refusal") return routed.reply;
-    if (routed.kind === "notice") {
-      if (routed.notice.method === "notifications/cancelled") running.get(routed.notice.params?.requestId)?.abort();
+  const answerOne = async (sent: unknown): Promise<Reply | undefined> => {
+    const message = readMessage(sent);
+    if ("error" in message) return message;
+    const { method, params, era } = message;
+    if (!isRequest(message)) {
+      if (method === "notifications/cancelled") running.get(params.requestId)?.abort();
       return undefined;
     }
-    const { era, request } = routed;
-    label = labelIn(request) ?? label;
+    const refusal =
+      refuseEra(message, revisions, CODES.methodNotFound) ??
+      refuseEnvelope(message) ??
+      refuseVersion(message, revisions);
+    if (refusal) return refusal;
+    if (method === "initialize") agreed = agreedRevision(revisions, params.protocolVersion);
+    label = labelIn(message) ?? label;
     const controller = new AbortController();
-    running.set(request.id, controller);
-    const answered = answer(era, request, {
-      listTools: async () => catalogue.tools,
+    running.set(message.id, controller);
+    const reply = await answer(message, {
+      catalogue,
+      revisions,
+      revision: (era === "handshake" && agreed) || String(revisions.at(-1)),
+      listTools: () => catalogue.tools,
       callTool: (tool, args) => forwarder.forward({ tool, args, token, label }, controller.signal),
     });
-    if (request.method === "initialize") handshake = answered;
-    const reply = await answered;
-    running.delete(request.id);
+    running.delete(message.id);
     return controller.signal.aborted ? undefined : reply;
   };
 
@@ -57,18 +70,14 @@ export async function serveFrontEnd(
     const parsed = parseMessage(bytes);
     if ("error" in parsed) return bytes.toString().trim() === "" ? undefined : parsed;
     if (!Array.isArray(parsed.message)) return answerOne(parsed.message);
-    const agreed = await handshake;
-    const refusal = refuseBatch(
-      parsed.message,
-      agreed !== undefined && "result" in agreed && agreed.result.protocolVersion === BATCHING_REVISION,
-    );
+    const refusal = refuseBatch(parsed.message, agreed === BATCHING_REVISION);
     if (refusal) return refusal;
     const replies = (await Promise.all(parsed.message.map(answerOne))).filter((reply) => reply !== undefined);
     return replies.length > 0 ? replies : undefined;
   };
 
   const unanswered = new Set<Promise<unknown>>();
-  const reply = (answered: Promise<unknown>): void => {
+  const reply = (answered: Promise<Reply | Reply[] | undefined>): void => {
     const written = answered
       .then((message) => message && write(output, message))
       .finally(() => unanswered.delete(written));
@@ -93,15 +102,12 @@ export async function serveFrontEnd(
 }
 
 /** U+2028 and U+2029 are escaped for the clients that would split a line at them. */
-function write(output: Writable, message: unknown): Promise<unknown> {
-  const line = JSON.stringify(message).replace(
-    /[\u2028\u2029]/g,
-    (separator) => `\\u${separator.charCodeAt(0).toString(16)}`,
-  );
+function write(output: Writable, reply: Reply | Reply[]): Promise<unknown> {
+  const line = replyText(reply).replace(/[\u2028\u2029]/g, (separator) => `\\u${separator.charCodeAt(0).toString(16)}`);
   return new Promise((resolve) => output.write(`${line}\n`, resolve));
 }
 
-function labelIn({ method, params }: JSONRPCRequest): string | undefined {
-  const info = method === "initialize" ? params?.clientInfo : params?._meta?.[CLIENT_INFO_META_KEY];
+function labelIn({ method, params, meta }: Message): string | undefined {
+  const info = method === "initialize" ? params.clientInfo : meta[META.client];
   return isValues(info) && typeof info.name === "string" ? info.name.slice(0, LONGEST_LABEL) : undefined;
 }

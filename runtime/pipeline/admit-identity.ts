@@ -22,6 +22,7 @@ export async function admitIdentity(
 ): Promise<Caller | ToolError> {
   let who = { caller: "unknown", account: "" };
   try {
+    host.guards.checkUnlocked(host);
     const identity = await identifyInTime(identify, request);
     if (!identity) throw new ToolError("unauthorized", "Sign in, and send your credentials with each request.");
     const { role, claims } = identity;
@@ -32,6 +33,7 @@ export async function admitIdentity(
     if (typeof role !== "string" || !own(policy.roles, role)) {
       throw new ToolError("forbidden", "Your sign-in gives a role that this server does not have. Ask its owner.");
     }
+    host.vault.touch();
     return { name: account, account, role, cells: cellsOf(policy, role), claims };
   } catch (error) {
     const trace = { target: "", sentSecrets: credentialsIn(request), storedSecrets: [] };

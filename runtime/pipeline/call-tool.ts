@@ -4,6 +4,7 @@ import type { CompleteEntry } from "../audit/audit-log.js";
 import type { Tool } from "../definition/tool.js";
 import { grantsOf } from "../guards/authorize.js";
 import { secretsIn } from "../guards/mask.js";
+import { resultJson } from "../guards/result-json.js";
 import type { Host } from "../host/host.js";
 import type { Trace } from "../records/access.js";
 import { own, type Values } from "../schema/schema.js";
@@ -38,7 +39,10 @@ export async function callTool(
     if (!tool) throw new ToolError("not_found", "There is no such tool.");
     const grants = await grantsOf(host, caller);
     guards.authorize(tool, args, grants);
-    const input = guards.repairInput(tool.input, args);
+    const input = guards.repairInput(
+      tool.input,
+      guards.dropIgnored(tool.input, args, host.server.catalogue.ignoredArguments),
+    );
     guards.validateInput(tool, input);
     trace.sentSecrets.push(...secretsIn(tool.input, input));
     if (tool.external) {
@@ -78,12 +82,12 @@ function replyOf(
   result: unknown,
 ): CallToolResult {
   const scrubbed = <T>(value: T): T => (scrub ? (scrubValue(value, scrub) as T) : value);
-  if (!output) return guards.validateContent(scrubbed(result));
+  if (!output) return guards.validateContent(JSON.parse(resultJson(scrubbed(result))));
   const declared = guards.dropUndeclared(output, result);
   // Clipping comes after scrubbing, or it could leave the first half of a secret.
   const shown = guards.clip(output, scrubbed(guards.mask(output, declared, caller.role)));
   guards.validateOutput(output, shown);
-  return success(shown);
+  return success(shown, resultJson(shown));
 }
 
 /** What the arguments say is aimed at. A record's title replaces it once the row is found. */

@@ -61,7 +61,7 @@ const messages = fc.oneof(
   ),
 );
 
-/** The id that a reply must have: undefined where none is due, and null where it cannot be read. */
+/** The id that a reply must have: undefined where no reply is due, and null for a reply without one. */
 function idDue(body: string) {
   try {
     const { id, method } = JSON.parse(
@@ -114,7 +114,7 @@ test("the front end answers each mangled request once, and then the next", async
       const id = idDue(body);
       await frontEnd.write(`${body}\n`);
       const replies = id === undefined ? [] : [await frontEnd.next()];
-      if (id !== undefined) expect(replies[0].id).toBe(id);
+      if (id !== undefined) expect(replies[0].id).toBe(id ?? undefined);
 
       let next = await frontEnd.ask(message("next", "ping"));
       if (id === undefined && next.id !== "next") {
@@ -134,7 +134,7 @@ test("the endpoint answers each mangled body", async () => {
     fc.asyncProperty(messages, async ({ body, sent, revision }) => {
       const reply = await sendHttp(host.url, { headers: headersFor(tokens.http, sent, revision), body });
       if (idDue(body) === undefined) return void expect([202, 400]).toContain(reply.status);
-      expect(reply.body.id).toBe(idDue(body));
+      expect(reply.body.id).toBe(idDue(body) ?? undefined);
       expect(outcomeOf(reply.body) === "result" ? [200] : [200, 400, 404]).toContain(reply.status);
     }),
     runs(300),

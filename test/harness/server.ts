@@ -44,6 +44,7 @@ export class TestServer {
 
   async serve(args: string[] = [], options?: Options) {
     const { child, output, ended } = start(this.words("serve", "--port", "0", ...args), options);
+    child.stdin.end(options?.input);
     const address = await new Promise<string>((resolve, reject) => {
       child.stdout.on("data", () => output.stdout.includes("\n") && resolve(output.stdout.split("\n")[0] as string));
       ended.then(({ stderr }) => reject(new Error(`serve ended: ${stderr}`)));

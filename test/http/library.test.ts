@@ -9,8 +9,10 @@ import { mcpEndpoint } from "../../runtime/http/endpoint.js";
 import { type Identify, type OpenServer, openServer, ToolError } from "../../runtime/index.js";
 import { listenOnPipe } from "../../runtime/pipe/listen.js";
 import { connectHttp, SDKS } from "../harness/clients.js";
+import { hostOf } from "../harness/host.js";
 import { headersFor, message, post, sendHttp, textOf, toolCall } from "../harness/raw-clients.js";
 import { ResidentServer } from "../harness/resident-server.js";
+import { PASSWORD } from "../harness/server.js";
 
 const TICKET = { subject: "Printer", body: "On fire", customerPhone: "555 0100" };
 
@@ -180,4 +182,18 @@ describe("identify", () => {
     expect(refusal).toContain(`helpdesk clients approve ${await owner.approve("agent")}`);
     expect(await client.call("list_tickets")).toEqual({ items: [], nextCursor: null });
   });
+});
+
+test("a caller from identify meets the vault's lock, and puts off its idle lock, as every other does", async () => {
+  const identify = () => ({ account: "sso", role: "agent" });
+  const { host, command, clock } = await hostOf({ ...helpdesk, extension: { identify } });
+  const url = await listen(express().use(mcpEndpoint(host, helpdesk.catalogue.http as never)));
+  const statusAfter = async (minutes: number) => {
+    clock.aheadMs += minutes * 60_000;
+    return (await post(url, "company-ticket", message(1, "ping"))).status;
+  };
+  await command("password set", [], { next: PASSWORD });
+  expect([await statusAfter(40), await statusAfter(40), await statusAfter(61)]).toEqual([200, 200, 503]);
+  await command("unlock", [], { password: PASSWORD });
+  expect(await statusAfter(0)).toBe(200);
 });

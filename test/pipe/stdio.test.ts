@@ -57,7 +57,7 @@ describe("framing", () => {
     ["is over 4 MiB", padded(4 * 1024 * 1024 + 1), -32600],
   ])("a line that %s gets an error, and the next is answered", async (_, bytes, code) => {
     await frontEnd.write(bytes);
-    expect(await frontEnd.next()).toMatchObject({ id: null, error: { code } });
+    expect(await frontEnd.next()).toEqual({ jsonrpc: "2.0", error: expect.objectContaining({ code }) });
     expect(await frontEnd.ask(ping(2))).toMatchObject({ id: 2, result: {} });
   });
 
@@ -71,7 +71,7 @@ describe("framing", () => {
     for (const revision of ["2024-11-05", "2025-03-26", "2025-06-18", HANDSHAKE]) {
       await frontEnd.ask(initialize(revision));
       expect(await frontEnd.ask(batch)).toMatchObject(
-        revision === "2025-03-26" ? [{ id: 1 }, { id: 2, result: {} }] : { id: null, error: { code: -32600 } },
+        revision === "2025-03-26" ? [{ id: 1 }, { id: 2, result: {} }] : { error: { code: -32600 } },
       );
     }
   });

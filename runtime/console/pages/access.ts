@@ -1,5 +1,6 @@
 import {
   approveClient,
+  approveClientLike,
   type Client,
   clientCells,
   listClients,
@@ -7,6 +8,7 @@ import {
   setCells,
   UNVERIFIED,
 } from "../../access/clients.js";
+import { earlierVersion } from "../../access/earlier-version.js";
 import { disablePipe, enabledDigest, enablePipe } from "../../access/pipe-token.js";
 import { type Switch, switchStates } from "../../access/switches.js";
 import type { View } from "../../definition/console.js";
@@ -43,7 +45,7 @@ export const ACCESS_PAGES: readonly Page[] = [
     path: "/access/clients/:id/approve",
     for: "owner",
     async post({ params: { id = "" }, form }, { host }) {
-      await approveClient(host, id, form.role || undefined);
+      await (form.like ? approveClientLike(host, id, form.like) : approveClient(host, id, form.role || undefined));
       return { redirect: `/access#client-${encodeURIComponent(id)}` };
     },
   },
@@ -66,7 +68,10 @@ export const ACCESS_PAGES: readonly Page[] = [
 ];
 
 export async function pendingClients(host: Host): Promise<object[]> {
-  return (await listClients(host)).filter(({ status }) => status === "pending").map(described);
+  const clients = await listClients(host);
+  return clients
+    .filter(({ status }) => status === "pending")
+    .map((client) => ({ ...described(client), earlier: earlierVersion(client, clients) }));
 }
 
 function described({ id, name, path, status, createdAt }: Client): object {

@@ -26,10 +26,11 @@ export function recordsFor(
 export function visibleRow(
   host: Host,
   account: Account | undefined,
-  { record, read }: Reach,
+  { record, read, revealable }: Reach,
   row: StoredRow,
 ): StoredRow {
-  const masked = account ? host.guards.mask(record.fields, row.fields, account.role) : row.fields;
+  const as = (role?: string) => host.guards.mask(record.fields, row.fields, role);
+  const masked = account ? { ...as(), ...pick(as(account.role), revealable) } : row.fields;
   const fields = pick(masked, Object.keys(read?.properties ?? {}));
   return { ...row, fields, title: own(fields, record.titleField ?? "") === undefined ? row.id : row.title };
 }

@@ -14,6 +14,8 @@ import { isVerb } from "../../verbs/verbs.js";
 export interface Reach {
   readonly record: RecordDefinition;
   readonly read?: Schema;
+  /** The fields that a `read` tool gives. Only there does `revealTo` hold. */
+  readonly revealable: readonly string[];
   readonly create?: Schema;
   readonly update?: Schema;
   /** A search goes through all searchable text, so it is only for those who may read all of that. */
@@ -79,6 +81,9 @@ function reachOf({ server }: Host, account: Account | undefined, record: RecordD
   return {
     record,
     read,
+    revealable: toolsOf("read").flatMap(({ output }) =>
+      own(output?.properties, "nextCursor") ? [] : namesIn(output, record.name),
+    ),
     create: part("create", (_, field) => !field.readOnly),
     update: read && part("update", isChangeable),
     canSearch: searchable.length > 0 && searchable.every(([name]) => own(read?.properties, name)),

@@ -1,0 +1,15 @@
+import type { ContentBlock } from "../definition/handler.js";
+
+/** Puts text in the place of each block that a revision does not have, for which its clients would refuse the reply. */
+export function inRevision(content: readonly ContentBlock[], revision: string): ContentBlock[] {
+  return content.map((block) => {
+    const asText = (text: string): ContentBlock => ({ type: "text", text, annotations: block.annotations });
+    if (block.type === "resource_link" && revision < "2025-06-18") {
+      return asText([`${block.title ?? block.name}: ${block.uri}`, block.description ?? []].flat().join("\n"));
+    }
+    if (block.type === "audio" && revision < "2025-03-26") {
+      return asText(`A sound (${block.mimeType}) is left out, since revision ${revision} of MCP cannot carry one.`);
+    }
+    return block;
+  });
+}

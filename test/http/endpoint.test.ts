@@ -46,7 +46,12 @@ test("an account's 121st request in a minute is refused, over all its tokens and
 describe("the checks run in order", () => {
   const bearer = (secret: string) => ({ headers: { authorization: `Bearer ${secret}` } });
   const CHECKS: [string, () => RawRequest, object][] = [
-    ["another method", () => ({ method: "PUT" }), { status: 405, headers: { allow: "POST" } }],
+    // From a foreign origin it is 403 too.
+    [
+      "another method",
+      () => ({ method: "PUT", headers: { origin: undefined } }),
+      { status: 405, headers: { allow: "POST" } },
+    ],
     ["a large body", () => ({ body: " ".repeat(65_537) }), { status: 413 }],
     ["a foreign origin", () => ({ headers: { origin: "https://evil.example" } }), { status: 403 }],
     ["a query string", () => ({ path: `/mcp?token=${token}` }), { status: 422 }],

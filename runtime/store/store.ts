@@ -43,6 +43,8 @@ export interface Store {
   readonly reader: Database;
   /** One transaction at a time, on disk when it commits. */
   readonly writer: Database;
+  /** Where replicas share the write lock: the writer for one transaction, which the database ends at its limit. */
+  writerFor?(turn: { readonly limitMs?: number; isWanted(): boolean }): Database;
   /** Takes the audit entries of reads and refusals, which must not wait for a handler that holds the writer. */
   readonly activity: Database;
   readonly dialect: Dialect;

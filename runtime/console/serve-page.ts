@@ -1,4 +1,5 @@
 import { OWNER_ACCOUNT } from "../records/access.js";
+import { assertFits } from "../store/fit.js";
 import { ToolError } from "../tool-error.js";
 import { type Exchange, isCsrfToken, type Visitor } from "./exchange.js";
 import { failureOf } from "./failure.js";
@@ -21,6 +22,7 @@ export async function servePage(exchange: Exchange, layout: Layout, page: Page, 
         visitor.account ? "Only the owner may do this." : "Sign in to an account for this.",
       );
     }
+    await assertFits(host);
     const sent = method === "post" ? await readPost(exchange, page, visitor) : { form: {}, files: {} };
     isChecked = true;
     if (!visitor.account && exchange.isActivity) host.vault.touch();

@@ -4,6 +4,8 @@ import { ToolError } from "../tool-error.js";
 
 const DEFAULT_MS = 10_000;
 
+export const limitOf = ({ timeoutMs = DEFAULT_MS }: Tool): number => timeoutMs;
+
 /** Stops waiting for `run` at the tool's time limit, or when the caller cancels, and aborts its signal. */
 export function limitTime<T>(
   { timeoutMs = DEFAULT_MS, external }: Tool,

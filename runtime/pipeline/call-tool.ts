@@ -5,10 +5,12 @@ import type { Tool } from "../definition/tool.js";
 import { grantsOf } from "../guards/authorize.js";
 import { secretsIn } from "../guards/mask.js";
 import { resultJson } from "../guards/result-json.js";
+import { limitOf } from "../guards/time-limit.js";
 import type { Host } from "../host/host.js";
 import type { Trace } from "../records/access.js";
 import { own, type Values } from "../schema/schema.js";
 import { scrubValue } from "../services/scrubber.js";
+import { assertFits } from "../store/fit.js";
 import { Work } from "../store/work.js";
 import { ToolError } from "../tool-error.js";
 import type { Call, Caller } from "./call.js";
@@ -33,11 +35,11 @@ export async function callTool(
   const tool = host.tools.get(name);
   const trace: Trace = { target: tool ? namedTarget(tool, args) : "", sentSecrets: [], storedSecrets: [] };
   const attempt = { caller: caller.name, account: caller.account, tool: name };
-  const work = new Work(host.store);
+  const work = new Work(host.store, tool && limitOf(tool));
   let complete: CompleteEntry | undefined;
   try {
     if (!tool) throw new ToolError("not_found", "There is no such tool.");
-    const grants = await grantsOf(host, caller);
+    const [grants] = await Promise.all([grantsOf(host, caller), assertFits(host)]);
     guards.authorize(tool, args, grants);
     const input = guards.repairInput(
       tool.input,
@@ -59,7 +61,12 @@ export async function callTool(
 
     const end = { target: trace.target, outcome: "ok", reason: "" } as const;
     if (complete) await complete(end);
-    else await work.commit((transaction) => guards.audit(host, transaction ?? "reads", Object.assign(end, attempt)));
+    else {
+      await work.commit(async (transaction) => {
+        if (transaction) await assertFits(host, transaction);
+        await guards.audit(host, transaction ?? "reads", Object.assign(end, attempt));
+      });
+    }
     return reply;
   } catch (error) {
     const refusal = await work.abandon().then(

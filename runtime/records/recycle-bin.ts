@@ -1,6 +1,7 @@
 import type { RecordDefinition } from "../definition/record.js";
 import { hasSearchableText } from "../guards/search-texts.js";
 import type { Host } from "../host/host.js";
+import { assertFits } from "../store/fit.js";
 import { DELETED_AT, tableOf } from "../store/layout.js";
 import { indexRow } from "../store/search-index.js";
 import { anyTables, type Database, type Rows } from "../store/tables.js";
@@ -67,6 +68,7 @@ export async function emptyRecycleBins(host: Host): Promise<void> {
     // Small transactions, so that calls get the writer in between.
     for (let removed = ROWS_AT_ONCE; removed === ROWS_AT_ONCE; ) {
       removed = await host.store.writer.transaction().execute(async (db) => {
+        await assertFits(host, db);
         const table = tableOf(record);
         const rows = await anyTables(db)
           .selectFrom(table)

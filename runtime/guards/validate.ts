@@ -1,15 +1,19 @@
 import { type CallToolResult, isCallToolResult } from "@modelcontextprotocol/server";
 import type { Tool } from "../definition/tool.js";
 import { isValues, type Schema, type Values } from "../schema/schema.js";
-import { findMistakes } from "../schema/validator.js";
+import { type Direction, findMistakes } from "../schema/validator.js";
 import { ToolError } from "../tool-error.js";
 
 export function invalidArguments(mistakes: readonly string[]): ToolError {
   return new ToolError("invalid_arguments", `${mistakes.join("; ")}.`);
 }
 
+export function directionOf({ handler }: Pick<Tool, "handler">): Direction {
+  return handler.takesMasks ? "update" : "in";
+}
+
 export function validateInput(tool: Pick<Tool, "input" | "handler">, input: Values): void {
-  const mistakes = findMistakes(tool.input, input, tool.handler.takesMasks ? "update" : "in");
+  const mistakes = findMistakes(tool.input, input, directionOf(tool));
   if (mistakes.length > 0) throw invalidArguments(mistakes);
 }
 

@@ -1,3 +1,4 @@
+import { withinBudget } from "./patterns/bounded-pattern.js";
 import { isValues, type Schema } from "./schema.js";
 import { type Direction, findMistakes } from "./validator.js";
 
@@ -15,9 +16,10 @@ export function mapMembers(
   direction: Direction,
   change: (schema: Schema, value: unknown) => unknown,
 ): unknown {
-  if (items && Array.isArray(value)) return value.map((item) => change(items, item));
+  if (items && Array.isArray(value)) return withinBudget(() => value.map((item) => change(items, item)));
   if (additionalProperties && isValues(value) && !isAnyJson(additionalProperties)) {
-    return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, change(additionalProperties, each)]));
+    const changed = ([key, each]: [string, unknown]): [string, unknown] => [key, change(additionalProperties, each)];
+    return withinBudget(() => Object.fromEntries(Object.entries(value).map(changed)));
   }
   if (!anyOf) return value;
   const fits = (form: Schema, candidate: unknown): boolean => findMistakes(form, candidate, direction).length === 0;

@@ -1,9 +1,13 @@
 import type { ErrorObject } from "ajv";
-import { closest } from "fastest-levenshtein";
 import { shorten } from "../text/code-points.js";
+import { isLostNumber } from "../text/json.js";
+import { nameHint } from "./name-hint.js";
+import { ranOutOn } from "./patterns/bounded-pattern.js";
 import { childPath } from "./walk.js";
 
 const MOST_MISTAKES = 50;
+
+const LOST_NUMBER = "must be a number that can be kept exactly (where text is allowed, send it as text)";
 
 const TYPE_NAMES: Record<string, string> = {
   string: "a string",
@@ -34,13 +38,12 @@ function whichForm({ schemaPath }: ErrorObject): string {
 }
 
 function describe(error: ErrorObject, root: string): string {
-  const steps = error.instancePath.split("/").slice(1);
+  const steps = `${error.instancePath}${error.params.at ?? ""}`.split("/").slice(1);
   const path = steps.reduce((parent, step) => childPath(parent, /^\d+$/.test(step) ? Number(step) : keyIn(step)), root);
   if (error.keyword === "required") return `${childPath(path, error.params.missingProperty)}: is required`;
   if (error.keyword === "additionalProperties") {
     const name = shorten(error.params.additionalProperty, 60);
-    const known = Object.keys(error.parentSchema?.properties ?? {});
-    const hint = known.length > 0 ? `the nearest real one is ${closest(name, known)}` : "none is taken here";
+    const hint = nameHint(name, Object.keys(error.parentSchema?.properties ?? {}));
     return `${childPath(path, name)}: is not a known name (${hint})`;
   }
   return `${path || "the whole"}: ${rule(error)}`;
@@ -51,10 +54,17 @@ function keyIn(step: string): string {
   return shorten(step.replaceAll("~1", "/").replaceAll("~0", "~").toWellFormed(), 64);
 }
 
-function rule({ keyword, params, message, schema }: ErrorObject): string {
+function rule({ keyword, params, message, schema, data }: ErrorObject): string {
+  if ((keyword === "pattern" || keyword === "format") && ranOutOn(data)) {
+    return `takes too long to check against the ${keyword} ${JSON.stringify(schema)}, so send less text`;
+  }
   switch (keyword) {
     case "type":
-      return `must be ${TYPE_NAMES[params.type]}`;
+      return isLostNumber(data) && /^(integer|number)$/.test(params.type)
+        ? LOST_NUMBER
+        : `must be ${TYPE_NAMES[params.type]}`;
+    case "keptNumber":
+      return LOST_NUMBER;
     case "enum":
       return `must be one of ${params.allowedValues.map((value: unknown) => JSON.stringify(value)).join(", ")}`;
     case "minLength":

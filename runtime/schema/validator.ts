@@ -1,12 +1,14 @@
 import { Ajv2020, type ValidateFunction } from "ajv/dist/2020.js";
-import formats from "ajv-formats";
 import { describeMistakes } from "./mistakes.js";
+import { boundedAjv } from "./patterns/bounded-ajv.js";
+import { withinBudget } from "./patterns/bounded-pattern.js";
 import { fieldsOf, MASK, type Schema, type Values } from "./schema.js";
+import { isStorable, STORABLE_JSON } from "./storable.js";
 
 /** Text on its way in must be storable, and in an update a secret may be the mask. A result may also be cut or null. */
 export type Direction = "in" | "update" | "out";
 
-const ajv = new Ajv2020({
+const ajv = boundedAjv(Ajv2020, {
   allErrors: true,
   ownProperties: true,
   verbose: true,
@@ -14,29 +16,13 @@ const ajv = new Ajv2020({
   meta: false,
   validateSchema: false,
 });
-formats.default(ajv);
 ajv.addKeyword({ keyword: "notBlank", type: "string", validate: (_: true, text: string) => text.trim() !== "" });
 ajv.addKeyword({ keyword: "storable", type: "string", validate: (_: true, text: string) => isStorable(text) });
-ajv.addKeyword({
-  keyword: "storableJson",
-  validate: (levels: number, value: unknown) => isStorableJson(value, levels),
-});
+ajv.addKeyword(STORABLE_JSON);
 
 const MOST_KEYS = 1000;
 /** Much deeper, and writing a value as JSON would exhaust the stack. */
 const MOST_LEVELS = 32;
-
-function isStorable(text: string): boolean {
-  return text.isWellFormed() && !text.includes("\0");
-}
-
-function isStorableJson(value: unknown, levels: number): boolean {
-  if (typeof value === "string") return isStorable(value);
-  if (typeof value !== "object" || value === null) return true;
-  return (
-    levels > 0 && Object.entries(value).every(([key, part]) => isStorable(key) && isStorableJson(part, levels - 1))
-  );
-}
 
 const compiled: Record<Direction, WeakMap<Schema, ValidateFunction>> = {
   in: new WeakMap(),
@@ -48,7 +34,7 @@ const compiled: Record<Direction, WeakMap<Schema, ValidateFunction>> = {
 export function findMistakes(schema: Schema, value: unknown, direction: Direction, path = ""): string[] {
   const validate = compiled[direction].get(schema) ?? ajv.compile(rules(schema, direction));
   compiled[direction].set(schema, validate);
-  return validate(value) ? [] : describeMistakes(validate.errors ?? [], path);
+  return withinBudget(() => (validate(value) ? [] : describeMistakes(validate.errors ?? [], path)));
 }
 
 function rules(schema: Schema, direction: Direction): Values {
@@ -58,7 +44,8 @@ function rules(schema: Schema, direction: Direction): Values {
     ? listRules(schema, rules({ ...schema.items, clip: schema.clip, secret: schema.secret }, direction))
     : valueRules(schema, direction);
   const masked = mayBeMask && !schema.items ? unless(MASK, own) : own;
-  return direction === "out" && schema.nullable ? unless(null, masked) : masked;
+  const mayBeNull = direction === "out" ? schema.nullable : schema.keepNull;
+  return mayBeNull ? unless(null, masked) : masked;
 }
 
 function listRules({ minItems, maxItems }: Schema, items: Values): Values {

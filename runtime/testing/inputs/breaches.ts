@@ -7,6 +7,8 @@ const DEEPEST = 8;
 /** A limit beyond these cannot be passed in a message that a server would read. */
 const LONGEST_TEXT = 3_000_000;
 const LONGEST_LIST = 100_000;
+/** Texts that go wrong only at their end, which is what stalls a matcher that backtracks. */
+const NEAR_MISSES = ["a", "1"].map((unit) => `${unit.repeat(60)}!`);
 
 /** One way to break one rule. */
 export interface Breach {
@@ -14,17 +16,21 @@ export interface Breach {
   readonly path: readonly string[];
   /** The keyword that is broken. */
   readonly rule: string;
+  /** The value is "", which for an optional argument is no value and so no breach. */
+  readonly isEmptyText?: boolean;
   /** Turns a valid value into one that breaks the rule. */
   apply(valid: unknown): unknown;
 }
 
 export interface BreachOptions {
-  /** Adds the rules that a spec implies: no unknown name, and no NUL or lone surrogate in text. */
+  /** Adds the rules that a spec implies: no unknown name, and no NUL or lone surrogate in text, no number that loses digits. */
   readonly strict?: boolean;
+  /** The arguments are an update's, which refuses "" for a text that may not be blank. */
+  readonly isUpdate?: boolean;
 }
 
 /** Every rule of `root`, each broken in a way that no lenient reading repairs. */
-export function breaches(root: JsonSchema, { strict = false }: BreachOptions = {}): Breach[] {
+export function breaches(root: JsonSchema, { strict = false, isUpdate }: BreachOptions = {}): Breach[] {
   const sample = (schema: JsonSchema): unknown =>
     fc
       .sample(validValues({ ...root, ...BLANK, ...followed(schema, root) }), { seed: 0, numRuns: 5 })
@@ -36,9 +42,9 @@ export function breaches(root: JsonSchema, { strict = false }: BreachOptions = {
     return [
       ...unknown.map((name) => within(name, replaced("additionalProperties", 1))),
       ...Object.entries(schema.properties ?? {}).flatMap(([name, field]) =>
-        [...(isRequired(schema, name) ? [replaced("required", undefined)] : []), ...ofValue(field, depth + 1)].map(
-          (breach) => within(name, breach),
-        ),
+        [...(isRequired(schema, name) ? [replaced("required", undefined)] : []), ...ofValue(field, depth + 1)]
+          .filter(({ isEmptyText }) => !isEmptyText || isRequired(schema, name) || (isUpdate && depth === 0))
+          .map((breach) => within(name, breach)),
       ),
     ];
   };
@@ -50,6 +56,7 @@ export function breaches(root: JsonSchema, { strict = false }: BreachOptions = {
       ...(maxItems < LONGEST_LIST ? [lazily("maxItems", () => list(maxItems + 1))] : []),
       ...ofValue(items, depth + 1).map((breach) => ({
         ...breach,
+        isEmptyText: false,
         apply: () => [breach.apply(undefined), ...list(Math.max(0, minItems - 1))],
       })),
     ];
@@ -58,10 +65,16 @@ export function breaches(root: JsonSchema, { strict = false }: BreachOptions = {
   const ofValue = (written: JsonSchema, depth: number): Breach[] => {
     const schema = followed(written, root);
     const { type } = schema;
+    if (strict && isAnyJson(schema)) return lostNumbers((literal) => `[${literal}]`);
     if (typeof type !== "string" || depth > DEEPEST) return [];
     const wrongType = replaced("type", type === "string" ? { not: "text" } : "neither");
     if (type === "array") return [wrongType, ...ofList(schema, depth)];
-    if (type !== "object") return [wrongType, ...(type === "string" ? ofText(schema, strict) : ofNumber(schema))];
+    if (type === "string") return [wrongType, ...ofText(schema, strict)];
+    if (type !== "object")
+      return [wrongType, ...ofNumber(schema), ...(strict && type === "number" ? lostNumbers(String) : [])];
+    const { additionalProperties: values } = schema;
+    if (strict && typeof values === "object" && isAnyJson(values))
+      return [wrongType, ...lostNumbers((literal) => `{"a":{"b":${literal}}}`)];
     const inner = ofObject(schema, depth);
     return [wrongType, ...inner.map((breach) => ({ ...breach, apply: () => breach.apply(sample(schema)) }))];
   };
@@ -77,11 +90,20 @@ const BLANK: JsonSchema = {
   additionalProperties: undefined,
 };
 
+function isAnyJson({ type, anyOf }: JsonSchema): boolean {
+  return type === undefined && anyOf === undefined;
+}
+
+/** No client in JavaScript can send these but in the text that spells them. */
+function lostNumbers(spell: (literal: string) => string): Breach[] {
+  return ["1234567890123456789", "1e999"].map((literal) => replaced("exact numbers", spell(literal)));
+}
+
 function ofText(schema: JsonSchema, isStrict: boolean): Breach[] {
   const { minLength = 0, maxLength = LONGEST_TEXT, pattern, format } = schema;
   const padded = (text: string): string => text.padEnd(minLength, text);
-  const breaking = (rule: string, alone: JsonSchema): Breach[] =>
-    ["no such (thing", "?", "0"]
+  const breaking = (rule: string, alone: JsonSchema, texts = ["no such (thing", "?", "0"]): Breach[] =>
+    texts
       .map(padded)
       .filter((text) => !fitsText(alone, text))
       .slice(0, 1)
@@ -89,6 +111,9 @@ function ofText(schema: JsonSchema, isStrict: boolean): Breach[] {
   return [
     ...(schema.enum ? breaking("enum", { enum: schema.enum }) : []),
     ...(pattern === undefined ? [] : breaking("pattern", { pattern })),
+    ...(pattern === undefined || !isStrict
+      ? []
+      : NEAR_MISSES.flatMap((text) => breaking("pattern", { pattern }, [text]))),
     ...(format === undefined ? [] : breaking("format", { format })),
     ...(minLength > (schema.emptyIsAbsent ? 1 : 0) ? [replaced("minLength", "😀".repeat(minLength - 1))] : []),
     ...(maxLength < LONGEST_TEXT ? [lazily("maxLength", () => "x".repeat(maxLength + 1))] : []),
@@ -115,7 +140,7 @@ function ofNumber(schema: JsonSchema): Breach[] {
 }
 
 function replaced(rule: string, value: unknown): Breach {
-  return lazily(rule, () => value);
+  return { ...lazily(rule, () => value), isEmptyText: value === "" };
 }
 
 function lazily(rule: string, apply: () => unknown): Breach {

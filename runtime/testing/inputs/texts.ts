@@ -1,6 +1,7 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
-import formats from "ajv-formats";
 import fc, { type Arbitrary } from "fast-check";
+import { boundedAjv } from "../../schema/patterns/bounded-ajv.js";
+import { withinBudget } from "../../schema/patterns/bounded-pattern.js";
 import { type JsonSchema, NoValidValue } from "./json-schema.js";
 import { shrinking } from "./numbers.js";
 
@@ -48,8 +49,7 @@ const FORMATS: Readonly<Record<string, Arbitrary<string>>> = {
   "relative-json-pointer": hex.map((word) => `0/${word}`),
 };
 
-const ajv = new Ajv2020({ strict: false, logger: false, meta: false, validateSchema: false });
-formats.default(ajv);
+const ajv = boundedAjv(Ajv2020, { strict: false, logger: false, meta: false, validateSchema: false });
 const shapes = new WeakMap<JsonSchema, (text: string) => boolean>();
 
 export function fitsText(schema: JsonSchema, text: string): boolean {
@@ -74,9 +74,10 @@ export function validTexts(schema: JsonSchema, name: string): Arbitrary<string> 
 
   // A filter would never end on a rule that nothing meets, so a miss takes one of the texts that are known to fit.
   const candidates = fc.oneof(...shaped, ...shaped, free);
-  const known = [...(schema.examples ?? []), schema.default, ...fc.sample(candidates, { seed: 0, numRuns: 400 })]
-    .filter((text): text is string => typeof text === "string" && fitsText(schema, text))
+  const tried = [...(schema.examples ?? []), schema.default, ...fc.sample(candidates, { seed: 0, numRuns: 400 })]
+    .filter((text) => typeof text === "string")
     .sort((a, b) => a.length - b.length);
+  const known = withinBudget(() => tried.filter((text) => fitsText(schema, text)));
   if (known.length === 0) throw new NoValidValue(`No text was found that fits ${name}. Give that field \`examples\`.`);
   return fc
     .tuple(candidates, fc.constantFrom(...known))

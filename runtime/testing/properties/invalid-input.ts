@@ -10,7 +10,7 @@ export const INVALID_INPUT: Property = {
   name: "Invalid in",
   scenarios: (tested) =>
     tested.tools.map((tool) => {
-      const all = breaches(tool.input, { strict: true });
+      const all = breaches(tool.input, { strict: true, isUpdate: tool.verb === "update" });
       return scenario({
         values: stepsOf(tested, tool),
         share: 0.1,

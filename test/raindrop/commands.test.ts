@@ -70,7 +70,7 @@ describe.each(SDKS)("SDK %s", (sdk) => {
 
   test("subscriptions come in pages, with their unread counts", async () => {
     const first = await client.call("list_subscriptions", { limit: 6 });
-    const rest = await client.call("list_subscriptions", { limit: 6, cursor: first.nextCursor });
+    const rest = await client.call("list_subscriptions", { limit: 50, cursor: first.nextCursor });
     const counts = [...readable.map((name) => expected[name]?.length), 1];
     const any = expect.any(String);
     expect([...first.items, ...rest.items].reverse()).toEqual(
@@ -146,8 +146,8 @@ test("the server fetches what an import has added, and refresh goes on past a fe
   site.pages.news = rss("News", item("second"), item("first"));
   expect(await raindrop.run(["refresh", PRIVATE])).toEqual({
     status: 1,
-    stdout: "Feeds refreshed: 17 of 18. New entries: 2.\n",
-    stderr: expect.stringMatching(/^Checked .*Checked 18 of 18\n[^\n]*: The site answered 404 Not Found[^\n]*\n$/s),
+    stdout: "Feeds refreshed: 22 of 23. New entries: 2.\n",
+    stderr: expect.stringMatching(/^Checked .*Checked 23 of 23\n[^\n]*: The site answered 404 Not Found[^\n]*\n$/s),
   });
   expect(await found("rewritten")).toBe(1);
 });
@@ -158,7 +158,7 @@ test("what is left after unsubscribing is exported, but for files", async () => 
   expect(await client.refusal("get_entry", { entryId: items[0].entryId })).toMatch(/^not_found/);
   const { stdout, stderr } = await raindrop.run(ann("opml", "export"));
   expect(stdout.match(/(?<=text=")[^"]+/g)).toEqual(["Broken", "News", ...Array(4).fill("Test feed")]);
-  expect(stderr).toContain("files and not addresses: 11");
+  expect(stderr).toContain("files and not addresses: 16");
 });
 
 test("the server stops while a site keeps it waiting", async () => {

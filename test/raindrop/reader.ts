@@ -11,8 +11,8 @@ import { opml } from "./site.js";
 export const MINUTE_MS = 60_000;
 
 /** Raindrop in this process. Its schedule runs only when the test calls `tick`. */
-export async function openReader(database?: string) {
-  const opened = await hostOf({ ...server, extension: { ...server.extension, jobs: [] } }, { database });
+export async function openReader(database?: string, data?: string) {
+  const opened = await hostOf({ ...server, extension: { ...server.extension, jobs: [] } }, { database, data });
   const context = extensionContext(opened.host, { allowPrivateFeeds: true });
   const db = tables(context.db);
   return {

@@ -30,3 +30,19 @@ export const item = (guid: string, fields = `<title>${guid}</title>`) => `<item>
 
 export const opml = (feeds: [text: string, url: string][]) =>
   `<opml version="2.0"><body>${feeds.map(([text, url]) => `<outline text="${text}" xmlUrl="${url}"/>`).join("")}</body></opml>`;
+
+export interface Post {
+  guid: string;
+  link: string;
+  title: string;
+  text?: string;
+  date?: string;
+}
+
+export function postsAsRss(posts: Post[]) {
+  const items = posts.map(({ guid, link, title, text, date }) => {
+    const fields = Object.entries({ guid, link, title, description: text, pubDate: date });
+    return `<item>${fields.map(([name, value]) => (value ? `<${name}>${value}</${name}>` : "")).join("")}</item>`;
+  });
+  return rss("News", ...items);
+}

@@ -6,6 +6,7 @@ import { listEntries, readEntry } from "../../servers/raindrop/store/read-entrie
 import { firstDue, hurry, lease } from "../../servers/raindrop/store/schedule.js";
 import { unsubscribe } from "../../servers/raindrop/store/subscriptions.js";
 import { writeStep } from "../../servers/raindrop/store/write-step.js";
+import { identitySuite } from "./identity-suite.js";
 import { MINUTE_MS, type Reader } from "./reader.js";
 import { item, rss, startSite } from "./site.js";
 
@@ -41,6 +42,8 @@ export function storeSuite(open: () => Promise<[Reader, Reader]>) {
     });
     site.requests.length = reader.clock.aheadMs = 0;
   });
+
+  identitySuite(() => [reader, replica, site]);
 
   describe("entries", () => {
     test("two accounts share a feed's entries, and not their marks or their names for it", async () => {

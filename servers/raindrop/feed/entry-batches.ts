@@ -27,8 +27,13 @@ export function writeBatches(file: string, entries: Iterable<ParsedEntry>): Exte
 }
 
 /** From the feed's last entry to its first, which is the order in which they were published. */
-export async function* readBatches(file: string, extents: readonly Extent[]): AsyncGenerator<ParsedEntry[]> {
-  for (const extent of extents.toReversed()) yield deserialize(await buffer(createReadStream(file, extent))).reverse();
+export function readBatches(file: string, extents: readonly Extent[]): AsyncIterable<ParsedEntry[]> {
+  return {
+    async *[Symbol.asyncIterator]() {
+      for (const extent of extents.toReversed())
+        yield deserialize(await buffer(createReadStream(file, extent))).reverse();
+    },
+  };
 }
 
 function* batchesOf(entries: Iterable<ParsedEntry>): Generator<ParsedEntry[]> {

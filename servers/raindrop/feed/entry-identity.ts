@@ -1,14 +1,26 @@
 import { createHash } from "node:crypto";
+import { digestOf } from "../store/digest.js";
+import type { EntryText } from "./parse-feed.js";
 import type { RawEntry } from "./raw-feed.js";
 
 /**
- * The link always counts along with the guid. If it counted only once a guid was shared, an entry would change
- * identity, and lose its marks, when a later refresh brought the second one. Links and text count as published, so that
- * neither moving the feed nor a change in how HTML becomes text makes old entries new.
+ * What an entry is published under: its guid with its link, or else its text. Both count as published, so that neither
+ * moving the feed nor a change in how HTML becomes text makes old entries new.
  */
 export function entryIdentity({ guid, link, base, titles, summaries, contents }: RawEntry): string {
-  const place = link && (/^https?:/i.test(link) ? link : [base, link]);
-  const texts = () => [...titles, ...summaries, ...contents].flatMap(({ value }) => value?.replace(/\s+/g, " ") ?? []);
-  const key = guid || link ? { guid, place } : texts();
+  if (guid || link) return linkIdentity(guid, link, base);
+  return hash([...titles, ...summaries, ...contents].flatMap(({ value }) => value?.replace(/\s+/g, " ") ?? []));
+}
+
+export function linkIdentity(guid: string | undefined, link: string | undefined, base: string | undefined): string {
+  return hash({ guid, place: link && (/^https?:/i.test(link) ? link : [base, link]) });
+}
+
+/** Of all that a publisher may edit. */
+export function entryDigest({ title, summary, content, url, author }: EntryText): string {
+  return digestOf(title, summary, content, url, author);
+}
+
+function hash(key: unknown): string {
   return createHash("sha256").update(JSON.stringify(key)).digest("hex");
 }

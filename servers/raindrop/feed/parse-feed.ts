@@ -1,7 +1,8 @@
-import { decodeText } from "./decode-text.js";
-import { entryIdentity } from "./entry-identity.js";
+import { decodeText, encodingOf, pageEncodingOf } from "./decode-text.js";
+import { entryDigest, entryIdentity } from "./entry-identity.js";
+import { FeedError } from "./feed-error.js";
 import { checkSize } from "./limits.js";
-import { parseDate } from "./parse-date.js";
+import { isForeignDate, parseDate } from "./parse-date.js";
 import { plainLine, plainText } from "./plain-text.js";
 import type { RawEntry, RawFeed, RawText } from "./raw-feed.js";
 import { readDocument } from "./read-document.js";
@@ -10,15 +11,30 @@ import { resolveLink } from "./resolve-link.js";
 export { FeedError } from "./feed-error.js";
 export { MAX_FEED_BYTES } from "./limits.js";
 
-export interface ParsedEntry {
-  /** 64 hex digits, unique within the feed and the same on every refresh. */
-  identity: string;
+export interface EntryText {
   title: string;
   summary: string;
   content: string;
   url: string | null;
   author: string | null;
+}
+
+export interface ParsedEntry extends EntryText {
+  /** 64 hex digits. Posts under one guid and link share it, and an edit of the link changes it. */
+  identity: string;
   publishedAt: string | null;
+  /** As published, like `base`. */
+  guid?: string;
+  base?: string;
+  /** What a store of format 1 has for this entry, if it took the feed for another encoding. */
+  misread?: Version;
+  /** Whether a store of format 1 has another time for it. */
+  wasMisdated?: true;
+}
+
+interface Version {
+  identity: string;
+  digest: string;
 }
 
 export interface ParsedFeed {
@@ -42,37 +58,63 @@ const SUMMARY_START = /^.{0,2048}/su;
 /** Reads RSS, Atom or JSON Feed, or throws a `FeedError`. */
 export function parseFeed(bytes: Buffer, source: FeedSource): ParsedFeed {
   checkSize(bytes.length);
-  const feed = readDocument(decodeText(bytes, source.charset));
+  const [encoding, pageEncoding] = [encodingOf(bytes, source.charset), pageEncodingOf(bytes, source.charset)];
+  const misread = encoding === pageEncoding ? [] : versionsIn(decodeText(bytes, pageEncoding), source);
+  const { entries, ...feed } = readFeed(decodeText(bytes, encoding), source);
+  return { ...feed, entries: withoutRepeats(entries, misread) };
+}
 
+function readFeed(text: string, source: FeedSource): ParsedFeed {
+  const feed = readDocument(text);
   const address = resolveLink(source.address, null);
   const siteUrl = resolveLink(feed.link, resolveLink(feed.base, address) ?? address);
   const base = resolveLink(feed.base, address ?? siteUrl) ?? siteUrl ?? address;
   return { title: startOf(plainLine(feed.title), LINE_START), siteUrl, entries: readEntries(feed, base) };
 }
 
-function* readEntries(feed: RawFeed, base: string | null): Generator<ParsedEntry> {
-  const author = byline(feed.authors);
-  const seen = new Set<string>();
-  for (const raw of feed.entries) {
-    const identity = entryIdentity(raw);
-    if (seen.has(identity)) continue;
-    const entry = readEntry(raw, resolveLink(raw.base, base) ?? base);
-    if (!(entry.title || entry.content || entry.url)) continue;
-    seen.add(identity);
-    yield { identity, ...entry, author: entry.author ?? author };
+function versionsIn(text: string, source: FeedSource): Version[] {
+  try {
+    return Array.from(readFeed(text, source).entries, (entry) => ({
+      identity: entry.identity,
+      digest: entryDigest(entry),
+    }));
+  } catch (error) {
+    if (error instanceof FeedError) return [];
+    throw error;
   }
 }
 
-function readEntry(raw: RawEntry, base: string | null): Omit<ParsedEntry, "identity"> {
+function* withoutRepeats(entries: Iterable<ParsedEntry>, misread: Version[]): Generator<ParsedEntry> {
+  const seen = new Set<string>();
+  let place = 0;
+  for (const entry of entries) {
+    const version = entry.identity + entryDigest(entry);
+    entry.misread = misread[place++];
+    if (seen.has(version) || !(entry.title || entry.content || entry.url)) continue;
+    seen.add(version);
+    yield entry;
+  }
+}
+
+function* readEntries(feed: RawFeed, base: string | null): Generator<ParsedEntry> {
+  const author = byline(feed.authors);
+  for (const raw of feed.entries) yield readEntry(raw, resolveLink(raw.base, base) ?? base, author);
+}
+
+function readEntry(raw: RawEntry, base: string | null, feedAuthor: string | null): ParsedEntry {
   const summary = firstUsable(raw.summaries, plainText);
   const content = firstUsable(raw.contents, plainText);
   return {
+    identity: entryIdentity(raw),
+    guid: raw.guid,
+    base: raw.base,
     title: startOf(firstUsable(raw.titles, plainLine), LINE_START),
     summary: startOf(summary ?? content, SUMMARY_START),
     content: content ?? summary ?? "",
     url: firstUsable([raw.link, ...raw.otherLinks], (link) => resolveLink(link, base)),
-    author: byline(raw.authors),
+    author: byline(raw.authors) ?? feedAuthor,
     publishedAt: firstUsable(raw.dates, parseDate),
+    wasMisdated: raw.dates.some(isForeignDate) || undefined,
   };
 }
 

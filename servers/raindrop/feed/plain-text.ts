@@ -1,13 +1,13 @@
 import { decodeHTMLStrict } from "entities";
 import { htmlText } from "./html-text.js";
 import type { RawText } from "./raw-feed.js";
+import { usesMarkup } from "./title-markup.js";
 
 const CONTROL_OR_COLOUR_CODE = /(?![\t\n])\p{Cc}(?:\[[\d;]*m)?/gu;
 
 const LOOKS_LIKE_HTML = {
-  // A title about `Vec<T>` is likelier than one that opens a tag and never closes it.
-  "rss-title": /<\/[a-z]\w*>|<(?:br|img)[\s/>]/i,
-  "rss-body": /<!--|<\/?[a-z][\w:-]*[\s/>]/i,
+  "rss-title": usesMarkup,
+  "rss-body": (body: string) => /<!--|<\/?[a-z][\w:-]*[\s/>]/i.test(body),
 };
 
 /** Text that every database can store: no control characters but tab and newline, and no lone surrogates. */
@@ -26,5 +26,5 @@ export function plainLine(text: RawText): string {
 
 function withoutMarkup({ value = "", kind }: RawText): string {
   if (kind === "plain") return value;
-  return kind === "html" || LOOKS_LIKE_HTML[kind].test(value) ? htmlText(value) : decodeHTMLStrict(value);
+  return kind === "html" || LOOKS_LIKE_HTML[kind](value) ? htmlText(value) : decodeHTMLStrict(value);
 }

@@ -12,6 +12,7 @@ import { fromAtom } from "./from-atom.js";
 import { fromJson } from "./from-json.js";
 import { fromRss } from "./from-rss.js";
 import { checkEntryCount, MAX_ENTRIES } from "./limits.js";
+import { jsonIn } from "./preamble.js";
 import type { RawEntry, RawFeed } from "./raw-feed.js";
 import { screenJson } from "./screen-json.js";
 import { screenXml, type XmlFormat } from "./screen-xml.js";
@@ -24,7 +25,8 @@ const READERS: Record<XmlFormat, (xml: string) => RawFeed> = {
 
 export function readDocument(text: string): RawFeed {
   if (!text) throw notAFeed("it is empty");
-  const feeds = text.startsWith("{") ? readable([text], readJson) : readXml(text);
+  const json = jsonIn(text);
+  const feeds = json ? readable([json], readJson) : readXml(text);
   const { done, value: first } = feeds.next();
   if (done) throw notAFeed("no title or entries could be read from it");
   return { ...first, entries: entriesOf(first, feeds) };

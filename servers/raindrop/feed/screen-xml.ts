@@ -2,7 +2,7 @@ import { escapeText } from "entities";
 import { Parser } from "htmlparser2";
 import { dropUnclosed } from "./drop-unclosed.js";
 import { escapeStrays } from "./escape-strays.js";
-import { notAFeed } from "./feed-error.js";
+import { RootFinder } from "./find-root.js";
 import { checkEntryCount, checkNesting } from "./limits.js";
 import { joinLink } from "./resolve-link.js";
 
@@ -48,6 +48,7 @@ export function screenXml(source: string): { format: XmlFormat; parts: Iterable<
   const open: Element[] = [];
   // As UTF-8, which takes half the memory, and apart from the source, which can then be freed.
   const entries: Buffer[] = [];
+  const finder = new RootFinder();
   let root: Element | undefined;
   let inCdata = false;
   let ended = false;
@@ -55,8 +56,9 @@ export function screenXml(source: string): { format: XmlFormat; parts: Iterable<
   const parser = new FeedParser(
     {
       onopentag(name, attributes) {
+        if (!root && !finder.opens(name)) return;
         const parent = open.at(-1);
-        const role = root ? roleOf(name, parent) : rootRole(name);
+        const role = root ? roleOf(name, parent) : "group";
         const xhtml = role === "markup" ? parent?.xhtml === true : /xhtml/i.test(attributes.type ?? "");
         const element: Element = { name, attributes, role, xhtml, place: entries.length, text: "", children: "" };
         root ??= element;
@@ -64,6 +66,9 @@ export function screenXml(source: string): { format: XmlFormat; parts: Iterable<
         if (role === "entry") checkEntryCount(entries.push(Buffer.alloc(0)));
         // feedsmith looks for the feed's base on the root only.
         if (name === "channel" && attributes["xml:base"]) root.attributes["xml:base"] = attributes["xml:base"];
+      },
+      onprocessinginstruction(name) {
+        if (name === "?xml") finder.restart();
       },
       oncdatastart() {
         inCdata = true;
@@ -78,6 +83,7 @@ export function screenXml(source: string): { format: XmlFormat; parts: Iterable<
         element.text += element.xhtml && !inCdata ? escapeText(escaped) : escaped;
       },
       onclosetag() {
+        if (!root) return finder.closes();
         const element = open.pop();
         const parent = open.at(-1);
         if (!element || !parent) return;
@@ -96,7 +102,7 @@ export function screenXml(source: string): { format: XmlFormat; parts: Iterable<
   ended = true;
   parser.end();
 
-  if (!root) throw notAFeed("it is neither XML nor JSON");
+  if (!root) throw finder.refusal();
   return { format: localName(root.name) as XmlFormat, parts: partsOf(root, entries) };
 }
 
@@ -112,11 +118,6 @@ function* partsOf(root: Element, entries: Buffer[]): Generator<string> {
 
 function localName(name: string): string {
   return name.slice(name.indexOf(":") + 1);
-}
-
-function rootRole(name: string): "group" {
-  if (/^(rss|rdf|feed)$/.test(localName(name))) return "group";
-  throw notAFeed(`its first tag is <${name.slice(0, 40)}>`);
 }
 
 function roleOf(name: string, parent: Element | undefined): Element["role"] {

@@ -110,4 +110,16 @@ export const MIGRATIONS: readonly Migration[] = [
       return db.schema.createView("entry_view").as(entries).execute();
     },
   },
+  ...["twinOf", "family"].map(
+    (column): Migration => ({
+      name: `entries_${column}`,
+      up: (db, { shortKey }) => db.schema.alterTable("entries").addColumn(column, shortKey).execute(),
+    }),
+  ),
+  index("entries_by_family", "entries", ["feedId", "family"]),
+  {
+    // Each feed is then read once in full, which gives its entries their families before any link is edited.
+    name: "forget_validators",
+    up: async (db) => void (await tables(db).updateTable("feeds").set({ etag: null, lastModified: null }).execute()),
+  },
 ];

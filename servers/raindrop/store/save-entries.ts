@@ -1,82 +1,75 @@
+import { setImmediate } from "node:timers/promises";
 import type { ExtensionContext, Transaction } from "toolwright/runtime";
 import { v7 as uuid } from "uuid";
 import type { ParsedEntry } from "../feed/parse-feed.js";
-import { digestOf } from "./digest.js";
+import { knownEntries } from "./known-entries.js";
 import { addUnread } from "./marks.js";
+import { asListed, type Listed, type Match, matchEntries } from "./match-entries.js";
 import { type Database, tables } from "./tables.js";
 import { writeStep } from "./write-step.js";
 
-interface Change {
-  readonly entry: ParsedEntry;
-  readonly digest: string;
-  /** Set if the entry is stored, and its publisher has edited it since. */
-  readonly storedId: string | undefined;
-}
+type Change = Match & { readonly entry: ParsedEntry };
 
 /**
  * New entries become unread for every subscriber, and of those with one time the last to come is listed first. Edited
- * ones keep their time and marks. Returns how many are new.
+ * ones keep their time and marks. It goes through `batches` twice. Returns how many are new.
  */
 export async function saveEntries(
   context: ExtensionContext,
   feedId: string,
-  batches: AsyncIterable<ParsedEntry[]> | Iterable<ParsedEntry[]>,
+  batches: AsyncIterable<ParsedEntry[]> | readonly ParsedEntry[][],
   signal?: AbortSignal,
 ): Promise<number> {
   const firstSeen = context.now().toISOString();
+  const listed: Listed[] = [];
+  for await (const batch of batches) listed.push(...batch.map(asListed));
+  await setImmediate();
+  const matches = await matchEntries(tables(context.db), feedId, listed);
+  if (!matches.some(isChange)) return 0;
+
   let added = 0;
   for await (const batch of batches) {
     signal?.throwIfAborted();
-    if ((await changesIn(tables(context.db), feedId, batch)).length === 0) continue;
-    added += await writeStep(context, (_, transaction) => saveBatch(transaction, feedId, batch, firstSeen));
+    const changes = matches
+      .splice(0, batch.length)
+      .map((match, at) => ({ ...match, entry: batch[at] as ParsedEntry }))
+      .filter(isChange);
+    if (changes.length === 0) continue;
+    added += await writeStep(context, (_, transaction) => saveBatch(transaction, feedId, changes, firstSeen));
   }
   return added;
 }
 
-async function changesIn(db: Database, feedId: string, entries: readonly ParsedEntry[]): Promise<Change[]> {
-  if (entries.length === 0) return [];
-  const identities = entries.map(({ identity }) => identity);
-  const rows = await db
-    .selectFrom("entries")
-    .select(["id", "identity", "digest"])
-    .where("feedId", "=", feedId)
-    .where("identity", "in", identities)
-    .execute();
-  const stored = new Map(rows.map((row) => [row.identity, row]));
-  return entries.flatMap((entry) => {
-    const digest = digestOf(entry.title, entry.summary, entry.content, entry.url, entry.author);
-    const row = stored.get(entry.identity);
-    return row?.digest === digest ? [] : [{ entry, digest, storedId: row?.id }];
-  });
+function isChange({ listed, stored }: Match): boolean {
+  return stored?.digest !== listed.digest || stored.identity !== listed.identity || stored.family !== listed.family;
 }
 
-async function saveBatch(
-  transaction: Transaction,
-  feedId: string,
-  entries: readonly ParsedEntry[],
-  firstSeen: string,
-): Promise<number> {
+async function saveBatch(transaction: Transaction, feedId: string, changes: Change[], firstSeen: string) {
   const db = tables(transaction.db);
   // Its last subscriber may have left while it was being fetched.
   if (!(await db.selectFrom("feeds").select("id").where("id", "=", feedId).executeTakeFirst())) return 0;
   const added: string[] = [];
-  for (const { entry, digest, storedId } of await changesIn(db, feedId, entries)) {
-    const { publishedAt, ...text } = entry;
-    const id = storedId ?? uuid();
-    if (storedId)
+  for (const { entry, listed, stored, hasTwin } of await catchUp(db, feedId, changes)) {
+    const { title, summary, content, url, author, publishedAt } = entry;
+    const { identity, family, digest } = listed;
+    const id = stored?.id ?? uuid();
+    const text = { title, summary, content, url, author, digest };
+    const name = hasTwin ? { identity: id, twinOf: identity, family } : { identity, twinOf: null, family };
+    if (stored) {
       await db
         .updateTable("entries")
-        .set({ ...text, digest })
+        .set({ ...name, ...(stored.digest !== digest && text) })
         .where("id", "=", id)
         .execute();
-    else {
+      if (stored.family === null && entry.wasMisdated && publishedAt) await redate(db, feedId, id, publishedAt);
+    } else {
       await db
         .insertInto("entries")
-        .values({ ...text, id, feedId, digest, publishedAt: publishedAt ?? firstSeen })
+        .values({ ...name, ...text, id, feedId, publishedAt: publishedAt ?? firstSeen })
         .execute();
       added.push(id);
     }
-    const { title, summary, content } = entry;
+    if (stored?.digest === digest) continue;
     await transaction.index("entry", id, content.startsWith(summary) ? [title, content] : [title, summary, content]);
   }
   if (added.length === 0) return 0;
@@ -87,4 +80,32 @@ async function saveBatch(
     .where("feedId", "=", feedId)
     .execute();
   return added.length;
+}
+
+/** Entries are matched outside any transaction, and another process may have stored some of them since. */
+async function catchUp(db: Database, feedId: string, changes: Change[]): Promise<Change[]> {
+  const all = (key: "identity" | "family" | "digest") => changes.map(({ listed }) => listed[key]);
+  const known = knownEntries(db, feedId);
+  const rows = [
+    ...(await known.where("identity", "in", all("identity")).execute()),
+    ...(await known.where("family", "in", all("family")).where("digest", "in", all("digest")).execute()),
+  ];
+  return changes
+    .map((change) => {
+      const { identity, digest } = change.listed;
+      const row = rows.find((row) => row.identity === identity && (row.digest === digest || !change.hasTwin));
+      return { ...change, stored: row ?? change.stored };
+    })
+    .filter(isChange);
+}
+
+async function redate(db: Database, feedId: string, entryId: string, publishedAt: string): Promise<void> {
+  const subscribers = db.selectFrom("subscriptions").select("account").where("feedId", "=", feedId);
+  await db.updateTable("entries").set({ publishedAt }).where("id", "=", entryId).execute();
+  await db
+    .updateTable("marks")
+    .set({ publishedAt })
+    .where("account", "in", subscribers)
+    .where("entryId", "=", entryId)
+    .execute();
 }

@@ -26,7 +26,12 @@ export type Tables = {
   entries: {
     id: string;
     feedId: string;
+    /** What it is published under. It is unique in the feed, so a twin has its own id here. */
     identity: string;
+    /** The identity that it shares with other posts. */
+    twinOf: string | null;
+    /** Of its guid, or else its identity. An entry from a store of format 1 has none until a refresh finds it. */
+    family: string | null;
     /** Of what the publisher may edit, so that a refresh need not read the text to compare it. */
     digest: string;
     publishedAt: string;

@@ -23,8 +23,9 @@ export interface CheckOptions {
 
 export interface Verdict {
   readonly property: string;
-  /** A property is skipped when the spec has nothing that it is about, or after a tool has failed outright. */
   readonly status: "passed" | "failed" | "vacuous" | "skipped";
+  /** Why it was skipped. */
+  readonly reason?: string;
   readonly allowed: number;
   readonly refused: number;
   readonly failures: readonly string[];
@@ -60,24 +61,37 @@ export async function checkProperty(rig: Rig, property: Property, options: Check
       if (failure) failures.set(batch.scenario, failure);
     }
   };
-  const unseen = (): string[] =>
-    batches.length > 0 ? property.mustSee(rig).filter((what) => !tally.seen.has(what)) : [];
+  const needed = batches.length > 0 ? property.mustSee(rig) : [];
+  const wanted = batches.length > 0 ? needed.concat(property.hopesToSee ?? []) : [];
+  const unseen = (all: readonly string[]): string[] => all.filter((what) => !tally.seen.has(what));
   // A short run may miss something by chance, which is no fault of the server's.
   let round = 0;
   do await run(round);
-  while (failures.size === 0 && unseen().length > 0 && ++round * options.runs < 100);
+  while (failures.size === 0 && unseen(wanted).length > 0 && ++round * options.runs < 100);
 
   const texts = [...failures.values()].map(({ trial, error }) => describeFailure(property.name, trial, error));
-  const isVacuous = texts.length === 0 && unseen().length > 0;
+  // The one way to pass is to name what must be met, and to meet all of it.
+  const outcome = (): Pick<Verdict, "status" | "failures" | "reason"> => {
+    if (texts.length > 0) return { status: "failed", failures: texts };
+    if (unseen(needed).length > 0)
+      return { status: "vacuous", failures: [describeVacuity(property.name, unseen(needed))] };
+    if (wanted.length > 0 && unseen(wanted).length === 0) return { status: "passed", failures: [] };
+    if (scenarios.length === 0) return skipped(property.skippedIf ?? "The spec has nothing that it is about.");
+    if (batches.length === 0) return skipped("It needs a transport that this run does not use.");
+    return skipped(`Nothing went wrong, but it never met ${property.hopesToSee ?? "what it is about"}.`);
+  };
   return {
     property: property.name,
-    status: batches.length === 0 ? "skipped" : isVacuous ? "vacuous" : texts.length > 0 ? "failed" : "passed",
+    ...outcome(),
     allowed: tally.allowed,
     refused: tally.refused,
-    failures: isVacuous ? [describeVacuity(property.name, unseen())] : texts,
     isCrash: [...failures.values()].some(({ error }) => error instanceof Crash),
     ms: Math.round(performance.now() - started),
   };
+}
+
+function skipped(reason: string): Pick<Verdict, "status" | "failures" | "reason"> {
+  return { status: "skipped", failures: [], reason };
 }
 
 /** Each scenario runs in process, and the wires take the scenarios in turn until each of both has had one. */

@@ -19,10 +19,14 @@ export interface Scenario<Value = unknown> {
 
 export interface Property {
   readonly name: string;
+  /** Why it is skipped for a spec that gives it no scenario, as a sentence. */
+  readonly skippedIf?: string;
   /** There are none if the spec has nothing that the property is about. */
   scenarios(tested: Tested): Scenario[];
   /** What its trials must have met, or it held only because nothing happened. */
   mustSee(rig: Rig): string[];
+  /** What it needs in order to pass, where a sound server may never show it. Without that it is skipped. */
+  readonly hopesToSee?: string;
 }
 
 /** Lets each scenario have its own type of value. */

@@ -30,7 +30,7 @@ export class Suite {
     const hasCrashed = this.verdicts.some(({ isCrash }) => isCrash);
     const found = await checkProperty(
       this.#rig,
-      hasCrashed ? { ...property, scenarios: () => [] } : property,
+      hasCrashed ? { ...property, scenarios: () => [], skippedIf: "A tool has failed outright." } : property,
       this.#options,
     );
     const verdict = {

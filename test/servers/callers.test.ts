@@ -197,7 +197,7 @@ test("a page of an allowed origin passes its preflight and may read replies, and
   expect(await ping("https://app.example")).toMatchObject({ status: 200, headers: shared });
   const refused = [await preflight("https://app.example.org"), await ping("https://app.example.org")];
   expect(refused.map(({ status, headers }) => [status, headers["access-control-allow-origin"]])).toEqual([
-    [405, undefined],
+    [403, undefined],
     [403, undefined],
   ]);
 });
@@ -207,7 +207,9 @@ test("an HTTP batch is answered under 2025-03-26, which is also what no header m
   const send = (revision?: string) =>
     sendHttp(url, { headers: { ...headersFor(tokens.north), "mcp-protocol-version": revision }, body });
   for (const revision of ["2025-03-26", undefined]) {
-    expect((await send(revision)).body).toMatchObject([{ id: 1 }, { id: 2 }, { id: null, error: { code: -32600 } }]);
+    const replies = (await send(revision)).body;
+    expect(replies).toMatchObject([{ id: 1 }, { id: 2 }, { error: { code: -32600 } }]);
+    expect(replies[2]).not.toHaveProperty("id");
   }
   expect(await send("2025-06-18")).toMatchObject({ status: 400, body: { error: { code: -32600 } } });
 });

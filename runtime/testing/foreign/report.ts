@@ -35,16 +35,25 @@ function asJson(report: Report): string {
 
 /** One case for each tool, and one for the protocol. */
 function asJunit({ server, seed, findings, called, leftOut }: Report): string {
-  const verdictOn = (tool: string | undefined, allowed: number, refused: number, wasRun: boolean): Verdict => {
+  const verdictOn = (tool: string | undefined, allowed: number, refused: number, reason?: string): Verdict => {
     const faults = findings.filter((finding) => finding.severity === "fault" && finding.tool === tool);
     const failures = faults.map((fault) => linesOf(fault).map(printable).join("\n"));
-    const status = failures.length > 0 ? "failed" : wasRun ? "passed" : "skipped";
-    return { property: printable(tool ?? "Protocol"), status, allowed, refused, failures, isCrash: false, ms: 0 };
+    const status = failures.length > 0 ? "failed" : reason ? "skipped" : "passed";
+    return {
+      property: printable(tool ?? "Protocol"),
+      status,
+      reason: status === "skipped" ? printable(reason ?? "") : undefined,
+      allowed,
+      refused,
+      failures,
+      isCrash: false,
+      ms: 0,
+    };
   };
   const verdicts = [
-    ...called.map(({ tool, accepted, refused }) => verdictOn(tool, accepted, refused, true)),
-    ...leftOut.map(({ tool }) => verdictOn(tool, 0, 0, false)),
-    verdictOn(undefined, 0, 0, true),
+    ...called.map(({ tool, accepted, refused }) => verdictOn(tool, accepted, refused)),
+    ...leftOut.map(({ tool, reason }) => verdictOn(tool, 0, 0, reason)),
+    verdictOn(undefined, 0, 0),
   ];
   return `${junitReport({ server: printable(server), seed, runs: 0, verdicts })}\n`;
 }

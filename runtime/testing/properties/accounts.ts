@@ -15,6 +15,7 @@ const A_STRANGERS_ROW = "a row or a cursor of another account";
 
 export const ACCOUNTS: Property = {
   name: "Accounts",
+  skippedIf: "No tool reaches an owned record, or gives a cursor over HTTP.",
   scenarios: (tested) => [
     ...tested.tools
       .filter((tool) => !isListing(tool) && reachesOwned(tested, tool))
@@ -27,6 +28,7 @@ export const ACCOUNTS: Property = {
     tested.tools.some((tool) => tool.verb !== "create" && tool.verb !== "handler" && reachesOwned(tested, tool))
       ? [A_STRANGERS_ROW]
       : [],
+  hopesToSee: A_STRANGERS_ROW,
 };
 
 function reachesOwned({ server }: Tested, { records, input }: TestedTool): boolean {

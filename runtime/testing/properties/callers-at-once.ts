@@ -9,19 +9,24 @@ import { findVisible, readRows } from "../rig/rows.js";
 import type { Answer } from "../rig/wires.js";
 import { scripts } from "../steps/steps.js";
 import { isWriting, type Tested, type TestedTool } from "../tested.js";
-import { A_REFUSED_CALL, AN_ALLOWED_CALL, type Outcome, replyOf, type Trial } from "../trial.js";
+import { A_REFUSED_CALL, type Outcome, type Reply, replyOf, type Trial } from "../trial.js";
 
 /** These calls bypass the SDK, so each must fit any limit on a body. */
 const LARGEST_ARGUMENTS = 2000;
+const ALLOWED_AT_ONCE = "a call that was allowed beside others";
 
 export const CALLERS_AT_ONCE: Property = {
   name: "Callers at once",
   scenarios(tested) {
     const [role = ""] = tested.roles.keys();
+    const steady = repeatable(tested);
 
     return [
       scenario({
-        values: fc.tuple(scripts(tested, repeatable(tested), 6), fc.constantFrom<unknown>(1, 0, "same")),
+        values: fc.tuple(
+          scripts(tested, steady.length > 0 ? steady : tested.tools, 6),
+          fc.constantFrom<unknown>(1, 0, "same"),
+        ),
         runs: "on wires",
         async check(trial, [steps, id]) {
           // A refusal quotes the name of an unknown argument, which makes each of these replies one of a kind.
@@ -40,12 +45,20 @@ export const CALLERS_AT_ONCE: Property = {
           trial.story.push(`All of these are sent again at once, each with the id ${JSON.stringify(id)}.`);
           const together = await Promise.all(alone.map((call) => sendRaw(trial, call, id)));
           trial.rows = await readRows(trial.rig.host, tested.server.records, trial.rows);
-          for (const [index, outcome] of alone.entries()) isOwnReply(trial, outcome, id, together[index] ?? []);
+          for (const [index, outcome] of alone.entries()) {
+            const reply = onlyReply(together[index] ?? [], id);
+            trial.count(reply.code === "ok");
+            if (reply.code === "ok") trial.saw(ALLOWED_AT_ONCE);
+            // Another tool may answer differently each time. A reply that it swaps still shows in a marked call.
+            const isMarked = index >= alone.length - marked.length;
+            if (isMarked || steady.length > 0) isOwnReply(trial, outcome, reply);
+          }
         },
       }),
     ];
   },
-  mustSee: ({ tested }) => [A_REFUSED_CALL, ...(repeatable(tested).length > 0 ? [AN_ALLOWED_CALL] : [])],
+  mustSee: ({ tested }) => [A_REFUSED_CALL, ...(repeatable(tested).length > 0 ? [ALLOWED_AT_ONCE] : [])],
+  hopesToSee: ALLOWED_AT_ONCE,
 };
 
 /** Tools whose calls do not change each other's replies. The spec's own reads give the very same one each time. */
@@ -55,11 +68,12 @@ function repeatable({ tools }: Tested): TestedTool[] {
   return reads.length > 0 ? reads : creates;
 }
 
-function isOwnReply(trial: Trial, alone: Outcome, id: unknown, replies: readonly RawReply[]): void {
-  const { tool, account, reply: earlier } = alone;
+function onlyReply(replies: readonly RawReply[], id: unknown): Reply {
   demand(replies.length === 1 && replies[0]?.result && replies[0].id === id, `one result with the id ${id}`, replies);
-  const reply = replyOf(replies[0].result as Answer);
-  trial.count(reply.code === "ok");
+  return replyOf(replies[0].result as Answer);
+}
+
+function isOwnReply(trial: Trial, { tool, account, reply: earlier }: Outcome, reply: Reply): void {
   const [record] = tool.records;
   if (record && tool.verb === "create" && earlier.result) {
     // A new row has a new id, so the reply is known by whose row it names, and by that row's title.

@@ -13,6 +13,7 @@ const A_CUT_TEXT = "a text that was cut";
 
 export const CLIPPING: Property = {
   name: "Clipping",
+  skippedIf: "No result has a field with `clip`.",
   scenarios: (tested) =>
     tested.tools
       .filter(({ output }) => has(output, "clip"))
@@ -30,6 +31,7 @@ export const CLIPPING: Property = {
         }),
       ),
   mustSee: ({ tested }) => (tested.tools.some(canOverflow) ? [A_CUT_TEXT] : [AN_ALLOWED_CALL]),
+  hopesToSee: A_CUT_TEXT,
 };
 
 /** Whether the kit's rows, or an extension's, should hold a text that this tool cuts. */

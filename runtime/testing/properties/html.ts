@@ -11,6 +11,7 @@ const STORED_HTML = "HTML that was stored";
 
 export const HTML: Property = {
   name: "HTML",
+  skippedIf: "No tool writes a field with `html`.",
   scenarios: (tested) =>
     tested.tools
       .filter((tool) => isWriting(tool) && tool.verb !== "delete" && touches(tool, "html"))
@@ -47,6 +48,7 @@ export const HTML: Property = {
     tested.tools.some((tool) => tool.verb !== "handler" && isWriting(tool) && has(tool.input, "html"))
       ? [STORED_HTML]
       : [],
+  hopesToSee: STORED_HTML,
 };
 
 function htmlOf({ record, values }: Row): string[] {

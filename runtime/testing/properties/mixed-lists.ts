@@ -11,6 +11,7 @@ const A_HIDDEN_KIND = "a list that had rows to hide";
 
 export const MIXED_LISTS: Property = {
   name: "Mixed lists",
+  skippedIf: "No list or search covers several records.",
   scenarios: (tested) =>
     tested.tools
       .filter((tool) => isListing(tool) && tool.records.length > 1)

@@ -6,6 +6,7 @@ import { A_SECOND_PAGE, readPages } from "./pages.js";
 
 export const PAGING: Property = {
   name: "Paging",
+  skippedIf: "No tool lists or searches.",
   scenarios: (tested) =>
     tested.tools.filter(isListing).map((tool) => {
       const writes = scripts(tested, neighbours(tested, tool).filter(isWriting), 4);
@@ -18,4 +19,5 @@ export const PAGING: Property = {
       });
     }),
   mustSee: ({ tested }) => (tested.tools.some(({ verb }) => verb === "list") ? [A_SECOND_PAGE] : []),
+  hopesToSee: A_SECOND_PAGE,
 };

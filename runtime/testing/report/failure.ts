@@ -4,8 +4,8 @@ import { printable } from "../../text/printable.js";
 import { Mismatch } from "../mismatch.js";
 import { nameOf } from "../rig/channels.js";
 import type { Call, Outcome, Trial } from "../trial.js";
+import { shownValue } from "./shown-value.js";
 
-const LONGEST_TEXT = 120;
 const LONGEST_LINE = 1200;
 const LOG_LINES = 4;
 
@@ -23,9 +23,13 @@ export function describeFailure(property: string, { story, channel, rig }: Trial
     transport: [nameOf(channel)],
     rows: named.map(
       ({ record, account, isDeleted, values }) =>
-        `${isDeleted ? "deleted " : ""}${record.name}${account ? ` of ${account}` : ""} ${json(values)}`,
+        `${isDeleted ? "deleted " : ""}${record.name}${account ? ` of ${account}` : ""} ${shownValue(values)}`,
     ),
     calls: story.flatMap((entry) => (typeof entry === "string" ? `(${entry})` : describeCall(entry))),
+    returned:
+      last?.reply?.code === "internal" && last.handled && "returned" in last.handled
+        ? [shownValue(last.handled.returned)]
+        : [],
     expected: [error instanceof Mismatch ? words(error.expected) : "an answer"],
     actual: error instanceof Mismatch ? [words(error.actual)] : describeError(error).split("\n").slice(0, LOG_LINES),
     log: (last?.log ?? []).flatMap((entry) => entry.split("\n").slice(0, LOG_LINES)),
@@ -53,20 +57,13 @@ function describeCall({ tool, args, account, actor, reply }: Call & Partial<Outc
   const cells = actor.cells ? ` with the cells [${actor.cells.join(" ")}]` : "";
   const off = actor.off?.length ? `, ${actor.off.join(" and ")} off` : "";
   return [
-    `${tool.name} ${json(args)}`,
+    // As they were sent, and so without those that are undefined.
+    `${tool.name} ${shownValue(JSON.parse(JSON.stringify(args)))}`,
     `  by ${account} as ${actor.role}${cells}${off}`,
-    ...(reply ? [`  → ${reply.result ? json(reply.result) : reply.text}`] : []),
+    ...(reply ? [`  → ${reply.result ? shownValue(reply.result) : reply.text}`] : []),
   ];
 }
 
 function words(value: unknown): string {
-  return typeof value === "string" ? value : json(value);
-}
-
-function json(value: unknown): string {
-  const brief = (_: string, part: unknown): unknown =>
-    typeof part === "string" && part.length > LONGEST_TEXT
-      ? `${shorten(part, 40)} (${[...part].length} characters)`
-      : part;
-  return JSON.stringify(value, brief) ?? "nothing";
+  return typeof value === "string" ? value : shownValue(value);
 }

@@ -2,9 +2,10 @@ import { hasPassed, type Report, totalsOf } from "./report.js";
 
 export function jsonReport(report: Report): string {
   const { server, seed, runs, verdicts, proofs } = report;
-  const properties = verdicts.map(({ property: name, status, allowed, refused, ms, failures }) => ({
+  const properties = verdicts.map(({ property: name, status, reason, allowed, refused, ms, failures }) => ({
     name,
     status,
+    reason,
     allowed,
     refused,
     ms,

@@ -5,20 +5,21 @@ import { countsOf } from "./text.js";
 interface Case {
   readonly name: string;
   readonly ms?: number;
-  readonly isSkipped: boolean;
+  /** Why it was skipped. */
+  readonly reason?: string;
   readonly failure?: string;
   readonly output: string;
 }
 
 export function junitReport({ server, verdicts, proofs }: Report): string {
   const properties = verdicts.map((verdict): Case => {
-    const { property: name, ms, status, failures } = verdict;
-    return { name, ms, isSkipped: status === "skipped", failure: failures.join("\n\n"), output: countsOf([verdict]) };
+    const { property: name, ms, reason, failures } = verdict;
+    return { name, ms, reason, failure: failures.join("\n\n"), output: countsOf([verdict]) };
   });
   const faults = proofs?.map(
     ({ fault, status, property, calls }): Case => ({
       name: fault,
-      isSkipped: status === "not shown",
+      reason: status === "not shown" ? "This spec cannot show it." : undefined,
       failure: status === "survived" ? "No property caught this fault." : undefined,
       output: property ? `Caught by ${property} after ${calls} calls.` : "",
     }),
@@ -28,10 +29,10 @@ export function junitReport({ server, verdicts, proofs }: Report): string {
 }
 
 function suite(name: string, cases: readonly Case[]): string {
-  const [failures, skipped] = [cases.filter(({ failure }) => failure), cases.filter(({ isSkipped }) => isSkipped)];
-  const lines = cases.map(({ name: title, ms = 0, isSkipped, failure, output }) => {
+  const [failures, skipped] = [cases.filter(({ failure }) => failure), cases.filter(({ reason }) => reason)];
+  const lines = cases.map(({ name: title, ms = 0, reason, failure, output }) => {
     const failed = failure ? `<failure message="${xml(failure.split("\n")[0] ?? "")}">${xml(failure)}</failure>` : "";
-    const body = isSkipped ? "<skipped/>" : `${failed}<system-out>${xml(output)}</system-out>`;
+    const body = reason ? `<skipped message="${xml(reason)}"/>` : `${failed}<system-out>${xml(output)}</system-out>`;
     return `    <testcase classname="${xml(name)}" name="${xml(title)}" time="${ms / 1000}">${body}</testcase>`;
   });
   const counts = `tests="${cases.length}" failures="${failures.length}" errors="0" skipped="${skipped.length}"`;

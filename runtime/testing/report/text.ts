@@ -10,9 +10,9 @@ export function countsOf(verdicts: readonly Verdict[]): string {
 }
 
 export function verdictLine(verdict: Verdict): string {
-  const { property, status } = verdict;
+  const { property, status, reason } = verdict;
   const word = status === "failed" || status === "vacuous" ? status.toUpperCase() : status;
-  return `${word.padEnd(9)}${status === "skipped" ? property : property.padEnd(22) + countsOf([verdict])}`;
+  return `${word.padEnd(9)}${property.padEnd(22)}${reason ?? countsOf([verdict])}`;
 }
 
 export function proofLine({ fault, status, property = "SURVIVED", calls }: Proof): string {

@@ -6,6 +6,7 @@ import { grantsOf } from "../guards/authorize.js";
 import { secretsIn } from "../guards/mask.js";
 import { resultJson } from "../guards/result-json.js";
 import { limitOf } from "../guards/time-limit.js";
+import { directionOf } from "../guards/validate.js";
 import type { Host } from "../host/host.js";
 import type { Trace } from "../records/access.js";
 import { own, type Values } from "../schema/schema.js";
@@ -44,6 +45,7 @@ export async function callTool(
     const input = guards.repairInput(
       tool.input,
       guards.dropIgnored(tool.input, args, host.server.catalogue.ignoredArguments),
+      directionOf(tool),
     );
     guards.validateInput(tool, input);
     trace.sentSecrets.push(...secretsIn(tool.input, input));

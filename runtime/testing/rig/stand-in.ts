@@ -15,7 +15,7 @@ export interface Controls {
   /** Stands between a handler's result and the pipeline. */
   spoil?(result: unknown, signal: AbortSignal): unknown;
   /** Set once a handler has been entered. */
-  handled?: { returned?: unknown };
+  handled?: { readonly input: unknown; returned?: unknown };
 }
 
 /**
@@ -50,7 +50,7 @@ export function standIn({ server, roles: tested }: Tested, controls: Controls): 
 
 function watched(tool: Tool, controls: Controls): Tool {
   const handler: VerbHandler = async (input, call) => {
-    const handled: Controls["handled"] = {};
+    const handled: Controls["handled"] = { input: structuredClone(input) };
     controls.handled = handled;
     handled.returned = await tool.handler(input, call);
     return controls.spoil ? controls.spoil(handled.returned, call.limit.signal) : handled.returned;

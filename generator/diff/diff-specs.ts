@@ -4,6 +4,7 @@ import { fieldAccessChanges } from "./field-access.js";
 import { breaking, type Finding, widening } from "./finding.js";
 import { limitChanges } from "./limits.js";
 import { recordChanges } from "./records.js";
+import { followingRenames } from "./renames.js";
 import { serverChanges } from "./server.js";
 import { toolChanges } from "./tools.js";
 
@@ -24,13 +25,13 @@ export function diffSpecs(before: readonly Model[], after: readonly Model[]): Se
     ...removed.flatMap((was) => of(was, [breaking("server", "The server is removed.")])),
     ...after.flatMap((now) => {
       const was = before.find((was) => isSame(was, now));
-      if (was)
-        return of(
-          now,
-          COMPARISONS.flatMap((compare) => compare(was, now)),
-        );
+      if (was) return of(now, changes(followingRenames(was, now), now));
       const tools = now.tools.map(({ name }) => name).join(", ");
       return of(now, [widening("server", `The server is new, with the tools ${tools}.`)]);
     }),
   ];
+}
+
+function changes(before: Model, after: Model): Finding[] {
+  return COMPARISONS.flatMap((compare) => compare(before, after));
 }

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
-import { parseAllDocuments } from "yaml";
 import type { Findings } from "../diagnostics/findings.js";
 import { wholeFile } from "../diagnostics/position.js";
 import { mergeDocuments } from "./merge-documents.js";
+import { parseDocuments } from "./parse-documents.js";
 import { readSource } from "./read-source.js";
 import { specFiles } from "./spec-files.js";
 import { reportSyntaxErrors } from "./syntax-errors.js";
-import type { Mapping } from "./tree.js";
+import type { Mapping, Tree } from "./tree.js";
 import { TreeBuilder } from "./tree-builder.js";
 
 export interface Loaded {
@@ -14,9 +14,6 @@ export interface Loaded {
   /** False if a document could not be read, so that anything which seems to be missing may be in there. */
   readonly complete: boolean;
 }
-
-// The tree builder handles merges and repeated keys, with positions and in linear time.
-const YAML_OPTIONS = { schema: "core", merge: false, uniqueKeys: false, resolveKnownTags: false, prettyErrors: false };
 
 export function loadSpec(path: string, findings: Findings): Loaded | undefined {
   const files = listFiles(path, findings);
@@ -45,20 +42,25 @@ function listFiles(path: string, findings: Findings): string[] {
 /** Has `undefined` in the place of what could not be read, and nothing for an empty document. */
 function readDocuments(file: string, builder: TreeBuilder, findings: Findings): (Mapping | undefined)[] {
   const source = readSource(file, findings);
-  if (!source) return [undefined];
-  return parseAllDocuments(source.text, YAML_OPTIONS).flatMap(({ contents, errors, warnings }) => {
+  if (!source || !builder.hasRoomFor(source)) return [undefined];
+  const documents: (Mapping | undefined)[] = [];
+  for (const { contents, errors, warnings } of parseDocuments(source.text)) {
     // An unknown tag would silently swallow a word, as in `description: !important note`.
     const mistakes = [...errors, ...warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
     reportSyntaxErrors(mistakes, source, findings);
     const tree = mistakes.length === 0 ? builder.build(contents, source) : undefined;
-    if (tree?.kind === "leaf" && tree.value === null) return [];
-    if (!tree || tree.kind === "map") return [tree];
-    findings.add(tree.at, "wrong-type", {
-      owner: "A document",
-      expected: "a map",
-      found: tree.kind === "list" ? "a list" : "a single value",
-      meaning: "Its keys are specVersion, server, types, records, tools and permissions.",
-    });
-    return [undefined];
+    if (tree?.kind !== "leaf" || tree.value !== null) documents.push(tree && asMapping(tree, findings));
+  }
+  return documents;
+}
+
+function asMapping(tree: Tree, findings: Findings): Mapping | undefined {
+  if (tree.kind === "map") return tree;
+  findings.add(tree.at, "wrong-type", {
+    owner: "A document",
+    expected: "a map",
+    found: tree.kind === "list" ? "a list" : "a single value",
+    meaning: "Its keys are specVersion, server, types, records, tools and permissions.",
   });
+  return undefined;
 }

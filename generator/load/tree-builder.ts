@@ -2,6 +2,7 @@ import { type Alias, isAlias, isMap, isScalar, isSeq, type ParsedNode, type YAML
 import type { Findings } from "../diagnostics/findings.js";
 import { lineAt, type Position, type Source } from "../diagnostics/position.js";
 import { didYouMean } from "../diagnostics/wording.js";
+import { offsetPast } from "./parse-documents.js";
 import type { Entry, Tree } from "./tree.js";
 
 const MOST_VALUES = 500_000;
@@ -29,6 +30,16 @@ export class TreeBuilder {
 
   constructor(findings: Findings) {
     this.#findings = findings;
+  }
+
+  /** Whether a file is worth parsing. One that surely has more values than are left is reported. */
+  hasRoomFor(source: Source): boolean {
+    if (this.#spent > MOST_VALUES) return false;
+    const offset = offsetPast(MOST_VALUES - this.#spent, source.text);
+    if (offset === undefined) return true;
+    this.#spent = Infinity;
+    this.#findings.add({ source, offset }, "too-large", { limit: `${MOST_VALUES} values` });
+    return false;
   }
 
   build(contents: ParsedNode | null, source: Source): Tree | undefined {

@@ -2,9 +2,10 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { parseAllDocuments } from "yaml";
+import { type Document, parseAllDocuments, visit } from "yaml";
 import { compileSpec } from "../../generator/compile-spec.js";
 import { renderDiagnostic } from "../../generator/diagnostics/render.js";
+import { offsetPast, parseDocuments } from "../../generator/load/parse-documents.js";
 import { newFolder, ROOT } from "../harness/folders.js";
 import { mangledText, mangledValue } from "./mangle.js";
 import { runs } from "./runs.js";
@@ -66,6 +67,46 @@ test("any bytes, and any run of YAML's punctuation, give diagnostics", () => {
     fc.property(fc.oneof(fc.uint8Array(), punctuation), (content) => !isAccepted(content)),
     runs(300),
   );
+});
+
+test("passing over blank lines and comments changes no value and no position, and no count is too high", () => {
+  const pieces = [
+    "a",
+    "b: ",
+    "- ",
+    "? ",
+    ": ",
+    "[",
+    "]",
+    "{",
+    "}",
+    ", ",
+    "|+\n",
+    ">\n",
+    '"',
+    "&x ",
+    "\n---\n",
+    "\n...\n",
+  ];
+  const idle = ["\n", "\n\n", "\n  ", "\n# c\n", "\n  # c\n", " # c"];
+  const read = (documents: Iterable<Document.Parsed>) => {
+    const nodes: unknown[] = [];
+    for (const document of documents) {
+      if (document.errors.length > 0) return undefined;
+      visit(document, {
+        Collection: (_, { items }) => void nodes.push(items.length),
+        Scalar: (_, { value, range }) => void nodes.push(value === null ? null : [value, range?.[0]]),
+        Pair: (_, { value }) => void (value === null && nodes.push(null)),
+      });
+    }
+    return nodes;
+  };
+  const property = fc.property(fc.string({ unit: fc.constantFrom(...pieces, ...idle), maxLength: 12 }), (text) => {
+    const nodes = read(parseAllDocuments(text, { uniqueKeys: false }));
+    expect(read(parseDocuments(text))).toEqual(nodes);
+    if (nodes) expect(offsetPast(nodes.length, text)).toBeUndefined();
+  });
+  fc.assert(property, runs(500));
 });
 
 test.each(["[", "{a: ", "- ", "? ", "&a ", "a:\n "])("thousands of %j in a row give diagnostics", (opening) => {

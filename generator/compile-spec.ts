@@ -1,6 +1,6 @@
 import { CHECKS } from "./checks/all-checks.js";
 import type { Diagnostic } from "./diagnostics/diagnostic.js";
-import { Findings } from "./diagnostics/findings.js";
+import { Findings, TooManyErrors } from "./diagnostics/findings.js";
 import { Reporter } from "./diagnostics/reporter.js";
 import { readDraft } from "./language/draft.js";
 import { SECTIONS } from "./language/spec.js";
@@ -18,7 +18,12 @@ export interface Compiled {
 /** Loads and checks the spec at `path`, which is a YAML file or a folder of them. */
 export function compileSpec(path: string): Compiled {
   const findings = new Findings();
-  const model = checkedModel(path, findings);
+  let model: Model | undefined;
+  try {
+    model = checkedModel(path, findings);
+  } catch (error) {
+    if (!(error instanceof TooManyErrors)) throw error;
+  }
   return { ...(model && { model }), diagnostics: findings.inReadingOrder() };
 }
 

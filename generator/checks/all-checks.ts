@@ -3,6 +3,7 @@ import type { Draft } from "../language/draft.js";
 import { checkClientLimits } from "./client-limits.js";
 import { checkConditions } from "./conditions.js";
 import { checkConfig } from "./config.js";
+import { checkDatabaseNames } from "./database-names.js";
 import { checkFieldKeywords } from "./field-keywords.js";
 import { checkFieldTypes } from "./field-types.js";
 import { checkHints } from "./hints.js";
@@ -65,4 +66,5 @@ export const CHECKS: readonly Check[] = [
   checkUncallableTools,
   checkHints,
   checkClientLimits,
+  checkDatabaseNames,
 ];

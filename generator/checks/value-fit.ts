@@ -1,3 +1,4 @@
+import { createContext, Script } from "node:vm";
 import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
 import formats from "ajv-formats";
 import type { Schema } from "../../runtime/schema/schema.js";
@@ -34,6 +35,14 @@ const RULES = `type enum minLength maxLength pattern format minimum maximum excl
 /** Many fields have the same rules, and compiling is the costly part. */
 const compiled = new Map<string, ValidateFunction>();
 
+const MOST_MS = 1000;
+const TOO_SLOW = "it takes too long to check against the pattern or format, so it almost surely does not match";
+const RUN = new Script("run()");
+const context = createContext();
+
+/** For each check of a spec, the rules that have run out of time. No more values are held to them. */
+const givenUp = new WeakMap<Reporter, Set<string>>();
+
 export interface WrittenValue {
   /** What the value is to the field, such as its default. */
   readonly what: string;
@@ -54,9 +63,26 @@ export function checkValueFits(field: Field, { what, value, path }: WrittenValue
   const key = JSON.stringify(rules);
   const validate = compiled.get(key) ?? ajv.compile(JSON.parse(key));
   compiled.set(key, validate);
+  const slow = givenUp.get(report) ?? new Set();
+  if (slow.has(key)) return;
+  const fits = /"(pattern|format)":/.test(key) ? inTime(() => validate(value)) : validate(value);
+  if (fits) return;
+  if (fits === undefined) givenUp.set(report, slow.add(key));
   // A union's own error comes after those of its forms.
-  const error = validate(value) ? undefined : validate.errors?.at(-1);
-  if (error) report.atValue(path, "value-breaks-schema", { what, value, field: field.name, reason: reasonOf(error) });
+  const error = fits === false ? validate.errors?.at(-1) : undefined;
+  const reason = error ? reasonOf(error) : TOO_SLOW;
+  report.atValue(path, "value-breaks-schema", { what, value, field: field.name, reason });
+}
+
+/** A pattern may backtrack for years, and only a script's time limit interrupts it. */
+function inTime(run: () => boolean): boolean | undefined {
+  context.run = run;
+  try {
+    return RUN.runInContext(context, { timeout: MOST_MS });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    return undefined;
+  }
 }
 
 function rulesOf(schema: Schema): object {

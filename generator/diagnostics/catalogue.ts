@@ -36,7 +36,11 @@ export const CATALOGUE = {
   "not-utf8": error((_: object) => ["This file holds bytes that are not UTF-8 text.", "Save it as UTF-8."]),
   "too-large": error((d: { limit: string }) => [
     `The spec is past the limit of ${d.limit}.`,
-    "Make it smaller, and look for aliases that repeat other aliases.",
+    "Make it smaller. Look for data that is not part of the spec, and for aliases that repeat other aliases.",
+  ]),
+  "too-many-errors": error((d: { most: number }) => [
+    `The check stopped here, after ${d.most} errors.`,
+    "Make sure that this file is a spec. Mend the errors that are shown, and check again.",
   ]),
   "yaml-syntax": error((d: { reason: string }) => [
     `This is not valid YAML: ${d.reason}.`,
@@ -215,6 +219,10 @@ export const CATALOGUE = {
   "client-rejects": warning((d: { tool: string; trait: string; client: string; fix: string }) => [
     `${d.tool} has ${d.trait}, which ${d.client} rejects. That can disable the whole server there.`,
     d.fix,
+  ]),
+  "database-rejects": warning((d: { noun: string; name: string; database: string; taken: string }) => [
+    `The ${d.noun} ${quote(d.name)} cannot be stored in ${d.database}, which gives that name to ${d.taken}.`,
+    `To run on ${d.database}, give the ${d.noun} another name, with renamedFrom: ${d.name} if it already holds data.`,
   ]),
 };
 

@@ -2,10 +2,16 @@ import { CATALOGUE, type Code, type Details, type Entry } from "./catalogue.js";
 import type { Diagnostic } from "./diagnostic.js";
 import { lineAt, type Position } from "./position.js";
 
+const MOST_ERRORS = 10_000;
+
+/** Ends the check of a spec that is wrong in more places than anyone would read. */
+export class TooManyErrors extends Error {}
+
 /** Collects the diagnostics of one spec. */
 export class Findings {
   readonly #diagnostics: Diagnostic[] = [];
   readonly #seen = new Map<string, { readonly use: string; readonly messages: Set<string> }>();
+  #errors = 0;
 
   /** Aliases put one piece of text to several uses. Only the first `use` that shows a mistake there reports it. */
   add<C extends Code>(position: Position, code: C, details: Details<C>, use = ""): void {
@@ -19,10 +25,13 @@ export class Findings {
     const { line, column, text } = lineAt(position);
     const sourceLine = text === "" ? {} : { sourceLine: text };
     this.#diagnostics.push({ severity, code, file: position.source.file, line, column, message, fix, ...sourceLine });
+    if (severity !== "error" || ++this.#errors !== MOST_ERRORS) return;
+    this.add(position, "too-many-errors", { most: MOST_ERRORS });
+    throw new TooManyErrors();
   }
 
   hasErrors(): boolean {
-    return this.#diagnostics.some(({ severity }) => severity === "error");
+    return this.#errors > 0;
   }
 
   inReadingOrder(): Diagnostic[] {

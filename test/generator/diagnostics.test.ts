@@ -15,7 +15,7 @@ test.each(MISTAKES)("%s is the only diagnostic, and says %s", (code, words, ...l
 });
 
 test("every code has a case", () => {
-  const aboutFiles = ["no-spec", "unreadable-file"];
+  const aboutFiles = ["no-spec", "unreadable-file", "too-many-errors"];
   expect(new Set([...aboutFiles, ...MISTAKES.map(([code]) => code)])).toEqual(new Set(Object.keys(CATALOGUE)));
 });
 
@@ -35,6 +35,29 @@ test.each(readdirSync("test/cases/specs"))("%s has just the errors that it marks
       return word ? [{ severity: "error", file, line: index + 1, message: expect.stringContaining(word) }] : [];
     });
   expect(compileSpec(file).diagnostics).toMatchObject(marks);
+});
+
+test("a file that is wrong all through is checked only so far", () => {
+  const { model, diagnostics } = compileText("a: 1\n".repeat(10_100));
+  expect(model).toBeUndefined();
+  expect(diagnostics).toHaveLength(10_001);
+  expect(diagnostics.at(-1)?.code).toBe("too-many-errors");
+});
+
+test("names that no database keeps for itself, or that are no column of ours, get no warning", () => {
+  const { diagnostics } = compileText(`records:
+  box: { fields: { XMIN: number, oid: string, rowid: string, bounds: { fields: { xmin: number } } } }
+  box_id_key: { fields: { a: string } }
+  view: { table: boxes, fields: { xmin: integer } }`);
+  expect(diagnostics).toEqual([]);
+});
+
+test("a pattern that backtracks without end is given up on, once for all of its examples", () => {
+  const examples = Array.from({ length: 200 }, (_, n) => `Quarterly infrastructure maintenance window ${n}!`);
+  const { diagnostics } = compileText(
+    `types: { t: { a: { type: string, pattern: "^([a-zA-Z0-9]+ ?)*$", examples: ${JSON.stringify(examples)} } } }`,
+  );
+  expect(diagnostics).toMatchObject([{ code: "value-breaks-schema", message: expect.stringContaining("too long") }]);
 });
 
 test("mistakes of shape and of meaning come together, in reading order", () => {

@@ -10,6 +10,7 @@ const pair = (book: string, film: string): string =>
   `records: { book: { fields: { title: string, ${book} } }, film: { fields: { title: string, ${film} } } }`;
 const secret = (when: string): string => fields(`n?: integer, a: { type: string, secret: ${when} }`);
 const PIN = fields("pin: { type: string, secret: true }");
+const SEARCHED = "{ fields: { title: { type: string, searchable: true } } }";
 const TABLE = fields("", "table: books");
 
 /** A chain of types in which each holds the one before it `width` times. */
@@ -260,4 +261,14 @@ export const MISTAKES: readonly (readonly [Code, string, ...string[]])[] = [
   ["nothing-searchable", "book", fields(""), filter("matches: true")],
   ["misleading-hint", "delete:book", tool("handler: ./a.ts, needs: [delete:book], hints: { readOnlyHint: true }")],
   ["client-rejects", "1024", `tools: { act: { description: ${"a".repeat(1025)}, read: book } }`],
+  ...["tableoid", "ctid", "xmin", "xmax", "cmin", "cmax"].map(
+    (name) => ["database-rejects", `"${name}" cannot be stored in PostgreSQL`, fields(`${name}?: number`)] as const,
+  ),
+  ...["DB_ROW_ID", "db_trx_id", "Db_Roll_Ptr", "fts_doc_id"].map(
+    (name) => ["database-rejects", `"${name}" cannot be stored in MySQL`, fields(`${name}: string`)] as const,
+  ),
+  ...["a_pkey", "a_id_key", "a_seq_seq"].map(
+    (name) =>
+      ["database-rejects", `"${name}" cannot be stored`, `records: { a: ${SEARCHED}, ${name}: ${SEARCHED} }`] as const,
+  ),
 ];

@@ -6,6 +6,7 @@ import { type Property, scenario } from "../property.js";
 import { stepsOf } from "../steps/steps.js";
 import type { TestedTool } from "../tested.js";
 import type { Outcome } from "../trial.js";
+import { noValue } from "./no-value.js";
 
 /** Hand-written code is where a rare input goes wrong. */
 const HAND_WRITTEN_SHARE = 12;
@@ -15,9 +16,9 @@ const ajv = new Ajv2020({ strict: false, meta: false, validateSchema: false, own
 export const VALID_INPUT: Property = {
   name: "Valid in, valid out",
   scenarios: (tested) =>
-    tested.tools.map((tool) => {
+    tested.tools.flatMap((tool) => {
       const published = tested.server.catalogue.tools.find(({ name }) => name === tool.name)?.outputSchema;
-      return scenario({
+      const fits = scenario({
         values: stepsOf(tested, tool),
         share: tool.verb === "handler" ? HAND_WRITTEN_SHARE : isHooked(tool) ? HAND_WRITTEN_SHARE / 3 : 1,
         async check(trial, step) {
@@ -26,6 +27,7 @@ export const VALID_INPUT: Property = {
           else isFairRefusal(outcome);
         },
       });
+      return [fits, noValue(tested, tool)];
     }),
   mustSee: ({ tested }) => tested.tools.map(({ name }) => `a result of ${name}`),
 };

@@ -216,6 +216,17 @@ describe("time", () => {
     expect((await refusal(url, { ...open, timeoutMs: 200 })).message).toContain("within 0.2 seconds");
   });
 
+  test("is 30 seconds, counted in ticks", async () => {
+    vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+    onTestFinished(() => void vi.useRealTimers());
+    const { url } = await serve((request, response) => {
+      vi.advanceTimersByTime(Number(request.url?.slice(1)));
+      response.end(feed);
+    });
+    expect(await fetchFeed(`${url}29000`, open)).toMatchObject({ bytes: feed });
+    expect((await refusal(`${url}30000`)).message).toContain("within 30 seconds");
+  });
+
   test("runs out on a lookup", async () => {
     const { port } = await serve();
     const options = { ...open, timeoutMs: 50, resolve: () => new Promise<string[]>(() => {}) };

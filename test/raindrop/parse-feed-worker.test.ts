@@ -1,9 +1,11 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { type BatchedFeed, createFeedParser } from "../../servers/raindrop/feed/feed-parser.js";
 import { FeedError } from "../../servers/raindrop/feed/parse-feed.js";
+import { type BatchedFeed, FeedWorker } from "../../servers/raindrop/worker/feed-worker.js";
 import { newFolder } from "../harness/folders.js";
+import { startSite } from "./site.js";
 
 const address = "https://example.org/feed";
 const rss = (title: string, items = ""): string => `<rss><channel><title>${title}</title>${items}</channel></rss>`;
@@ -21,7 +23,8 @@ const folder = newFolder({
   ampersands: rss("’".padEnd(10_000_000, "&")),
 });
 
-const parser = createFeedParser();
+const worker = new FeedWorker();
+const parser = worker.parse.bind(worker);
 const request = (name: string, charset?: string) => {
   return { file: join(folder, name), output: join(newFolder(), "entries"), address, charset };
 };
@@ -55,11 +58,19 @@ test("holds one feed at a time", async () => {
   expect(steps).toEqual(["start", "end", "start", "end"]);
 });
 
-test("a feed that takes too much memory does not stop the next", async () => {
+test("a feed that takes too much memory stops neither the next nor a download", async () => {
+  const site = await startSite({ news: (_, response) => response.write("Half of a long answer") });
+  const file = join(newFolder(), "feed");
+  const downloaded = worker.download({ address: site.url("news"), file, allowPrivate: true });
+  await vi.waitUntil(() => site.requests.length > 0, { timeout: 30_000 });
+  site.pages.news = "Whole";
+
   const [first, second] = [parse("ampersands"), parse("small")];
   await expect(first).rejects.toThrow(FeedError);
   await expect(first).rejects.toThrow("too much memory");
   expect((await second).title).toBe("Small");
+  await downloaded;
+  expect(readFileSync(file, "utf8")).toBe("Whole");
 });
 
 test("a feed that takes too long does not stop the next, whose time starts with its turn", async () => {
@@ -82,4 +93,22 @@ test("aborting rejects running and waiting calls, and blames no feed", async () 
   const reason = new Error("Shutting down");
   stopping.abort(reason);
   expect(await unfinished).toEqual(Array(2).fill({ status: "rejected", reason }));
+});
+
+test("aborting a download hangs up on its site, and leaves the others running", async () => {
+  const stopping = new AbortController();
+  const site = await startSite({
+    stuck: () => stopping.abort(new Error("Shutting down")),
+    other: async (_, response) => {
+      await vi.waitUntil(() => site.requests.find(({ url }) => url === "/stuck")?.socket.destroyed, {
+        timeout: 30_000,
+      });
+      response.end("Whole");
+    },
+  });
+  const download = (path: string, signal?: AbortSignal) =>
+    worker.download({ address: site.url(path), file: join(newFolder(), "feed"), allowPrivate: true }, signal);
+  const other = download("other");
+  await expect(download("stuck", stopping.signal)).rejects.toThrow("Shutting down");
+  expect([await other, site.requests.length]).toMatchObject([{ address: site.url("other") }, 2]);
 });

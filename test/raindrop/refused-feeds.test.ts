@@ -17,7 +17,7 @@ import { openReader, type Reader } from "./reader.js";
 import { item, rss, startSite } from "./site.js";
 
 // Two spellings of one loopback address stand for the internet and for a private network.
-const isPublic = (address: string) => address === "127.0.0.1";
+const network = { hosts: { localhost: ["127.0.0.1", "::ffff:7f00:1"] }, publicAddresses: ["127.0.0.1"] };
 const [site, inside] = [await startSite(), await startSite({ "": rss("Inside") })];
 
 const folder = newFolder({ "own.xml": rss("Own", item("private")) });
@@ -43,6 +43,7 @@ const REFUSED: Record<string, [page: string | Buffer | RequestListener, words: s
   long: [rss("Long", "<item/>".repeat(5001)), "more than 5,000 entries"],
   deep: [rss("Deep", "<a>".repeat(127)), "deeper than 128 levels"],
   private: [redirect(`http://[::ffff:7f00:1]:${inside.port}/`), "not a public address"],
+  named: [redirect(`http://localhost:${inside.port}/`), "not a public address"],
   file: [redirect(file), "not an HTTP address"],
   loop: [redirect("/loop"), "more than 5 times"],
   page: ["<html></html>", "not a feed"],
@@ -61,7 +62,7 @@ beforeAll(async () => {
       "ann",
       names.map((name) => [name, site.url(name)]),
     );
-    await refreshDue({ ...reader.context, flags: {} }, { isPublic, timeoutMs });
+    await refreshDue({ ...reader.context, flags: {} }, { network, timeoutMs });
   };
   await fetchAll(["slow"], 200);
   await fetchAll(Object.keys(site.pages));

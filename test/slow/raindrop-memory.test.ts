@@ -10,12 +10,12 @@ import { item, opml, rss, startSite } from "../raindrop/site.js";
 const read = (pid: number | string, name: string) => readFile(`/proc/${pid}/${name}`, "utf8").catch(() => "");
 const bytes = (status: string, name: string) => Number(new RegExp(`${name}:\\s*(\\d+)`).exec(status)?.[1] ?? 0) * 1024;
 
-/** Resident bytes of the server and its parser. Both map Node's own code, which is in memory once. */
+/** Resident bytes of the server and its worker. Both map Node's own code, which is in memory once. */
 async function memoryOf(pid: number) {
   const child = (await read(pid, `task/${pid}/children`)).trim();
-  const [server, parser] = await Promise.all([read(pid, "status"), child && read(child, "status")]);
-  const sum = bytes(server, "VmRSS") + bytes(parser, "VmRSS");
-  return { sum, together: sum - bytes(parser, "RssFile") };
+  const [server, worker] = await Promise.all([read(pid, "status"), child && read(child, "status")]);
+  const sum = bytes(server, "VmRSS") + bytes(worker, "VmRSS");
+  return { sum, together: sum - bytes(worker, "RssFile") };
 }
 
 /** Escaped HTML with a character beyond Latin-1, which doubles what the text takes in memory. */
@@ -73,10 +73,10 @@ test("a server fetches 1,000 feeds, large, slow and bombs among them, in 300 MB,
   expect(together).toBeGreaterThan(50);
   expect(together).toBeLessThan(300);
   expect(newest.size, "answers from different stages of the refresh").toBeGreaterThan(3);
-  expect(site.requests).toHaveLength(1000);
-  expect(feeds.reduce((sum, { unreadCount }) => sum + unreadCount, 0)).toBe(989 * 3 + 2 * 5000);
   expect(feeds.flatMap(({ error }) => error ?? [])).toEqual([
     ...Array(8).fill(expect.stringContaining("larger than 10 MiB")),
     expect.stringContaining("within 30 seconds"),
   ]);
+  expect(site.requests).toHaveLength(1000);
+  expect(feeds.reduce((sum, { unreadCount }) => sum + unreadCount, 0)).toBe(989 * 3 + 2 * 5000);
 }, 300_000);

@@ -1,25 +1,35 @@
+// The worker process starts here.
 import { readFileSync } from "node:fs";
-import { type Extent, writeBatches } from "./entry-batches.js";
-import { FeedError, type FeedSource, type ParsedFeed, parseFeed } from "./parse-feed.js";
+import { download } from "../worker/download.js";
+import { writeBatches } from "../worker/entry-batches.js";
+import type { FromWorker, Task, Tasks, ToWorker } from "../worker/messages.js";
+import { FeedError, parseFeed } from "./parse-feed.js";
 
-export interface ParseRequest extends FeedSource {
-  file: string;
-  /** A new file, for the entries. */
-  output: string;
-}
+const running = new Map<number, AbortController>();
 
-export type WrittenFeed = Omit<ParsedFeed, "entries"> & { extents: Extent[] };
+// A terminal or a service manager signals both processes. The other one decides when this one ends.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
+process.on("disconnect", () => process.exit());
 
-/** An error loses its class between processes, so a refusal travels as its message. */
-export type ParseReply = { feed: WrittenFeed } | { refusal: string } | { fault: unknown };
+process.on("message", async (message: ToWorker) => {
+  const { id } = message;
+  if (message.name === "cancel") return running.get(id)?.abort();
+  const controller = new AbortController();
+  running.set(id, controller);
+  const reply: FromWorker = await run(message, controller.signal).then(
+    (result) => ({ id, result }),
+    (error) =>
+      error instanceof FeedError
+        ? { id, refusal: error.message, retryAfterSeconds: error.retryAfterSeconds }
+        : { id, fault: error },
+  );
+  running.delete(id);
+  process.send?.(reply);
+});
 
-process.on("message", (request: ParseRequest) => process.send?.(answer(request)));
-
-function answer({ file, output, ...source }: ParseRequest): ParseReply {
-  try {
-    const { entries, ...feed } = parseFeed(readFileSync(file), source);
-    return { feed: { ...feed, extents: writeBatches(output, entries) } };
-  } catch (error) {
-    return error instanceof FeedError ? { refusal: error.message } : { fault: error };
-  }
+async function run(task: Task, signal: AbortSignal): Promise<Tasks[keyof Tasks][1]> {
+  if (task.name === "download") return download(task.input, signal);
+  const { file, output, ...source } = task.input;
+  const { entries, ...feed } = parseFeed(readFileSync(file), source);
+  return { ...feed, extents: writeBatches(output, entries) };
 }

@@ -3,6 +3,7 @@ import type { OutgoingHttpHeaders } from "node:http";
 import type { Writable } from "node:stream";
 import { FeedError } from "../feed/feed-error.js";
 import { normalizeFeedUrl } from "../feed/feed-url.js";
+import { startDeadline } from "./deadline.js";
 import { networkFailure, statusFailure } from "./explain-failure.js";
 import { followRedirects } from "./follow-redirects.js";
 import type { Guard } from "./guarded-get.js";
@@ -48,7 +49,7 @@ export async function fetchFeed(url: string, sink: Writable, options: FetchOptio
     ...(etag && { "if-none-match": etag }),
     ...(lastModified && { "if-modified-since": lastModified }),
   };
-  const deadline = AbortSignal.timeout(timeoutMs);
+  const { signal: deadline, clear } = startDeadline(timeoutMs);
   try {
     return await download(normalizeFeedUrl(url), sink, conditions, {
       resolve,
@@ -61,6 +62,8 @@ export async function fetchFeed(url: string, sink: Writable, options: FetchOptio
     if (error instanceof FeedError || (error as NodeJS.ErrnoException).code === "ENOSPC") throw error;
     if (!deadline.aborted) throw networkFailure(error);
     throw new FeedError(`The feed did not arrive within ${timeoutMs / 1000} seconds. Try again later.`);
+  } finally {
+    clear();
   }
 }
 

@@ -1,6 +1,5 @@
 import { Transform } from "node:stream";
 import { MAX_FEED_BYTES, tooLarge } from "../feed/limits.js";
-import { spendBytes } from "./free-memory.js";
 
 /** Passes a feed's bytes on, and fails at the chunk that passes the limit. */
 export function passChunks(): Transform {
@@ -8,7 +7,6 @@ export function passChunks(): Transform {
   return new Transform({
     transform(chunk: Buffer, _encoding, done) {
       size += chunk.length;
-      spendBytes(chunk.length);
       done(size > MAX_FEED_BYTES ? tooLarge() : null, chunk);
     },
   });

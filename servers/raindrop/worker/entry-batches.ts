@@ -1,7 +1,7 @@
 import { appendFileSync, createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { deserialize, serialize } from "node:v8";
-import type { ParsedEntry } from "./parse-feed.js";
+import type { ParsedEntry } from "../feed/parse-feed.js";
 
 // Entries go from the worker to the store through a file, so that neither process ever holds all of a feed's.
 

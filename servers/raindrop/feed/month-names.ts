@@ -4,7 +4,9 @@ const LOCALES =
 
 const ENGLISH = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 const IS_ENGLISH =
-  /^(jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|january|february|march|april|june|july|august)$/;
+  /^(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?)$/i;
+/** Other languages share some of those names, and then show in what stands around them. */
+const FOREIGN_WORDING = /\d(\.|er|º) \p{L}|\dh\d| (de|um|om|à|às|a las|alle|ore|kl\.?) | Uhr/u;
 
 const DAY = String.raw`(?<day>\d{1,2})(?:\.|er|º)?`;
 const MONTH = String.raw`(?<month>[\p{L}\p{M}]{2,}|\d{1,2}(?=\s?[月월]))(?:\s?[月월]|\.)?`;
@@ -31,9 +33,9 @@ export function withEnglishMonth(text: string): string {
     const match = order.exec(text);
     if (!match) continue;
     const { day, month = "", year } = match.groups ?? {};
-    if (IS_ENGLISH.test(month.toLowerCase())) return text;
+    if (IS_ENGLISH.test(month) && !FOREIGN_WORDING.test(text)) return text;
     const number = Number(month) || monthNumber(fold(month), text.replace(month, ""));
-    if (number) return `${day} ${ENGLISH[number - 1]} ${year} ${timeIn(text.slice(match.index + match[0].length))}`;
+    if (number) return `${day} ${ENGLISH[number - 1]} ${year} ${timeIn(text.replace(match[0], ""))}`;
   }
   return text;
 }

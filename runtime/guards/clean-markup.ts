@@ -9,23 +9,30 @@ const hasHtml = anyField((field) => field.html);
 
 /** Cleans every HTML field of a record that is about to be stored. */
 export function cleanMarkup(schema: Schema, values: Values): Values {
+  return cleanStoredMarkup(schema, values, invalidArguments);
+}
+
+type Refusal = (mistakes: string[]) => Error;
+
+/** The same for a row that no caller sent, whose mistakes need other words. */
+export function cleanStoredMarkup(schema: Schema, values: Values, refusal: Refusal): Values {
   if (!hasHtml(schema)) return values;
   return mapFields(schema, values, (value, { field, holder, path }) =>
     holds(field.html, holder)
-      ? eachValue(value, (html, index) => cleanOne(field.items ?? field, String(html), childPath(path, index)))
+      ? eachValue(value, (html, index) => cleanOne(field.items ?? field, String(html), childPath(path, index), refusal))
       : value,
   );
 }
 
-function cleanOne(field: Schema, html: string, path: string): string {
+function cleanOne(field: Schema, html: string, path: string, refusal: Refusal): string {
   let cleaned: string;
   try {
     cleaned = cleanHtml(html);
   } catch (error) {
-    throw error instanceof HtmlTooDeep ? invalidArguments([`${path}: ${error.message.replace(/\.$/, "")}`]) : error;
+    throw error instanceof HtmlTooDeep ? refusal([`${path}: ${error.message.replace(/\.$/, "")}`]) : error;
   }
   // Cleaning can leave nothing, or make the text longer by escaping it.
   const mistakes = cleaned === html ? [] : findMistakes(field, cleaned, "in", path);
-  if (mistakes.length > 0) throw invalidArguments(mistakes.map((mistake) => `${mistake} once its HTML is cleaned`));
+  if (mistakes.length > 0) throw refusal(mistakes.map((mistake) => `${mistake} once its HTML is cleaned`));
   return cleaned;
 }

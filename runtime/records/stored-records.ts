@@ -39,7 +39,7 @@ export async function withAccess<T>(host: Host, account: string, step: (access: 
   try {
     const result = await step({ host, account, work, trace: { target: "", sentSecrets: [], storedSecrets: [] } });
     await work.settle();
-    await work.commit(async () => {});
+    await work.commit(async (transaction) => transaction && assertFits(host, transaction));
     return result;
   } catch (error) {
     await work.abandon();

@@ -1,6 +1,7 @@
 import type { ServerDefinition } from "../definition/server.js";
 import { ToolError } from "../tool-error.js";
 import { contentsOf, isSame, type Stored } from "./migrations/contents.js";
+import { hasSameSecrets } from "./migrations/table-secrets.js";
 import type { Store } from "./store.js";
 import type { Database } from "./tables.js";
 
@@ -10,7 +11,7 @@ interface Process {
 }
 
 /** For each server, the words of a store that were last found to fit it, so that a call parses nothing. */
-const fitting = new WeakMap<ServerDefinition, string>();
+const fitting = new WeakMap<ServerDefinition, { readonly contents: string; readonly secrets?: string }>();
 
 /**
  * Throws `unavailable` unless the store's tables and secrets are this server's. Another process may migrate at any
@@ -19,14 +20,18 @@ const fitting = new WeakMap<ServerDefinition, string>();
 export async function assertFits({ store, server }: Process, transaction?: Database): Promise<void> {
   // A fingerprint would be shorter, but an earlier release migrates without renewing one.
   const ask = (db: Database) =>
-    store.queries.run(db, "fit", ["contents"], ([name]) =>
-      db.selectFrom("tw_meta").select("value").where("name", "=", name),
+    store.queries.run(db, "fit", ["contents", "tableSecrets"], (names) =>
+      db.selectFrom("tw_meta").select("value").where("name", "in", names).orderBy("name"),
     );
-  const [row] = await (transaction ? ask(transaction) : store.shared.read("fit", () => ask(store.reader)));
-  const said = row?.value ?? "{}";
-  if (fitting.get(server) === said) return;
-  const { version, ...stored }: Stored = JSON.parse(said);
-  if (isSame(stored, contentsOf(server))) return void fitting.set(server, said);
+  const rows = await (transaction ? ask(transaction) : store.shared.read("fit", () => ask(store.reader)));
+  const [contents = "{}", secrets] = rows.map(({ value }) => value);
+  const known = fitting.get(server);
+  if (known?.contents === contents && known.secrets === secrets) return;
+  const { version, ...stored }: Stored = JSON.parse(contents);
+  // That release noted no secrets of `table:` records either, and the next migration will.
+  if (isSame(stored, contentsOf(server)) && (secrets === undefined || hasSameSecrets(JSON.parse(secrets), server))) {
+    return void fitting.set(server, { contents, secrets });
+  }
   throw new ToolError(
     "unavailable",
     "The store's tables or secrets are not those of this program's spec, so its records are out of reach. " +

@@ -13,12 +13,44 @@ export interface TextIndex {
   lookUp(db: Database, table: string, needles: readonly string[]): Promise<string[] | undefined>;
 }
 
+/** An index, trigger, view, constraint or the like. */
+export interface Attachment {
+  readonly kind: string;
+  readonly name: string;
+  /** Whether it belongs to the table that was asked about, and goes with it. */
+  readonly isOnTable: boolean;
+  /** Holds the names of the tables and columns that it uses. */
+  readonly text: string;
+  /** Whether it works as before once one of those has been renamed. */
+  readonly followsRenames: boolean;
+  /** The statement that removes it, if there is one. */
+  readonly drop?: string | null;
+}
+
+/** A trigger, with the statements that keep it from firing and that bring it back. */
+export interface Trigger {
+  readonly name: string;
+  readonly canPause: boolean;
+  readonly pause: readonly string[];
+  readonly resume: readonly string[];
+}
+
 /** Everything that differs between databases. Nothing outside `dialects/` knows which one it is talking to. */
 export interface Dialect {
   readonly types: ColumnTypes;
   /** Adds `seq`, a primary key that counts up. */
   withSequence(table: CreateTableBuilder<string>): CreateTableBuilder<string>;
   hasTable(db: Database, table: string): Promise<boolean>;
+  /** The names that no column can have. */
+  readonly reservedColumns?: RegExp;
+  /** None where there is no such table or view. */
+  columnsOf(db: Database, table: string): Promise<string[]>;
+  /** At least all that is on a table or uses it. */
+  attachments(db: Database, table: string): Promise<Attachment[]>;
+  /** At least those that an update of the table's rows would fire. */
+  updateTriggers(db: Database, table: string): Promise<Trigger[]>;
+  /** The size of a column's value, whatever its type. */
+  bytesOf(column: Expression<unknown>): Expression<number>;
   /** For a database whose ordinary indexes cannot take text of any length: one that finds equal texts. */
   indexLongText?(index: CreateIndexBuilder, column: string): CreateIndexBuilder;
   /** True for the rows whose `key` has a text in `table` that holds `needle`. */

@@ -64,6 +64,7 @@ function pageOf(subject: Subject, input: Values, call: Call, selection: Selectio
   // Never the query, which may be a guess at a secret.
   call.trace.target = records.map(({ name }) => name).join(", ");
   const scope = [call.tool.name, isMixed(subject) ? input.type : undefined];
-  const cursor = input.cursor as string | undefined;
+  // Models send the last page's null back as text.
+  const cursor = input.cursor === "null" ? undefined : (input.cursor as string | undefined);
   return readPage(call, records, Object.assign({ scope, limit: Number(input.limit), cursor }, selection));
 }

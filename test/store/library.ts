@@ -5,18 +5,21 @@ import type { ServerDefinition } from "../../runtime/definition/server.js";
 import { newFolder, writeInto } from "../harness/folders.js";
 
 /** A server with one record that has these fields, and every verb on it. */
-export async function library(fields: string, { record = "book", version = "1.0.0", more = "", tools = "" } = {}) {
+export async function library(
+  fields: string,
+  { record = "book", version = "1.0.0", more = "", tools = "", table = "" } = {},
+) {
   const folder = newFolder({
     "spec.yaml": `specVersion: 1
 server: { name: library, version: ${version}, http: {} }
 records:
-  ${record}: { owned: true, ${more} fields: { title: { type: string, summary: true, searchable: true }, ${fields} } }
+  ${record}: { ${table ? `table: ${table}` : "owned: true"}, ${more} fields: { title: { type: string, summary: true, searchable: true }, ${fields} } }
 tools:
   add: { description: Add., create: ${record} }
   get: { description: Get., read: ${record} }
   find: { description: Find., search: ${record} }
   ${tools}
-permissions: { roles: { all: { read: all, create: all } } }`,
+permissions: { roles: { all: { read: all, create: all, update: all, delete: all } } }`,
   });
   const { model, diagnostics } = compileSpec(folder);
   if (!model) throw new Error(JSON.stringify(diagnostics));

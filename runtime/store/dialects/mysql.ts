@@ -1,5 +1,6 @@
 import { sql } from "kysely";
 import type { Dialect } from "../store.js";
+import { attachments, updateTriggers } from "./mysql-attachments.js";
 import { DatabaseDown } from "./remote-driver.js";
 
 /** Orders by code point and tells every two texts apart, also by a trailing space. MySQL has it since 8.0.17. */
@@ -26,6 +27,15 @@ export const mysql: Dialect = {
     const found = sql`select 1 from information_schema.tables where table_schema = database() and table_name = ${table}`;
     return (await found.execute(db)).rows.length > 0;
   },
+  reservedColumns: /^(db_row_id|db_trx_id|db_roll_ptr|fts_doc_id)$/i,
+  async columnsOf(db, table) {
+    const columns = sql<{ name: string }>`select column_name as name from information_schema.columns
+      where table_schema = database() and table_name = ${table}`;
+    return (await columns.execute(db)).rows.map(({ name }) => name);
+  },
+  attachments,
+  updateTriggers,
+  bytesOf: (column) => sql`octet_length(${column})`,
   indexLongText: (index, column) => index.expression(sql`${sql.id(column)}(255)`),
   holds: (table, key, needle) =>
     sql`exists (select 1 from ${sql.id(table)} texts where texts.id = ${key} and instr(texts.text, ${needle}) > 0)`,

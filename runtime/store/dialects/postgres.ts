@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import pg from "pg";
 import type { Dialect } from "../store.js";
+import { attachments, updateTriggers } from "./postgres-attachments.js";
 import { DatabaseDown } from "./remote-driver.js";
 
 /** The "C" collation orders by code point, as SQLite does, whatever the database's locale. */
@@ -11,6 +12,15 @@ export const postgres: Dialect = {
   withSequence: (table) => table.addColumn("seq", "bigserial", (column) => column.primaryKey()),
   hasTable: async (db, table) =>
     (await sql`select 1 where to_regclass(quote_ident(${table})) is not null`.execute(db)).rows.length > 0,
+  reservedColumns: /^(tableoid|[xc](min|max)|ctid)$/,
+  async columnsOf(db, table) {
+    const columns = sql<{ name: string }>`select attname as name from pg_attribute
+      where attrelid = to_regclass(quote_ident(${table})) and attnum > 0 and not attisdropped`;
+    return (await columns.execute(db)).rows.map(({ name }) => name);
+  },
+  attachments,
+  updateTriggers,
+  bytesOf: (column) => sql`octet_length(cast(${column} as text))`,
   // A B-tree refuses a row whose entry is past 2,704 bytes.
   indexLongText: (index, column) => index.using("hash").column(column),
   holds: (table, key, needle) =>

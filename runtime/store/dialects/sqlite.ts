@@ -3,6 +3,7 @@ import { sql } from "kysely";
 import { CompiledQueries } from "../compiled-queries.js";
 import { SharedReads } from "../shared-reads.js";
 import type { Dialect, Store } from "../store.js";
+import { attachments, updateTriggers } from "./sqlite-attachments.js";
 import { connect, prepared } from "./sqlite-connection.js";
 import type { StoreFiles } from "./sqlite-files.js";
 import { trigrams } from "./sqlite-text-index.js";
@@ -17,11 +18,20 @@ const CAUSES: Record<string, string> = {
   NOTADB: "The store is damaged, or is not a Toolwright store. It is left as it was. Restore a backup.",
 };
 
+const text = sql`text`;
+
 export const sqlite: Dialect = {
-  types: { shortKey: sql`text`, key: sql`text`, text: sql`text`, integer: sql`integer`, number: sql`real` },
+  types: { shortKey: text, key: text, text, integer: sql`integer`, number: sql`real` },
   withSequence: (table) => table.addColumn("seq", "integer", (column) => column.primaryKey()),
   hasTable: async (db, table) =>
     (await sql`select 1 from sqlite_schema where name = ${table}`.execute(db)).rows.length > 0,
+  async columnsOf(db, table) {
+    const columns = sql<{ name: string }>`select name from pragma_table_xinfo(${table})`;
+    return (await columns.execute(db)).rows.map(({ name }) => name);
+  },
+  attachments,
+  updateTriggers,
+  bytesOf: (column) => sql`octet_length(${column})`,
   holds: (table, key, needle) =>
     sql`exists (select 1 from ${sql.id(table)} texts where texts.id = ${key} and instr(texts.text, ${needle}) > 0)`,
   textIndex: trigrams,

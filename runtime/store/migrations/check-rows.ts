@@ -1,52 +1,70 @@
 import type { RecordDefinition } from "../../definition/record.js";
+import { cleanStoredMarkup } from "../../guards/clean-markup.js";
 import type { Values } from "../../schema/schema.js";
 import { findMistakes } from "../../schema/validator.js";
 import { ToolError } from "../../tool-error.js";
 import { decodeFields, tableOf } from "../layout.js";
+import type { Dialect } from "../store.js";
 import { anyTables, type Database } from "../tables.js";
 import { carryOver } from "./carry-over.js";
+import { changedColumns, columnChanges, columnsOf } from "./columns.js";
 import type { Plan } from "./plan.js";
-import { shapeOf } from "./shape.js";
+import { longFields, rowsOf } from "./rows-of.js";
+import { type StoredRecord, shapeOf } from "./shape.js";
+import { unmaskedPaths } from "./unmasked.js";
 
-const ROWS_AT_ONCE = 200;
-
-export async function* rowsOf(db: Database, table: string): AsyncGenerator<Values> {
-  const inOrder = anyTables(db).selectFrom(table).selectAll().orderBy("id").limit(ROWS_AT_ONCE);
-  for (let after: unknown = ""; after !== undefined; ) {
-    const rows: Values[] = await inOrder.where("id", ">", after).execute();
-    yield* rows;
-    after = rows[ROWS_AT_ONCE - 1]?.id;
-  }
+export interface Findings {
+  /** The records and fields whose data has no place in the new spec. */
+  readonly lost: Set<string>;
+  /** The fields with a stored secret that the new spec would show. */
+  readonly unmasked: Set<string>;
+  /** The records of which a row must be written anew. */
+  readonly rewritten: Set<string>;
 }
 
-/**
- * Tries a plan on every row and changes nothing, since MySQL cannot take back a change to a table. Returns the records
- * and fields whose data has no place in the new spec, and throws for a row that does not fit it.
- */
-export async function findLosses(db: Database, { made, retired }: Plan): Promise<string[]> {
-  const lost = new Set<string>();
-  for (const old of retired) {
-    const record = made.find(({ source }) => source === old)?.record;
-    for await (const row of rowsOf(db, tableOf(old))) {
-      if (!record) {
-        lost.add(old.name);
-        break;
-      }
-      const values = carryOver(old.fields, record.fields, decodeFields(old, row), record.name, (path) =>
-        lost.add(path),
-      );
-      const mistakes = findMistakes(shapeOf(record.fields), values, "in");
-      if (mistakes.length > 0) throw misfit(record, row, mistakes);
+/** Tries a plan on every row and changes nothing, since MySQL cannot take back a change to a table. */
+export async function checkRows(db: Database, dialect: Dialect, { changed, removed }: Plan): Promise<Findings> {
+  const found: Findings = { lost: new Set(), unmasked: new Set(), rewritten: new Set() };
+  for (const old of removed) {
+    if (await anyTables(db).selectFrom(tableOf(old)).select("id").limit(1).executeTakeFirst()) found.lost.add(old.name);
+  }
+  for (const { source, record } of changed) {
+    const changes = columnChanges(dialect, source, record);
+    const columns = [...columnsOf(source).keys()];
+    const reading = { table: tableOf(source), keys: ["id"], columns, long: longFields(source.fields) };
+    const move = (values: Values): Values => carryOver(source.fields, record.fields, values, record.name, () => {});
+    for await (const row of rowsOf(db, dialect, reading)) {
+      const was = { fields: source.fields, values: decodeFields(source, row) };
+      const values = migratedValues(source, record, row.id, was.values, (path) => found.lost.add(path));
+      for (const path of unmaskedPaths(was, { fields: record.fields, values }, record.name, move))
+        found.unmasked.add(path);
+      if (Object.keys(changedColumns(changes, row, record, values)).length > 0) found.rewritten.add(record.name);
     }
   }
-  return [...lost];
+  return found;
 }
 
-function misfit(record: RecordDefinition, row: Values, mistakes: readonly string[]): ToolError {
-  return new ToolError(
-    "conflict",
-    `The stored ${record.name} ${row.id} does not fit the new spec: ${mistakes.join("; ")}. The store is as it was. ` +
+/** A row's values under the new spec. It throws for a row that does not fit. */
+export function migratedValues(
+  source: StoredRecord,
+  record: RecordDefinition,
+  id: unknown,
+  stored: Values,
+  lose: (path: string) => void = () => {},
+): Values {
+  const refusal = (fault: string, advice: string): ToolError =>
+    new ToolError("conflict", `The stored ${record.name} ${id} ${fault}. The store is as it was. ${advice}`);
+  const shape = shapeOf(record.fields);
+  const values = carryOver(source.fields, record.fields, stored, record.name, lose);
+  const mistakes = findMistakes(shape, values, "in");
+  if (mistakes.length > 0) {
+    throw refusal(
+      `does not fit the new spec: ${mistakes.join("; ")}`,
       "Make a new field optional or give it a default. To change a field's type or narrow its enum, " +
-      "first update the rows under the earlier spec, or add the field under a new name.",
+        "first update the rows under the earlier spec, or add the field under a new name.",
+    );
+  }
+  return cleanStoredMarkup(shape, values, (faults) =>
+    refusal(`has HTML that cannot be cleaned: ${faults.join("; ")}`, "First update that row under the earlier spec."),
   );
 }

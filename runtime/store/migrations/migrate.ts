@@ -1,25 +1,30 @@
 import newerThan from "semver/functions/gt.js";
 import type { ExtensionDatabase } from "../../definition/extension.js";
 import type { ServerDefinition } from "../../definition/server.js";
-import type { Site } from "../../host/host.js";
+import { LOOKS_LIKE_REVISION } from "../../schema/condition.js";
 import { ToolError } from "../../tool-error.js";
 import { writeMeta } from "../meta.js";
 import { createSearchIndex, dropSearchIndex } from "../search-index.js";
 import type { Dialect, Store } from "../store.js";
 import { ACTIVITY_TABLES, type Database } from "../tables.js";
-import { findLosses } from "./check-rows.js";
-import { contentsOf, isSame, readStored, type Stored } from "./contents.js";
-import { planOf } from "./plan.js";
-import { dropAside, dropUnfinished, makeTables } from "./record-tables.js";
+import { checkAttachments, dropAttached } from "./attachments.js";
+import { checkRows } from "./check-rows.js";
+import { type Consent, requireConsent } from "./consent.js";
+import { contentsOf, isSame, type Making, readStored, readTableSecrets, type Stored } from "./contents.js";
+import { checkFieldNames } from "./names.js";
+import { type Plan, planOf } from "./plan.js";
+import { type Step, tableSteps } from "./record-tables.js";
+import { dropAside, takeBackCopies } from "./set-aside.js";
 import { createAuditTable, SYSTEM_STEPS } from "./system.js";
+import { findUnmasked, hasSameSecrets, secretChanges, unindexSecrets } from "./table-secrets.js";
 
-export interface MigrateOptions {
-  readonly site: Site;
-  /** The records and fields, as `record.field`, whose data the owner has agreed to lose. */
-  readonly drop?: readonly string[];
+export interface MigrateOptions extends Consent {
   /** Leaves a store that has had a migration as it is. */
   readonly onlyIfNew?: boolean;
 }
+
+/** Once tables are half changed, their rows have been checked and can no longer be. */
+const NO_CHANGE: Plan = { created: [], changed: [], removed: [] };
 
 /** Brings the store up to the server, or refuses and leaves it as it was. */
 export async function migrate(store: Store, server: ServerDefinition, options: MigrateOptions): Promise<void> {
@@ -42,11 +47,14 @@ export async function migrate(store: Store, server: ServerDefinition, options: M
 export async function isBehind(store: Pick<Store, "reader" | "dialect">, server: ServerDefinition): Promise<boolean> {
   const { version, making, aside, ...stored } = await readStored(store.reader, store.dialect);
   const wanted = contentsOf(server);
-  if (isSame(stored, wanted) && !making && !aside) return false;
+  const secrets = await readTableSecrets(store.reader, stored);
+  if (isSame(stored, wanted) && !making && !aside && hasSameSecrets(secrets, server)) return false;
   const isAhead =
     stored.format > wanted.format ||
     stored.migrations.some((name) => !wanted.migrations.includes(name)) ||
-    (making && !isSame(making, wanted.records)) ||
+    (making && !isSame(Array.isArray(making) ? making : making.records, wanted.records)) ||
+    // This program cannot tell which values a later revision masks.
+    [...stored.records, ...secrets].some(({ looksLike = 0 }) => looksLike > LOOKS_LIKE_REVISION) ||
     (stored.format > 0 && newerThan(version, server.catalogue.version));
   if (!isAhead) return true;
   throw new ToolError(
@@ -71,37 +79,40 @@ async function catchUp(db: Database, dialect: Dialect, server: ServerDefinition,
     stored.records,
     server.records.filter((record) => !record.table),
   );
+  const pending = (server.extension?.migrations ?? []).filter(({ name }) => !stored.migrations.includes(name));
+  const drops = pending.flatMap((migration) => migration.drops ?? []);
+  const secrets = secretChanges(await readTableSecrets(db, stored), server);
 
-  if (stored.making) {
-    await dropUnfinished(db, dialect, plan);
-  } else {
-    const lost = (await findLosses(db, plan)).filter((name) => !options.drop?.includes(name));
-    if (lost.length > 0) throw wouldLose(lost, options);
-  }
+  checkFieldNames(dialect, plan);
+  if (Array.isArray(stored.making)) await takeBackCopies(db, dialect, plan);
+  const begun = Array.isArray(stored.making) ? undefined : stored.making;
+  const { lost, unmasked, rewritten } = await checkRows(db, dialect, begun ? NO_CHANGE : plan);
+  const alsoUnmasked = await findUnmasked(db, dialect, secrets.replaced, server);
+  requireConsent(options, { drop: [...lost], unmask: [...unmasked, ...alsoUnmasked] });
+  await checkAttachments(db, dialect, begun ? NO_CHANGE : plan, { drops, rewritten });
+
   for (const step of SYSTEM_STEPS.slice(stored.format)) await step(db, dialect);
   await dropAside(db, stored.aside ?? []);
-  await note({ format: wanted.format, making: wanted.records, aside: undefined });
-  await makeTables(db, dialect, plan);
-  await note({ records: wanted.records, making: undefined, aside: plan.retired });
-  await dropAside(db, plan.retired);
+  for (const secret of secrets.added) {
+    const record = server.records.find(({ name }) => name === secret.record);
+    if (record && stored.indexed.includes(record.name)) await unindexSecrets(db, dialect, secret, record);
+  }
+  await writeMeta(db, "tableSecrets", JSON.stringify(secrets.next));
+
+  const steps: Step[] = [() => dropAttached(db, dialect, stored.records, drops), ...tableSteps(db, dialect, plan)];
+  let making: Making = begun ?? { records: wanted.records, stepsDone: 0, rewritten: [...rewritten], paused: [] };
+  for (const step of steps.slice(making.stepsDone)) {
+    await note({ format: wanted.format, making, aside: undefined });
+    making = { ...making, ...(await step(making)), stepsDone: making.stepsDone + 1 };
+  }
+  await note({ records: wanted.records, making: undefined });
 
   for (const name of stored.indexed) if (!wanted.indexed.includes(name)) await dropSearchIndex(db, dialect, name);
   for (const name of wanted.indexed) if (!stored.indexed.includes(name)) await createSearchIndex(db, dialect, name);
-  await note({ indexed: wanted.indexed, aside: undefined });
-  for (const { name, up } of server.extension?.migrations ?? []) {
-    if (stored.migrations.includes(name)) continue;
+  await note({ indexed: wanted.indexed });
+  for (const { name, up } of pending) {
     await up(db as unknown as ExtensionDatabase, dialect.types);
     await note({ migrations: [...stored.migrations, name] });
   }
   await note(wanted);
-}
-
-function wouldLose(names: readonly string[], { site, drop = [] }: MigrateOptions): ToolError {
-  return new ToolError(
-    "conflict",
-    `The store holds data in ${names.join(", ")}, which this spec does not have, so starting would lose it. ` +
-      "The store is as it was. If the store is newer than this spec, run the newer one or restore a backup. " +
-      "If it was renamed, add `renamedFrom` with the old name. " +
-      `To delete that data for good, run: ${site.commandLine(`migrate --drop ${[...drop, ...names].join(",")}`)}`,
-  );
 }

@@ -2,10 +2,15 @@ import type { RecordDefinition } from "../../definition/record.js";
 import { formerNames } from "./carry-over.js";
 import { type StoredRecord, storedRecord } from "./shape.js";
 
-/** Every kind of change takes the same way: a record gets a new table, which takes the rows of its old one. */
+export interface Change {
+  readonly source: StoredRecord;
+  readonly record: RecordDefinition;
+}
+
 export interface Plan {
-  readonly made: readonly { readonly record: RecordDefinition; readonly source?: StoredRecord }[];
-  readonly retired: readonly StoredRecord[];
+  readonly created: readonly RecordDefinition[];
+  readonly changed: readonly Change[];
+  readonly removed: readonly StoredRecord[];
 }
 
 export function planOf(stored: readonly StoredRecord[], records: readonly RecordDefinition[]): Plan {
@@ -13,13 +18,14 @@ export function planOf(stored: readonly StoredRecord[], records: readonly Record
     stored.map(({ name }) => name),
     records.map(({ name, renamedFrom }) => [name, renamedFrom]),
   );
-  const pairs = records.map((record) => ({
-    record,
-    source: stored.find(({ name }) => name === former.get(record.name)),
-  }));
-  const same = pairs.filter(({ record, source }) => JSON.stringify(source) === JSON.stringify(storedRecord(record)));
+  const pairs = records.flatMap((record) => {
+    const source = stored.find(({ name }) => name === former.get(record.name));
+    return source ? { source, record } : [];
+  });
+  const changed = pairs.filter(({ source, record }) => JSON.stringify(source) !== JSON.stringify(storedRecord(record)));
   return {
-    made: pairs.filter((pair) => !same.includes(pair)),
-    retired: stored.filter((old) => !same.some(({ source }) => source === old)),
+    created: records.filter(({ name }) => !former.has(name)),
+    changed,
+    removed: stored.filter((old) => !pairs.some(({ source }) => source === old)),
   };
 }

@@ -1,10 +1,14 @@
 import type { RecordDefinition } from "../../definition/record.js";
+import { conditionsOf, LOOKS_LIKE_REVISION } from "../../schema/condition.js";
 import { fieldsOf, type Schema } from "../../schema/schema.js";
+import { allFields } from "../../schema/walk.js";
 import type { Layout } from "../layout.js";
 
 /** What a store remembers of a record. Wording and bounds are left out, so changing them migrates nothing. */
 export interface StoredRecord extends Layout {
   readonly owned: boolean;
+  /** The revision of what `looksLike` matches, if a condition uses it. */
+  readonly looksLike?: number;
 }
 
 const shapes = new WeakMap<Schema, Schema>();
@@ -35,5 +39,10 @@ export function shapeOf(schema: Schema): Schema {
 }
 
 export function storedRecord({ name, fields, indexes = [], owned = false }: RecordDefinition): StoredRecord {
-  return { name, fields: shapeOf(fields), indexes, owned };
+  return { name, fields: shapeOf(fields), indexes, owned, ...revisionOf(fields) };
+}
+
+export function revisionOf(fields: Schema): Pick<StoredRecord, "looksLike"> {
+  const conditions = allFields(fields).flatMap(({ secret, html }) => [...conditionsOf(secret), ...conditionsOf(html)]);
+  return conditions.some((condition) => "looksLike" in condition) ? { looksLike: LOOKS_LIKE_REVISION } : {};
 }

@@ -1,7 +1,5 @@
 import { MASK } from "../schema/schema.js";
-
-// The second form is a password with an unescaped / ? or #, which a port followed by a path must not pass for.
-const URL_PASSWORD = /(:\/\/[^\s:/?#[]*:)(?:[^\s/?#]+|(?!\d*[/?#])[^\s@]{1,128})(?=@)/g;
+import { ARMOURED_KEY, PREFIXED_KEY, URL_PASSWORD } from "./credential-shapes.js";
 
 // The exceptions are prose, and the parameters of a WWW-Authenticate challenge.
 const BEARER =
@@ -36,8 +34,10 @@ export function maskCredentials(text: string): string {
       .replace(URL_PASSWORD, `$1${MASK}`)
       .replace(BEARER, `$1${MASK}`)
       .replace(ASSIGNMENT, `$1${MASK}`)
+      .replace(ARMOURED_KEY, MASK)
       // Before vendor keys, or a token with "-sk-" inside would lose only its tail.
       .replace(LONG_RUN, (run) => ((OWN_TOKEN.test(run) && !isName(run)) || looksRandom(run) ? MASK : run))
       .replace(VENDOR_KEY, MASK)
+      .replace(PREFIXED_KEY, MASK)
   );
 }

@@ -24,7 +24,7 @@ interface Words {
 
 const joinedTerms = new WeakMap<readonly string[], readonly string[]>();
 
-function withoutWidthOrAccents(text: string): string {
+export function withoutWidthOrAccents(text: string): string {
   // Accents also go first, since normalizing sorts a run of them in quadratic time.
   return text.replace(ACCENT, "").normalize("NFKD").replace(ACCENT, "");
 }

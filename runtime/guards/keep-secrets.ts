@@ -1,109 +1,103 @@
-import { holds, testedFields } from "../schema/condition.js";
-import { fieldsOf, isValues, MASK, own, pick, type Schema, type Values } from "../schema/schema.js";
+import { holds, onSiblings, testedFields } from "../schema/condition.js";
+import { fieldsOf, isValues, MASK, own, type Schema, type Values } from "../schema/schema.js";
 import { childPath, eachValue } from "../schema/walk.js";
-import { hasSecrets } from "./mask.js";
+import { hasSecrets, mask } from "./mask.js";
+import { type Partner, pairItems } from "./pair-items.js";
 import { invalidArguments } from "./validate.js";
+
+/** What a written object stands for. */
+type Earlier = Values | "unclear" | undefined;
+
+interface Place {
+  readonly path: string;
+  /** An item of a list is another item under another label. */
+  readonly isItem?: boolean;
+  readonly mistakes: string[];
+}
+
+/** A list of plain secrets is paired as one of items that have nothing else. */
+const BARE_ITEM: Schema = { properties: { value: { secret: true } } };
+
+const UNCLEAR =
+  `${MASK} could stand for more than one stored value, or for one that another ${MASK} keeps. ` +
+  "Send the real value, or send the list as it was read, with no item that looks like this one removed or repeated " +
+  "and nothing moved past one";
 
 /**
  * Puts the stored value in the place of each mask in `written`, and refuses a write that would bring one into the
- * open. It decides by masks, labels and positions alone, so no outcome depends on what a secret is.
+ * open or leaves in doubt which one is meant. It decides by what a read shows, so no outcome depends on a secret.
  */
 export function keepSecrets(schema: Schema, stored: Values | undefined, written: Values): Values {
   if (!hasSecrets(schema)) return written;
   const mistakes: string[] = [];
-  const kept = keepInObject(schema, () => stored, written, "", mistakes);
+  const kept = keepInObject(schema, stored, written, { path: "", mistakes });
   if (mistakes.length > 0) throw invalidArguments(mistakes);
   return kept;
 }
 
-/** Gives the stored object that holds the earlier value of `field`. In a list, that depends on its condition. */
-type Counterpart = (field: Schema) => Values | undefined;
-
-function keepInObject(
-  schema: Schema,
-  counterpart: Counterpart,
-  written: Values,
-  path: string,
-  mistakes: string[],
-): Values {
+function keepInObject(schema: Schema, earlier: Earlier, written: Values, place: Place): Values {
   const result = { ...written };
   for (const [name, field] of fieldsOf(schema)) {
     const value = own(written, name);
     if (value === undefined || !(field.secret || hasSecrets(field))) continue;
-    const here = childPath(path, name);
-    const holder = counterpart(field);
-    const stored = own(holder, name);
-    if (Array.isArray(value) && field.items?.properties) {
-      result[name] = keepInList(field.items, Array.isArray(stored) ? stored : [], value, here, mistakes);
-    } else if (isValues(value)) {
-      result[name] = keepInObject(field, () => (isValues(stored) ? stored : undefined), value, here, mistakes);
-    } else {
-      const isUncovered = holder !== undefined && holds(field.secret, holder) && !holds(field.secret, written);
-      result[name] = eachValue(value, (item, index) => {
-        if (item !== MASK) return item;
-        const earlier = index === undefined ? stored : (stored as unknown[] | undefined)?.[index];
-        if (earlier === undefined) mistakes.push(`${childPath(here, index)}: ${nothingToKeep(field)}`);
-        else if (isUncovered) mistakes.push(`${childPath(here, index)}: ${wouldUncover(field)}`);
-        return earlier;
-      });
-    }
+    const here = { path: childPath(place.path, name), mistakes: place.mistakes };
+    const stored = earlier === "unclear" ? earlier : own(earlier, name);
+    if (field.secret) result[name] = keepInField(name, field, earlier, written, { ...here, isItem: place.isItem });
+    else if (Array.isArray(value)) result[name] = keepInList(field.items ?? {}, stored, value, here);
+    else if (isValues(value)) result[name] = keepInObject(field, stored as Earlier, value, here);
   }
   return result;
 }
 
-function keepInList(
-  item: Schema,
-  stored: readonly Values[],
-  written: readonly Values[],
-  path: string,
-  mistakes: string[],
-): Values[] {
-  const visible = fieldsOf(item).flatMap(([name, field]) => (field.secret || hasSecrets(field) ? [] : [name]));
-  const pairings = new Map<string | undefined, (Values | undefined)[]>();
-  const pairedBy = (label: string | undefined): (Values | undefined)[] => {
-    const paired =
-      pairings.get(label) ?? (label ? pair(stored, written, [label]) : pairOrPlace(stored, written, visible));
-    pairings.set(label, paired);
-    return paired;
-  };
-  return written.map((values, index) =>
-    keepInObject(item, (field) => pairedBy(conditionField(field))[index], values, childPath(path, index), mistakes),
-  );
+function keepInList(item: Schema, stored: unknown, written: readonly Values[], { path, mistakes }: Place): Values[] {
+  const list: readonly Values[] = Array.isArray(stored) ? stored : [];
+  const shown = list.map((values) => mask(item, values));
+  const partners = stored === "unclear" ? written.map((): Partner => stored) : pairItems(item, shown, written);
+  return written.map((values, index) => {
+    const partner = partners[index];
+    const earlier = typeof partner === "number" ? list[partner] : partner;
+    return keepInObject(item, earlier, values, { path: childPath(path, index), isItem: true, mistakes });
+  });
 }
 
-/** For each written item, the stored one with the same values in `names`: the second duplicate takes the second. */
-function pair(stored: readonly Values[], written: readonly Values[], names: readonly string[]): (Values | undefined)[] {
-  const keyOf = (values: Values): string => JSON.stringify(pick(values, names));
-  const waiting = new Map<string, Values[]>();
-  for (const values of stored.toReversed()) {
-    const key = keyOf(values);
-    const alike = waiting.get(key) ?? [];
-    alike.push(values);
-    waiting.set(key, alike);
-  }
-  return written.map((values) => waiting.get(keyOf(values))?.pop());
+function keepInField(name: string, field: Schema, earlier: Earlier, written: Values, place: Place): unknown {
+  const value = own(written, name);
+  const sent = [value].flat();
+  if (!sent.includes(MASK)) return value;
+
+  const siblings = onSiblings(field.secret, name);
+  const labels = testedFields(siblings);
+  const isRelabelled = (values: Values): boolean => labels.some((label) => own(values, label) !== own(written, label));
+  const holder = earlier === "unclear" || (earlier && place.isItem && isRelabelled(earlier)) ? undefined : earlier;
+  const stored = [own(holder, name) ?? []].flat();
+  const [masks, items] = [stored.map(() => ({ value: MASK })), sent.map((each) => ({ value: each }))];
+  const partners = Array.isArray(value) ? pairItems(BARE_ITEM, masks, items) : [0];
+  // Asking whether the value's own shape would still hide it would tell the caller something of the value.
+  const isUncovered =
+    holder !== undefined &&
+    holds(field.secret, holder) &&
+    !holds(siblings, written) &&
+    (holds(siblings, holder) || sent.filter((each) => each === MASK).length < stored.length);
+
+  return eachValue(value, (item, index) => {
+    if (item !== MASK) return item;
+    const partner = earlier === "unclear" ? earlier : partners[index ?? 0];
+    const kept = typeof partner === "number" ? stored[partner] : undefined;
+    const refuse = (why: string): unknown => place.mistakes.push(`${childPath(place.path, index)}: ${why}`);
+    if (partner === "unclear") refuse(UNCLEAR);
+    else if (kept === undefined) refuse(nothingToKeep(labels, place));
+    else if (isUncovered) refuse(wouldUncover(labels));
+    return kept;
+  });
 }
 
-/** Without a condition, an item is known by what is visible of it, and one that was edited by its place. */
-function pairOrPlace(
-  stored: readonly Values[],
-  written: readonly Values[],
-  names: readonly string[],
-): (Values | undefined)[] {
-  const paired = pair(stored, written, names);
-  const taken = new Set(paired);
-  return paired.map((values, index) => values ?? (taken.has(stored[index]) ? undefined : stored[index]));
+function nothingToKeep(labels: readonly string[], { isItem }: Place): string {
+  const under = labels.length > 0 ? ` under this ${labels.join(" and ")}` : "";
+  const orElse = isItem && labels.length === 0 ? ", or edit one item at a time and leave it in its place" : "";
+  return `${MASK} keeps a stored value, but there is none${under}. Send the real value${orElse}`;
 }
 
-function conditionField({ secret }: Schema): string | undefined {
-  return testedFields(secret)[0];
-}
-
-function nothingToKeep(field: Schema): string {
-  const label = conditionField(field);
-  return `${MASK} keeps a stored value, but there is none${label ? ` under this ${label}` : ""}. Send the real value`;
-}
-
-function wouldUncover(field: Schema): string {
-  return `is a stored secret, which this ${conditionField(field)} would unmask. Send a new value along with it`;
+function wouldUncover(labels: readonly string[]): string {
+  const cause = labels.join(" or ") || "change";
+  return `is a stored secret, which this ${cause} would unmask. Send a new value along with it`;
 }

@@ -1,7 +1,7 @@
 import type { RecordDefinition } from "../definition/record.js";
 import { dropUndeclared } from "../guards/drop-undeclared.js";
 import { invalidArguments } from "../guards/validate.js";
-import { holds } from "../schema/condition.js";
+import { holds, onSiblings } from "../schema/condition.js";
 import { fieldsOf, MASK, own, type Values } from "../schema/schema.js";
 import { findMistakes } from "../schema/validator.js";
 import { eachValue } from "../schema/walk.js";
@@ -72,7 +72,8 @@ async function runHook(record: RecordDefinition, { before, written, input }: Cha
     throw new Error(`The hook of ${record.name} left a row that does not fit: ${mistakes.join("; ")}.`);
   for (const [name, { secret }] of fieldsOf(record.fields)) {
     const isKept = [own(written, name)].flat().includes(MASK) && own(result, name) !== undefined;
-    if (isKept && holds(secret, fields) && !holds(secret, result)) {
+    // The siblings are asked by themselves too, or the answer would tell whether the secret has a credential's shape.
+    if (isKept && [secret, onSiblings(secret, name)].some((when) => holds(when, fields) && !holds(when, result))) {
       throw invalidArguments([
         `${name}: is a stored secret, which this change would unmask. Send a new value along with it`,
       ]);

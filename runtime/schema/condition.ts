@@ -26,6 +26,11 @@ export function testedFields(when: When | undefined): string[] {
   return [...new Set(conditionsOf(when).map(({ field }) => field))];
 }
 
+/** `when` without its tests of the field's own value, which `name` names. */
+export function onSiblings(when: When | undefined, name: string): When {
+  return when === true || conditionsOf(when).filter(({ field }) => field !== name);
+}
+
 /** Whether an annotation such as `secret` applies to a field of `holder`. */
 export function holds(when: When | undefined, holder: Values): boolean {
   return when === true || conditionsOf(when).some((condition) => passes(condition, own(holder, condition.field)));

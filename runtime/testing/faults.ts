@@ -1,10 +1,11 @@
 import { meetClient } from "../access/clients.js";
 import { allCells, VERBS } from "../definition/policy.js";
 import { GUARDS, type Guards } from "../guards/guards.js";
-import { testedFields } from "../schema/condition.js";
+import { conditionsOf } from "../schema/condition.js";
 import { fieldsOf, type Schema } from "../schema/schema.js";
 import { allFields } from "../schema/walk.js";
 import { cellsOfTool } from "./oracle/matrix.js";
+import { pairedInOrder } from "./paired-in-order.js";
 import { ACCOUNTS } from "./properties/accounts.js";
 import { AUDIT } from "./properties/audit.js";
 import { CLIPPING } from "./properties/clipping.js";
@@ -19,6 +20,8 @@ import { RATE_LIMIT } from "./properties/rate-limit.js";
 import { SECRETS } from "./properties/secrets.js";
 import { VALID_INPUT } from "./properties/valid-input.js";
 import type { Property } from "./property.js";
+import { looksLike } from "./steps/field-values.js";
+import { hasMaskedList } from "./steps/masked-lists.js";
 import { has, isListing, isWriting, type Tested, type TestedTool, touches } from "./tested.js";
 
 /** A guard left out or weakened. Only the kit can put one into a host. */
@@ -33,14 +36,15 @@ export interface Fault {
 
 const nothing = async (): Promise<void> => {};
 
-/** The schema with these annotations on each secret field. */
-function withSecrets(schema: Schema, annotations: Schema): Schema {
-  const fields = fieldsOf(schema).map(([name, field]) => [name, withSecrets(field, annotations)]);
+/** The schema with the annotations that `change` gives on each secret field. */
+function withSecrets(schema: Schema, change: (field: Schema) => Schema): Schema {
+  const fields = fieldsOf(schema).map(([name, field]) => [name, withSecrets(field, change)]);
   return {
     ...schema,
     ...(schema.properties && { properties: Object.fromEntries(fields) }),
-    ...(schema.items && { items: withSecrets(schema.items, annotations) }),
-    ...(schema.secret && annotations),
+    ...(schema.items && { items: withSecrets(schema.items, change) }),
+    ...(schema.anyOf && { anyOf: schema.anyOf.map((variant) => withSecrets(variant, change)) }),
+    ...(schema.secret && change(schema)),
   };
 }
 
@@ -132,7 +136,10 @@ export function faultsOf({ server, tools, switches, roles }: Tested, hasVault: b
       ),
       {
         searchTexts: (schema, values) =>
-          GUARDS.searchTexts(withSecrets(schema, { secret: undefined, searchable: true }), values),
+          GUARDS.searchTexts(
+            withSecrets(schema, () => ({ secret: undefined, searchable: true })),
+            values,
+          ),
       },
     ),
     fault(
@@ -140,12 +147,42 @@ export function faultsOf({ server, tools, switches, roles }: Tested, hasVault: b
       SECRETS,
       updates.some((tool) =>
         storedFields(tool).some(({ secret }) =>
-          testedFields(secret).some((name) => JSON.stringify(tool.input).includes(`${JSON.stringify(name)}:{`)),
+          conditionsOf(secret).some(
+            (test) =>
+              !looksLike("credential")(test) && JSON.stringify(tool.input).includes(`${JSON.stringify(test.field)}:{`),
+          ),
         ),
       ),
       {
         keepSecrets: (schema, stored, written) =>
-          GUARDS.keepSecrets(withSecrets(schema, { secret: true }), stored, written),
+          GUARDS.keepSecrets(
+            withSecrets(schema, () => ({ secret: true })),
+            stored,
+            written,
+          ),
+      },
+    ),
+    ...(["secretName", "credential"] as const).map((what) => {
+      const blind = (schema: Schema): Schema =>
+        withSecrets(schema, ({ secret }) => ({
+          secret: secret === true || conditionsOf(secret).filter((test) => !looksLike(what)(test)),
+        }));
+      return fault(
+        `looksLike: ${what} ignored`,
+        SECRETS,
+        ofVerbs.some(
+          ({ output }) => output && allFields(output).some(({ secret }) => conditionsOf(secret).some(looksLike(what))),
+        ),
+        { mask: (schema, values, role) => GUARDS.mask(blind(schema), values, role) },
+      );
+    }),
+    fault(
+      "a mask takes another item's secret",
+      SECRETS,
+      updates.some(({ input }) => hasMaskedList(input)),
+      {
+        keepSecrets: (schema, stored, written) =>
+          GUARDS.keepSecrets(schema, stored, pairedInOrder(schema, stored, written)),
       },
     ),
     fault(

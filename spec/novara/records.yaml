@@ -5,25 +5,27 @@ types:
       type: string
       searchable: true
       secret:
-        field: label
-        mentions:
-          [
-            密码,
-            邮箱密码,
-            CVV,
-            API Key,
-            卡号,
-            证件号,
-            password,
-            passwd,
-            apikey,
-            api_key,
-            密钥,
-            secret,
-            token,
-            key,
-            totp,
-          ]
+        - field: label
+          mentions:
+            [
+              密码,
+              邮箱密码,
+              CVV,
+              API Key,
+              卡号,
+              证件号,
+              password,
+              passwd,
+              apikey,
+              api_key,
+              密钥,
+              secret,
+              token,
+              key,
+              totp,
+            ]
+        - { field: label, looksLike: secretName }
+        - { looksLike: credential }
     canCopy?: boolean
 
 records:
@@ -34,7 +36,10 @@ records:
     fields:
       name: &title { type: string, notBlank: true, maxLength: 1000, searchable: true }
       type: { enum: [邮箱, 账户, API Key, 网站, 银行卡, WiFi, 证件, 自定义] }
-      keyInfo?: { type: string, searchable: true, secret: { field: type, is: [银行卡, 证件] } }
+      keyInfo?:
+        type: string
+        searchable: true
+        secret: [{ field: type, is: [银行卡, 证件] }, { looksLike: credential }]
       fields?: memoField[]
       groupId?: { type: string, references: group, summary: true }
       iconKey?: &icon { type: string, maxLength: 1000 }

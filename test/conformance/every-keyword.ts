@@ -19,6 +19,14 @@ types:
     kind: { enum: [open, closed], default: closed }
     pass: { type: string, secret: { field: kind, is: [closed] }, revealTo: [admin] }
     notes?: { type: string, html: true, searchable: true }
+  entry:
+    label: { type: string, searchable: true }
+    value: { type: string, searchable: true, secret: [{ field: label, looksLike: secretName }, { looksLike: credential }] }
+  door:
+    name: { enum: [front, back] }
+    code: { type: string, secret: true }
+    isUsed?: boolean
+    entries?: { type: "entry[]", maxItems: 4 }
 records:
   folder:
     owned: true
@@ -42,6 +50,8 @@ records:
       codes?: { type: "string[]", secret: true, maxItems: 4 }
       main?: login
       logins?: { type: "login[]", maxItems: 5 }
+      doors?: { type: "door[]", maxItems: 4 }
+      hints?: { type: "string[]", secret: { looksLike: credential }, maxItems: 4 }
       text: { type: string, default: "", clip: 20, maxLength: 400 }
       labels?: { values: { fields: { weight: integer, hint?: string } } }
       extra?: { fields: { any: any, grid: "number[][]", gap: { anyOf: [{ type: number }, { enum: [auto] }] } } }

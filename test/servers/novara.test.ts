@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { Visitor } from "../console/browserless.js";
 import { connectStdio, SDKS, type TestClient } from "../harness/clients.js";
 import { newFolder, ROOT } from "../harness/folders.js";
 import { initialize, line, message, rawStdio, textOf, toolCall } from "../harness/raw-clients.js";
@@ -287,6 +288,51 @@ Access Token,支付密码,ＰＡＳＳＷＯＲＤ,pass\u200bword,sshKey`.split(
     }
   });
 
+  test("other words for a secret are masked and not found, and so is a credential under any label or type", async () => {
+    const key = "sk-kestrel0123456789";
+    const hidden = ["PIN", "Seed phrase", "wifipassword", "contraseña", "助记词"].map((label) => [label, "Kestrel"]);
+    const open = [
+      ["Spinach", "Lemur"],
+      ["API URL", "https://api.example.org/v1/some-long-path"],
+    ];
+    const fieldsOf = (pairs: string[][]) => pairs.map(([label, value]) => ({ label, value }));
+    const fields = fieldsOf([...hidden, ["note", `Use ${key}`], ...open]);
+    const id = await create("memo", { type: "网站", keyInfo: key, fields });
+    const shown = await read("memo", id);
+    expect(shown.keyInfo).toBe("****");
+    expect(shown.fields).toEqual(fieldsOf([...[...hidden, ["note"]].map(([label]) => [label, "****"]), ...open]));
+    expect([await found("kestrel"), await found("lemur")]).toEqual([[], [id]]);
+
+    await client.call("update_memo", { id, type: "API Key", keyInfo: "****", fields: shown.fields });
+    expect(await stored(id)).toMatchObject({ type: "API Key", keyInfo: key, fields });
+  });
+
+  test("a card's new type is refused whether or not its key info has a credential's shape", async () => {
+    const refusalFor = async (keyInfo: string) =>
+      client.refusal("update_memo", { id: await create("memo", { type: "银行卡", keyInfo }), type: "网站" });
+    expect(await refusalFor("sk-0123456789abcdef")).toBe(await refusalFor("6222"));
+  });
+
+  test("the owner's form can drop one of two passwords and change a card's type, and Reveal shows a credential", async () => {
+    const id = await create("memo", memoWith(["6222", "first", "second", "third"]));
+    const owner = await Visitor.owner(novara, host.address);
+    const path = `/records/memo/${id}`;
+    expect((await owner.open(`${path}/edit`)).text).toContain("second");
+    const fields = [
+      { label: "password", value: "second" },
+      { label: "note", value: "sk-0123456789abcdef" },
+    ];
+    const rows = fields.flatMap((field, at) =>
+      Object.entries(field).map(([name, text]) => [`fields.${at}.${name}`, text]),
+    );
+    const form = { name: "Bank", type: "网站", keyInfo: "6222", ...Object.fromEntries(rows) };
+    const page = await owner.submit(`${path}/edit`, form);
+    expect(await stored(id)).toMatchObject({ type: "网站", keyInfo: "6222", fields });
+    expect(page.text).not.toContain("sk-0123");
+    const reveal = { path: "fields.1.value", _version: (await read("memo", id)).updatedAt };
+    expect((await owner.post(`${path}/secret`, reveal)).html).toBe("sk-0123456789abcdef");
+  });
+
   const memoWith = ([keyInfo, first, second, third]: readonly string[]) => ({
     type: "银行卡",
     keyInfo,
@@ -310,12 +356,12 @@ Access Token,支付密码,ＰＡＳＳＷＯＲＤ,pass\u200bword,sshKey`.split(
     expect(await stored(id)).toMatchObject(memoWith(STORED));
   });
 
-  test("reordered masks keep their own values, and the second duplicate keeps the second", async () => {
+  test("masks keep their own values when a field between them is removed", async () => {
     const id = await create("memo", memoWith(STORED));
-    const fields = ["Access Token", "password", "password"].map((label) => ({ label, value: "****" }));
+    const fields = ["password", "password", "Access Token"].map((label) => ({ label, value: "****" }));
     await client.call("update_memo", { id, type: "证件", fields });
     const values = (await stored(id)).fields.map(({ value }) => value);
-    expect(values).toEqual(["qzxj-third", "qzxj-first", "qzxj-second"]);
+    expect(values).toEqual(["qzxj-first", "qzxj-second", "qzxj-third"]);
   });
 
   test.each([

@@ -8,7 +8,14 @@ const input = Type.Object({
   name: Type.String({ maxLength: 1000, notBlank: true, searchable: true }),
   type: Type.Enum(["邮箱", "账户", "API Key", "网站", "银行卡", "WiFi", "证件", "自定义"], { type: "string" }),
   keyInfo: Type.Optional(
-    Type.String({ maxLength: 100000, secret: { field: "type", is: ["银行卡", "证件"] }, searchable: true }),
+    Type.String({
+      maxLength: 100000,
+      secret: [
+        { field: "type", is: ["银行卡", "证件"] },
+        { field: "keyInfo", looksLike: "credential" },
+      ],
+      searchable: true,
+    }),
   ),
   fields: Type.Optional(Type.Array(MemoFieldSchema, { maxItems: 1000 })),
   groupId: Type.Optional(Type.String({ maxLength: 255, summary: true, references: "group" })),

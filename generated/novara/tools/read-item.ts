@@ -19,32 +19,43 @@ const output = Type.Union([
       id: Type.String(),
       name: Type.String(),
       type: Type.Enum(["邮箱", "账户", "API Key", "网站", "银行卡", "WiFi", "证件", "自定义"], { type: "string" }),
-      keyInfo: Type.Optional(Type.String({ secret: { field: "type", is: ["银行卡", "证件"] } })),
+      keyInfo: Type.Optional(
+        Type.String({
+          secret: [
+            { field: "type", is: ["银行卡", "证件"] },
+            { field: "keyInfo", looksLike: "credential" },
+          ],
+        }),
+      ),
       fields: Type.Optional(
         Type.Array(
           Type.Object({
             label: Type.String(),
             value: Type.String({
-              secret: {
-                field: "label",
-                mentions: [
-                  "密码",
-                  "邮箱密码",
-                  "CVV",
-                  "API Key",
-                  "卡号",
-                  "证件号",
-                  "password",
-                  "passwd",
-                  "apikey",
-                  "api_key",
-                  "密钥",
-                  "secret",
-                  "token",
-                  "key",
-                  "totp",
-                ],
-              },
+              secret: [
+                {
+                  field: "label",
+                  mentions: [
+                    "密码",
+                    "邮箱密码",
+                    "CVV",
+                    "API Key",
+                    "卡号",
+                    "证件号",
+                    "password",
+                    "passwd",
+                    "apikey",
+                    "api_key",
+                    "密钥",
+                    "secret",
+                    "token",
+                    "key",
+                    "totp",
+                  ],
+                },
+                { field: "label", looksLike: "secretName" },
+                { field: "value", looksLike: "credential" },
+              ],
             }),
             canCopy: Type.Optional(Type.Boolean()),
           }),

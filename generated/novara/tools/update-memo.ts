@@ -14,7 +14,14 @@ const input = Type.Object({
     }),
   ),
   keyInfo: Type.Optional(
-    Type.String({ maxLength: 100000, secret: { field: "type", is: ["银行卡", "证件"] }, searchable: true }),
+    Type.String({
+      maxLength: 100000,
+      secret: [
+        { field: "type", is: ["银行卡", "证件"] },
+        { field: "keyInfo", looksLike: "credential" },
+      ],
+      searchable: true,
+    }),
   ),
   fields: Type.Optional(Type.Array(MemoFieldSchema, { maxItems: 1000 })),
   groupId: Type.Optional(

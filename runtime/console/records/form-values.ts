@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Visit } from "../../definition/console.js";
-import { fieldsOf, isValues, own, type Schema, type Values } from "../../schema/schema.js";
+import { testedFields } from "../../schema/condition.js";
+import { fieldsOf, isValues, own, pick, type Schema, type Values } from "../../schema/schema.js";
+import { parseJson } from "../../text/json.js";
 import { isFreeForm } from "./labels.js";
 
 /** The controls of a form, nested by the dots in their names. A map keeps a list's rows in the order of the page. */
@@ -49,7 +51,7 @@ function valueFrom(field: Schema, sent: Sent | undefined): unknown {
   if (field.enum) return field.enum.find((choice) => String(choice) === text) ?? text;
   if (!isFreeForm(field)) return Number.isFinite(Number(text)) ? Number(text) : text;
   try {
-    return JSON.parse(text);
+    return parseJson(text);
   } catch {
     return text;
   }
@@ -63,7 +65,12 @@ export function changesOf(schema: Schema, shown: Values, values: Values): Values
   const changed = fieldsOf(schema).filter(
     ([name]) => !isDeepStrictEqual(tidy(own(shown, name)), tidy(own(values, name))),
   );
-  return Object.fromEntries(changed.map(([name]) => [name, own(values, name)]));
+  const changes = Object.fromEntries(changed.map(([name]) => [name, own(values, name)]));
+  // Whoever was shown a secret may change what made it one, and proves that by sending it along.
+  const along = fieldsOf(schema).flatMap(([name, { secret }]) =>
+    testedFields(secret).some((tested) => Object.hasOwn(changes, tested)) ? name : [],
+  );
+  return { ...pick(shown, along), ...changes };
 }
 
 /** A value without the differences that a form cannot show: line endings, and empty from unset. */

@@ -1,13 +1,18 @@
 import type { When } from "../../schema/condition.js";
 import { fieldsOf, isValues, own, type Schema, type Values } from "../../schema/schema.js";
+import { CREDENTIAL_STARTS, SECRET_NAMES } from "./known-texts.js";
 
 /** The spec's rule, read plainly. The runtime's errs toward secret where a label is unclear, and none made here is. */
 export function applies(condition: When | undefined, holder: Values): boolean {
   if (typeof condition !== "object") return condition === true;
   if (!("field" in condition)) return condition.some((each) => applies(each, holder));
-  if ("looksLike" in condition) return false;
   const sibling = own(holder, condition.field);
   if ("is" in condition) return condition.is.some((value) => value === sibling);
+  if ("looksLike" in condition) {
+    return condition.looksLike === "secretName"
+      ? SECRET_NAMES.some((name) => name === sibling)
+      : [sibling].flat().some((text) => CREDENTIAL_STARTS.some((start) => String(text).startsWith(start)));
+  }
   return typeof sibling === "string" && condition.mentions.some((term) => isMentioned(term, sibling));
 }
 

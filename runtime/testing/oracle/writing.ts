@@ -1,10 +1,11 @@
 import type { RecordDefinition } from "../../definition/record.js";
-import { testedFields } from "../../schema/condition.js";
-import { fieldsOf, isValues, MASK, own, pick, type Schema, type Values } from "../../schema/schema.js";
+import { conditionsOf, type When } from "../../schema/condition.js";
+import { fieldsOf, MASK, own, pick, type Schema, type Values } from "../../schema/schema.js";
 import { ToolError } from "../../tool-error.js";
 import { findVisible, type Row } from "../rig/rows.js";
 import type { Call } from "../trial.js";
 import { applies } from "./conditions.js";
+import { holdsMask, partnerOf } from "./partners.js";
 import { masked } from "./view.js";
 
 function refuse(why: string): never {
@@ -27,56 +28,65 @@ export async function writtenFields(call: Call, record: RecordDefinition, row: R
   );
   const sent: Values = { ...(before ? masked(record.fields, before) : Object.fromEntries(defaults)), ...input };
   for (const name of clearedBy(call)) delete sent[name];
-  const after = linked(
-    call,
-    record,
-    before,
-    unmasked(record.fields, sent, () => before),
-  );
+  const after = linked(call, record, before, unmasked(record.fields, sent, before));
   if (!record.hooks) return after;
 
   // `after` is copied apart from the others, since a hook may change it in place.
   const write = { ...structuredClone({ before, input }), after: structuredClone(after) };
   const hooked = JSON.parse(JSON.stringify(pick((await record.hooks(write)) ?? write.after, names)));
-  for (const [name, { secret }] of fieldsOf(record.fields)) {
+  for (const [name, field] of fieldsOf(record.fields)) {
     if (hooked[name] === null) delete hooked[name];
     const isKept = [own(sent, name)].flat().includes(MASK) && own(hooked, name) !== undefined;
-    if (isKept && applies(secret, after) && !applies(secret, hooked)) refuse("the hook would unmask a secret");
+    const lapses = (when: When | undefined): boolean => applies(when, after) && !applies(when, hooked);
+    if (isKept && (lapses(field.secret) || lapses(openConditions(name, field))))
+      refuse("the hook would unmask a secret");
   }
   return hooked;
 }
 
-/** Each mask stands for the stored value. `storedFor` gives the object that holds it. */
-function unmasked(schema: Schema, sent: Values, storedFor: (field: Schema) => Values | undefined): Values {
+/** The conditions that the caller can work out: those that do not test the secret itself. */
+function openConditions(name: string, { secret }: Schema): When {
+  return secret === true || conditionsOf(secret).filter(({ field }) => field !== name);
+}
+
+/** Each mask stands for the stored value, which `stored` holds. */
+function unmasked(schema: Schema, sent: Values, stored: Values | undefined, isItem = false): Values {
   const result = { ...sent };
   for (const [name, field] of fieldsOf(schema)) {
-    const [value, holder] = [own(sent, name), storedFor(field)];
-    const stored = own(holder, name);
-    const kept = (item: unknown, earlier: unknown): unknown => {
-      if (!field.secret || item !== MASK) return item;
-      if (!holder || earlier === undefined) return refuse("there is no stored value to keep");
-      if (applies(field.secret, holder) && !applies(field.secret, sent)) refuse("a stored secret would be unmasked");
-      return earlier;
-    };
-    if (Array.isArray(value)) {
-      const list = Array.isArray(stored) ? stored : [];
-      result[name] = value.map((item, index) =>
-        isValues(item)
-          ? unmasked(field.items ?? {}, item, (inner) => counterpart(inner, value, index, list))
-          : kept(item, list[index]),
-      );
-    } else if (isValues(value)) result[name] = unmasked(field, value, () => stored as Values | undefined);
-    else if (value !== undefined) result[name] = kept(value, stored);
+    const [value, earlier] = [own(sent, name), own(stored, name)];
+    if (!holdsMask({ properties: { [name]: field } }, sent)) continue;
+    if (!stored || earlier === undefined) refuse("there is no stored value to keep");
+    if (field.secret) {
+      const open = openConditions(name, field);
+      if (isItem && conditionsOf(open).some((test) => own(stored, test.field) !== own(sent, test.field)))
+        refuse("there is no stored value under that label");
+      const isWhole = [value].flat().filter((each) => each === MASK).length >= [earlier].flat().length;
+      const staysHidden = applies(open, sent) || (!applies(open, stored) && isWhole);
+      if (applies(field.secret, stored) && !staysHidden) refuse("a stored secret would be unmasked");
+      result[name] = Array.isArray(value) ? unmaskedTexts(value, earlier as unknown[]) : earlier;
+    } else if (Array.isArray(value)) result[name] = unmaskedItems(field.items ?? {}, value, earlier as Values[]);
+    else result[name] = unmasked(field, value as Values, earlier as Values);
   }
   return result;
 }
 
-/** The stored item with the same condition field, the second duplicate matching the second. */
-function counterpart({ secret }: Schema, sent: Values[], index: number, stored: Values[]): Values | undefined {
-  const [label] = testedFields(secret);
-  if (label === undefined) return stored[index];
-  const isAlike = (item: Values): boolean => own(item, label) === own(sent[index], label);
-  return stored.filter(isAlike)[sent.slice(0, index).filter(isAlike).length];
+/** Plain secrets have only their order: either every one is kept, or each is kept or replaced where it stands. */
+function unmaskedTexts(sent: unknown[], stored: unknown[]): unknown[] {
+  const waiting = [...stored];
+  if (sent.filter((each) => each === MASK).length === stored.length)
+    return sent.map((each) => (each === MASK ? waiting.shift() : each));
+  if (sent.length !== stored.length) refuse("it is not clear which secrets are kept");
+  return sent.map((each, index) => (each === MASK ? stored[index] : each));
+}
+
+function unmaskedItems(schema: Schema, items: Values[], stored: Values[]): Values[] {
+  // Copies, since an item that was sent twice may be one object.
+  const [read, sent] = [stored.map((item) => masked(schema, item)), items.map((item) => ({ ...item }))];
+  return sent.map((item, index) => {
+    if (!holdsMask(schema, item)) return item;
+    const partner = partnerOf(schema, read, sent, index) ?? refuse("a mask stands for no one item beyond doubt");
+    return unmasked(schema, item, stored[partner], true);
+  });
 }
 
 function linked(

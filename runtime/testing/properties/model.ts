@@ -5,6 +5,7 @@ import { A_REFUSED_CALL, AN_ALLOWED_CALL } from "../trial.js";
 
 export const MODEL: Property = {
   name: "Model",
+  skippedIf: "No tool creates, reads, updates, deletes, lists or searches a record.",
   scenarios: (tested) =>
     tested.server.records.flatMap((record) => {
       const tools = tested.tools.filter(({ records }) => records.includes(record));

@@ -3,14 +3,17 @@ import type { RecordDefinition } from "../../definition/record.js";
 import { fieldsOf, isValues, MASK, own, pick, type Schema, type Values } from "../../schema/schema.js";
 import { demand, demandEqual } from "../mismatch.js";
 import { valuesUnder } from "../oracle/conditions.js";
-import { resultOf } from "../oracle/model.js";
+import { CREDENTIAL_STARTS } from "../oracle/known-texts.js";
+import { modelled, resultOf } from "../oracle/model.js";
 import { formFor, masked } from "../oracle/view.js";
 import { type Property, type Scenario, scenario } from "../property.js";
 import { holdsCanary } from "../rig/canaries.js";
-import { findVisible } from "../rig/rows.js";
+import { findVisible, isVisible } from "../rig/rows.js";
+import { fieldValues } from "../steps/field-values.js";
 import { chosen } from "../steps/late.js";
-import { anyone, neighbours, scripts, stepsOf } from "../steps/steps.js";
-import { rowsWithSecrets, secretArguments } from "../steps/write-back.js";
+import { hasMaskedList, REARRANGEMENTS, withFullLists, withTwins } from "../steps/masked-lists.js";
+import { anyone, entitled, neighbours, scripts, stepsOf } from "../steps/steps.js";
+import { rowsWithSecrets, secretArguments, writtenBack } from "../steps/write-back.js";
 import { has, isListing, isWriting, type Tested, type TestedTool, touches } from "../tested.js";
 import { AN_ALLOWED_CALL, type Outcome, type Trial } from "../trial.js";
 
@@ -18,6 +21,7 @@ const A_SECRET = "a secret";
 
 export const SECRETS: Property = {
   name: "Secrets",
+  skippedIf: "No tool reaches a secret.",
   scenarios(tested) {
     const isConfigured = has(tested.server.config, "secret");
     const near = tested.tools.filter(
@@ -31,6 +35,9 @@ export const SECRETS: Property = {
       leaks(tested, tool),
       ...(queryOf(tool) ? [searches(tested, tool)] : []),
       ...(tool.verb === "update" ? tool.records.map((record) => guesses(tested, tool, record)) : []),
+      ...(tool.verb === "update" && hasMaskedList(tool.input)
+        ? tool.records.map((record) => rearranges(tested, tool, record))
+        : []),
     ]);
   },
   mustSee: () => [AN_ALLOWED_CALL, A_SECRET],
@@ -152,7 +159,11 @@ function guesses(tested: Tested, tool: TestedTool, record: RecordDefinition): Sc
       const others = new Map(
         valuesUnder("secret", record.fields, row.values).map(({ value, field }) => [
           value,
-          trial.rig.canaries.mint(field.items ?? field, fc.constant(value)),
+          trial.rig.canaries.mint(
+            field.items ?? field,
+            fc.constant(value),
+            CREDENTIAL_STARTS.find((start) => String(value).startsWith(start)),
+          ),
         ]),
       );
       const wrong = JSON.parse(JSON.stringify(right), (_, value) =>
@@ -172,6 +183,41 @@ function guesses(tested: Tested, tool: TestedTool, record: RecordDefinition): Sc
         await trial.reset();
       }
       demandEqual(told[1], told[0]);
+    },
+  });
+}
+
+/**
+ * Gives a row lists in which two items differ only in their secrets, and sends the masks back with items removed,
+ * reordered or repeated. Each row so made is also read, so that every kind of label and value is seen masked.
+ */
+function rearranges(tested: Tested, tool: TestedTool, record: RecordDefinition): Scenario {
+  const properties = pick(tool.input.properties ?? {}, secretArguments(tool, record)) as Schema["properties"];
+  const schema: Schema = { type: "object", properties };
+  const planted = fieldValues(withFullLists(schema), { records: tested.server.records, isPlanted: true });
+  const read = tested.tools.find(({ verb, records }) => verb === "read" && records.includes(record));
+  return scenario({
+    values: fc.tuple(
+      entitled(tested, tool),
+      fc.nat(99),
+      fc.array(fc.tuple(planted, REARRANGEMENTS), { minLength: 1, maxLength: 6, size: "max" }),
+    ),
+    async check(trial, [actor, index, rounds]) {
+      const call = async (used: TestedTool, args: Values) =>
+        modelled(trial, await trial.prepare({ actor, tool: used, args }));
+      const { account } = await trial.prepare({ actor, tool, args: {} });
+      const { id } =
+        chosen(
+          trial.rows.filter((row) => row.record === record && isVisible(row, account)),
+          index,
+        ) ?? {};
+      if (id === undefined) return;
+      for (const [values, edit] of rounds) {
+        const { after } = await call(tool, { ...withTwins(schema, values as Values), [record.key]: id });
+        if (read) await call(read, read.isMixed ? { type: record.name, id } : { [record.key]: id });
+        const row = findVisible(after, record.name, id, account);
+        if (row) await call(tool, writtenBack(tool, row, edit));
+      }
     },
   });
 }

@@ -9,11 +9,12 @@ export class Canaries {
   #count = 0;
 
   /** Where the field's rules allow nothing distinctive, such as for a four-digit number, the value is no canary. */
-  mint(schema: Schema, usual: Arbitrary<unknown>): unknown {
+  mint(schema: Schema, usual: Arbitrary<unknown>, start = ""): unknown {
     const seed = ++this.#count;
     const digest = createHash("sha256").update(String(seed)).digest("hex");
     // Lower-case and short, or the masking of whatever looks like a credential would hide a leak.
-    const word = `q${digest.slice(0, 11)}`.padEnd(schema.minLength ?? 0, "q").slice(0, schema.maxLength);
+    const bare = `q${digest.slice(0, 11)}`.padEnd(schema.minLength ?? 0, "q").slice(0, schema.maxLength);
+    const word = start && fitsText(schema, start + bare) ? start + bare : bare;
     const value =
       schema.type === "string" && fitsText(schema, word) ? word : fc.sample(fc.noBias(usual), { seed, numRuns: 1 })[0];
     const text = String(value);

@@ -4,6 +4,8 @@ import { conditionsOf } from "../../schema/condition.js";
 import { type Condition, fieldsOf, MASK, type Schema } from "../../schema/schema.js";
 import { fitsText } from "../inputs/texts.js";
 import { type Leaf, validValues } from "../inputs/valid-values.js";
+import { applies } from "../oracle/conditions.js";
+import { CREDENTIAL_STARTS, HARMLESS_NAMES, HARMLESS_STARTS, SECRET_NAMES } from "../oracle/known-texts.js";
 import { isVisible, type Row } from "../rig/rows.js";
 import { chosen, Late } from "./late.js";
 import { MARKUP } from "./markup.js";
@@ -36,15 +38,10 @@ export function fieldValues(schema: Schema, { records, isPlanted, steer }: Field
       );
       return isPlanted ? ids : fc.oneof({ arbitrary: ids, weight: 6 }, fc.constant(""));
     }
-    if (field.secret)
-      return fc.constant(
-        new Late(({ canaries }) =>
-          canaries.mint(
-            value,
-            usual.filter((each) => each !== MASK),
-          ),
-        ),
-      );
+    if (field.secret) {
+      const spare = usual.filter((each) => each !== MASK);
+      return startsFor(field).map((start) => new Late(({ canaries }) => canaries.mint(value, spare, start)));
+    }
     const labels = labelsFor(leaf.holder as Schema, leaf.path.at(-1) ?? "");
     if (labels.length > 0)
       return labels.some((label) => typeof label !== "string") ? usual : labelValues(labels as string[], value, usual);
@@ -79,9 +76,20 @@ export function rowIds(records: readonly RecordDefinition[], schema: Schema, isA
   );
 }
 
-/** The conditions that look at a field of `holder`. */
+/** Where a secret's own shape decides, some canaries are made to look like a credential, and some nearly. */
+function startsFor({ secret }: Schema): Arbitrary<string> {
+  if (!conditionsOf(secret).some(looksLike("credential"))) return fc.constant("");
+  return fc.oneof(fc.constant(""), fc.constantFrom(...CREDENTIAL_STARTS), fc.constantFrom(...HARMLESS_STARTS));
+}
+
+export function looksLike(what: "secretName" | "credential"): (condition: Condition) => boolean {
+  return (condition) => "looksLike" in condition && condition.looksLike === what;
+}
+
+/** The conditions of other fields that look at a field of `holder`. */
 export function conditionsOn(holder: Schema, name: string): Condition[] {
   return fieldsOf(holder)
+    .filter(([other]) => other !== name)
     .flatMap(([, { secret, html }]) => [...conditionsOf(secret), ...conditionsOf(html)])
     .filter((condition) => condition.field === name);
 }
@@ -90,7 +98,7 @@ export function conditionsOn(holder: Schema, name: string): Condition[] {
 function labelsFor(holder: Schema, name: string): unknown[] {
   const wide = (term: string): string =>
     term.replace(/[!-~]/g, (letter) => String.fromCharCode(letter.charCodeAt(0) + 0xfee0));
-  return conditionsOn(holder, name).flatMap((condition): readonly unknown[] =>
+  const labels = conditionsOn(holder, name).flatMap((condition): readonly unknown[] =>
     "is" in condition
       ? condition.is
       : ("mentions" in condition ? condition.mentions : []).flatMap((term) => [
@@ -101,6 +109,15 @@ function labelsFor(holder: Schema, name: string): unknown[] {
           `${term.toLowerCase()}board`,
         ]),
   );
+  const byName = fieldsOf(holder)
+    .flatMap(([, { secret, html }]) => [secret, html])
+    .filter((when) => conditionsOf(when).some((test) => test.field === name && looksLike("secretName")(test)));
+  if (byName.length === 0) return labels;
+  // Whether another label names a secret is not known, so it is used only where that makes no difference.
+  const clear = labels.filter((label) => byName.every((when) => applies(when, { [name]: label })));
+  // Half of the labels stay the known ones, however many the others are.
+  const known = [...SECRET_NAMES, ...HARMLESS_NAMES];
+  return [...clear, ...Array.from({ length: Math.ceil(clear.length / known.length) || 1 }, () => known).flat()];
 }
 
 /** Free text could mention a term by a reading that the spec leaves open, so it is used only where no label fits. */

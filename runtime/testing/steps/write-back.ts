@@ -9,6 +9,7 @@ import { isVisible, type Row } from "../rig/rows.js";
 import { has, type TestedTool } from "../tested.js";
 import { conditionsOn, PLAIN_LABELS, UNKNOWN_ID } from "./field-values.js";
 import { chosen, Late } from "./late.js";
+import { type Edit, REARRANGEMENTS } from "./masked-lists.js";
 
 /** The tool's arguments that hold a secret or decide whether something is one. */
 export function secretArguments({ input }: TestedTool, { fields, key }: RecordDefinition): string[] {
@@ -26,24 +27,24 @@ export function rowsWithSecrets(rows: readonly Row[], record: RecordDefinition, 
   );
 }
 
-/** Updates that send a row's masks back: as they were read, in another order, or under labels that are not secret. */
+/** Updates that send a row's masks back: as they were read, rearranged, or under labels that are not secret. */
 export function writeBacks(tool: TestedTool, record: RecordDefinition): Arbitrary<Late> {
-  return fc
-    .tuple(
-      fc.nat(99),
-      fc.constantFrom(relabelled, reversed, (_: Schema, values: Values) => values),
-    )
-    .map(
-      ([index, change]) =>
-        new Late(({ rows, account }) => {
-          const row = chosen(rowsWithSecrets(rows, record, account), index);
-          if (!row) return { [record.key]: tool.input.properties?.[record.key]?.type === "integer" ? 0 : UNKNOWN_ID };
-          return pick(change(record.fields, masked(record.fields, row.values)), [
-            record.key,
-            ...secretArguments(tool, record),
-          ]);
-        }),
-    );
+  const edits = fc.oneof(
+    fc.constantFrom<Edit>(relabelled, (_, values) => values),
+    REARRANGEMENTS,
+  );
+  return fc.tuple(fc.nat(99), edits).map(
+    ([index, edit]) =>
+      new Late(({ rows, account }) => {
+        const row = chosen(rowsWithSecrets(rows, record, account), index);
+        if (!row) return { [record.key]: tool.input.properties?.[record.key]?.type === "integer" ? 0 : UNKNOWN_ID };
+        return writtenBack(tool, row, edit);
+      }),
+  );
+}
+
+export function writtenBack(tool: TestedTool, { record, values }: Row, edit: Edit): Values {
+  return pick(edit(record.fields, masked(record.fields, values)), [record.key, ...secretArguments(tool, record)]);
 }
 
 function relabelled(schema: Schema, values: Values): Values {
@@ -64,15 +65,4 @@ function relabelled(schema: Schema, values: Values): Values {
     else if (value !== undefined) result[name] = Array.isArray(value) ? value.map(inner) : inner(value);
   }
   return result;
-}
-
-/** Only lists whose secrets all go by a label, since the spec says of no other how its items are matched. */
-function reversed(schema: Schema, values: Values): Values {
-  const isLabelled = (item: Schema = {}): boolean =>
-    fieldsOf(item).every(([, field]) => field.secret !== true && !has(field, "secret"));
-  const lists = fieldsOf(schema).flatMap(([name, { items }]) => {
-    const value = own(values, name);
-    return Array.isArray(value) && isLabelled(items) ? [[name, value.toReversed()]] : [];
-  });
-  return { ...values, ...Object.fromEntries(lists) };
 }

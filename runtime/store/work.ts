@@ -8,7 +8,7 @@ import type { Database, SystemTables } from "./tables.js";
  * that its writes and its audit entry commit together or not at all.
  */
 export class Work {
-  readonly #store: Store & { writerFor?(turn: { readonly limitMs?: number; isWanted(): boolean }): Database };
+  readonly #store: Store;
   readonly #limitMs: number | undefined;
   #transaction: ControlledTransaction<SystemTables> | undefined;
   #queue: Promise<unknown> = Promise.resolve();

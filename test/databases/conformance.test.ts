@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { toolwright } from "../harness/processes.js";
 import { TestServer } from "../harness/server.js";
-import { KINDS, newDatabase } from "./new-database.js";
+import { DEPLOYED, KINDS, newDatabase } from "./new-database.js";
 
 describe.each(KINDS)("on %s", { timeout: 300_000 }, (kind) => {
   test("each server conforms, and leaves the database empty for the next", async () => {
@@ -28,4 +28,11 @@ describe.each(KINDS)("on %s", { timeout: 300_000 }, (kind) => {
     expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining("already has tables") });
     expect(await server.json(["token", "list"])).toHaveLength(1);
   });
+});
+
+test.each(DEPLOYED)("a server conforms on %s", { timeout: 300_000 }, async (setup) => {
+  const options = ["--runs", "1", "--database", await newDatabase(setup)];
+  const { status, stdout, stderr } = await toolwright(["test", "spec/helpdesk", ...options]);
+  expect(status, stdout + stderr).toBe(0);
+  expect(stdout).toMatch(/^passed +Model +[1-9]/m);
 });

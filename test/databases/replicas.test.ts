@@ -7,7 +7,7 @@ import { siteOf } from "../../runtime/host/site.js";
 import { hostOf } from "../harness/host.js";
 import { TestServer } from "../harness/server.js";
 import { library } from "../store/library.js";
-import { KINDS, newDatabase } from "./new-database.js";
+import { KINDS, newDatabase, SETUPS } from "./new-database.js";
 import { createDatabase, query, startServer } from "./servers.js";
 
 async function call(url: string, token: string, name = "list_entries", args = {}) {
@@ -23,9 +23,9 @@ async function call(url: string, token: string, name = "list_entries", args = {}
   return { status: response.status, text: await response.text() };
 }
 
-describe.each(KINDS)("%s", (kind) => {
+describe.each(SETUPS)("%s", (setup) => {
   test("two replicas that start at once share tokens, revocations and the rate limit, and keep no token", async () => {
-    const database = await newDatabase(kind);
+    const database = await newDatabase(setup);
     const replicas = TestServer.built("raindrop", undefined, ["--database", database]);
     const [one, two] = await Promise.all([replicas.serve(), replicas.serve()]);
     const token = await replicas.account("reader");
@@ -52,7 +52,7 @@ describe.each(KINDS)("%s", (kind) => {
   test("60 creations that race over two replicas leave 50 tokens", async () => {
     const tokens = { ...raindrop.policy.tokens, creations: { calls: 100, perMs: 60_000 } };
     const server = { ...raindrop, policy: { ...raindrop.policy, tokens } };
-    const database = await newDatabase(kind);
+    const database = await newDatabase(setup);
     const [one, two] = await Promise.all([hostOf(server, { database }), hostOf(server, { database })]);
     const account = await addAccount(one.host, "reader", "password");
     const tries = await Promise.allSettled(
@@ -63,7 +63,9 @@ describe.each(KINDS)("%s", (kind) => {
     );
     expect(await listTokens(two.host)).toHaveLength(50);
   });
+});
 
+describe.each(KINDS)("%s", (kind) => {
   test("while the database is away calls are refused, and they work when it is back", async () => {
     const server = await startServer(kind);
     onTestFinished(server.remove);

@@ -1,15 +1,26 @@
 import type { TestProject } from "vitest/node";
-import { KINDS, type Kind, startServer } from "./servers.js";
+import { type Setup, startPgBouncer, startServer } from "./servers.js";
 
 declare module "vitest" {
   interface ProvidedContext {
-    databases: Record<Kind, string>;
+    databases: Record<Setup, string>;
   }
 }
 
-/** Without `postgres` and `mysqld` on PATH the run fails: these tests are never skipped. */
+/** Without `postgres`, `mysqld` and `pgbouncer` on PATH the run fails: these tests are never skipped. */
 export default async function setup(project: TestProject) {
-  const [postgres, mysql] = await Promise.all([startServer(KINDS[0]), startServer(KINDS[1])]);
-  project.provide("databases", { postgres: postgres.url, mysql: mysql.url });
-  return () => Promise.all([postgres.remove(), mysql.remove()]);
+  const [postgres, mysql] = await Promise.all([startServer("postgres"), startServer("mysql")]);
+  const removeServers = () => Promise.all([postgres.remove(), mysql.remove()]);
+  const pgbouncer = await startPgBouncer(postgres.url).catch(async (error) => {
+    await removeServers();
+    throw error;
+  });
+  project.provide("databases", {
+    postgres: postgres.url,
+    mysql: mysql.url,
+    "postgres+tls": postgres.tlsUrl,
+    "mysql+tls": mysql.tlsUrl,
+    "pgbouncer+tls": pgbouncer.tlsUrl,
+  });
+  return () => pgbouncer.remove().then(removeServers);
 }

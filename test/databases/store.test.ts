@@ -1,5 +1,5 @@
 import { describe } from "vitest";
 import { storeSuite } from "../store/store-suite.js";
-import { KINDS, newDatabase } from "./new-database.js";
+import { newDatabase, SETUPS } from "./new-database.js";
 
-describe.each(KINDS)("%s", (kind) => storeSuite(() => newDatabase(kind)));
+describe.each(SETUPS)("%s", (setup) => storeSuite(() => newDatabase(setup)));

@@ -1,13 +1,10 @@
-import { CompiledQuery, type DatabaseConnection, type Driver, type QueryResult } from "kysely";
+import type { Driver } from "kysely";
 import { ToolError } from "../../tool-error.js";
 import { within } from "../../within.js";
+import { down } from "./database-down.js";
+import { Connection, type Link, silence } from "./remote-connection.js";
 
-/** One connection to a database server, taken from its library's pool. */
-export interface Link {
-  query(text: string, values: readonly unknown[]): Promise<QueryResult<unknown>>;
-  release(): void;
-  destroy(): void;
-}
+export { DatabaseDown } from "./database-down.js";
 
 export interface Pool {
   take(): Promise<Link>;
@@ -16,88 +13,44 @@ export interface Pool {
 
 /** What the driver must know of one kind of database server. */
 export interface Conversation {
-  /** Starts a transaction and takes the database's one write lock. */
-  readonly begin: readonly string[];
+  /**
+   * Starts a transaction, limits it as `allow` does, and waits a second for the database's one write lock. A server
+   * that can also end a transaction by its age does so after `mostMs`.
+   */
+  begin(silenceMs: number, mostMs: number | undefined): string;
+  /** Has the server end this transaction once it has heard nothing for so long. */
+  allow(silenceMs: number): string;
   /** Follows a commit or a rollback. */
-  readonly afterwards: readonly string[];
+  readonly afterwards?: string;
+  /** Whether `begin` failed only because someone else kept the lock. */
+  isBusy(error: unknown): boolean;
+  /** Whether an earlier statement failed, and the transaction takes no other until it is rolled back. */
+  isAborted?(error: unknown): boolean;
   /** Whether the server refused just this statement, and the connection is as good as before. */
   isRefusal(error: unknown): boolean;
 }
 
-/** Its message is safe to show to anyone: it names no host, user or password. */
-export class DatabaseDown extends Error {}
-
-const CAUSES: Record<string, string> = {
-  "28000": "it refused the user name or password",
-  "28P01": "it refused the user name or password",
-  ER_ACCESS_DENIED_ERROR: "it refused the user name or password",
-  ER_DBACCESS_DENIED_ERROR: "this user may not use it",
-  PUBLIC_KEY_RETRIEVAL_NOT_ALLOWED: "its password needs TLS, so add ?ssl={} to the URL",
-  "3D000": "there is no database of that name, so create it first",
-  ER_BAD_DB_ERROR: "there is no database of that name, so create it first",
-};
-
-function down(error: unknown): DatabaseDown {
-  const { code = "no answer" } = error as { code?: string };
-  return new DatabaseDown(`The database cannot be reached: ${CAUSES[code] ?? code}. Check --database and its server.`);
-}
-
-/** A server that is stopped or cut off answers nothing at all, and no caller should wait for that. */
-const silence = (): Error => new Error("The database did not answer.");
-
-class Connection implements DatabaseConnection {
-  readonly #link: Link;
-  readonly #conversation: Conversation;
-  readonly #timeoutMs: number;
-  #lost: DatabaseDown | undefined;
-
-  constructor(link: Link, conversation: Conversation, timeoutMs: number) {
-    this.#link = link;
-    this.#conversation = conversation;
-    this.#timeoutMs = timeoutMs;
-  }
-
-  async executeQuery<Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
-    if (this.#lost) throw this.#lost;
-    try {
-      return (await within(this.#timeoutMs, this.#link.query(sql, parameters), silence)) as QueryResult<Row>;
-    } catch (error) {
-      throw this.#conversation.isRefusal(error) ? error : this.lose(error);
-    }
-  }
-
-  streamQuery(): never {
-    throw new Error("The store does not stream. Read in pages.");
-  }
-
-  /** A connection whose state is unknown is closed, which makes the server roll back and free the lock. */
-  async steer(statements: readonly string[]): Promise<void> {
-    try {
-      for (const statement of statements) await this.executeQuery(CompiledQuery.raw(statement));
-    } catch (error) {
-      throw this.lose(error);
-    }
-  }
-
-  lose(error: unknown): DatabaseDown {
-    if (!this.#lost) this.#link.destroy();
-    this.#lost ??= down(error);
-    return this.#lost;
-  }
-
-  get isLost(): boolean {
-    return this.#lost !== undefined;
-  }
-
-  release(): void {
-    if (!this.#lost) this.#link.release();
-  }
+/** Whom a transaction is for. */
+export interface Turn {
+  /** A call's time limit. A write outside a call has none, and lasts for as long as its process shows life. */
+  readonly limitMs?: number;
+  isWanted(): boolean;
 }
 
 const CONNECT_MS = 30_000;
+/** How long the process of a write outside a call may be silent. */
+const SILENCE_MS = 30_000;
+/** A server counts silence from the last statement, so a transaction tells it this often how much is left. */
+const RENEW_MS = 500;
+/** A call that ends just in time must still get to commit. */
+const LEAST_SILENCE_MS = 2000;
+const COMMIT_MS = 5000;
 
 /** Kysely's own drivers have no time limit, and keep a connection whose rollback failed. */
-export function remoteDriver(pool: Pool, conversation: Conversation, timeoutMs: number): Driver {
+export function remoteDriver(pool: Pool, conversation: Conversation, timeoutMs: number, turn?: Turn): Driver {
+  const tidy = async (connection: Connection) => {
+    if (conversation.afterwards) await connection.steer(conversation.afterwards);
+  };
   return {
     init: async () => {},
     async acquireConnection() {
@@ -106,20 +59,47 @@ export function remoteDriver(pool: Pool, conversation: Conversation, timeoutMs: 
         taking.then((late) => late.release()).catch(() => {});
         throw down(error);
       });
-      return new Connection(link, conversation, timeoutMs);
+      return new Connection(link, conversation.isRefusal, timeoutMs);
     },
-    beginTransaction: (connection: Connection) => connection.steer(conversation.begin),
+    beginTransaction: (connection: Connection) => takeTurn(connection, conversation, timeoutMs, turn),
     async commitTransaction(connection: Connection) {
+      connection.stopRepeating();
       const wasLost = connection.isLost;
-      await connection.steer(["commit"]).catch((error) => {
+      await connection.steer("commit").catch((error) => {
         if (wasLost) throw error;
         throw new ToolError("unavailable", "The database went away as it saved. Check whether the change was made.");
       });
-      await connection.steer(conversation.afterwards).catch(() => {});
+      await tidy(connection).catch(() => {});
     },
-    rollbackTransaction: (connection: Connection) =>
-      connection.steer(["rollback", ...conversation.afterwards]).catch(() => {}),
+    async rollbackTransaction(connection: Connection) {
+      connection.stopRepeating();
+      await connection
+        .steer("rollback")
+        .then(() => tidy(connection))
+        .catch(() => {});
+    },
     releaseConnection: async (connection: Connection) => connection.release(),
     destroy: () => pool.end(),
   };
+}
+
+/** It waits a second at a time, so that a write which nobody wants any more soon frees the replica's one writer. */
+async function takeTurn(connection: Connection, conversation: Conversation, longestWaitMs: number, turn?: Turn) {
+  const limitMs = turn?.limitMs;
+  const ends = performance.now() + (limitMs ?? longestWaitMs);
+  const leftMs = () => Math.ceil(ends - performance.now());
+  const silenceMs = () => (limitMs === undefined ? SILENCE_MS : Math.max(leftMs(), LEAST_SILENCE_MS));
+
+  while (turn?.isWanted() !== false && leftMs() > 0) {
+    const begin = conversation.begin(silenceMs(), limitMs === undefined ? undefined : leftMs() + COMMIT_MS);
+    if (await connection.steer(begin, conversation.isBusy)) {
+      connection.repeat(RENEW_MS, () => connection.steer(conversation.allow(silenceMs()), conversation.isAborted));
+      return;
+    }
+    await connection.steer("rollback");
+  }
+  throw new ToolError(
+    "unavailable",
+    "Another write kept the database for too long. Nothing was changed, so try again.",
+  );
 }

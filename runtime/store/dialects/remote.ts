@@ -6,7 +6,7 @@ import type { RateWindows } from "../rate-windows.js";
 import { SharedReads } from "../shared-reads.js";
 import type { Dialect, Store } from "../store.js";
 import type { Database } from "../tables.js";
-import { type Conversation, type Pool, remoteDriver } from "./remote-driver.js";
+import { type Conversation, type Pool, remoteDriver, type Turn } from "./remote-driver.js";
 
 export type Role = "reader" | "writer" | "activity";
 
@@ -14,7 +14,8 @@ export type Role = "reader" | "writer" | "activity";
 export interface Remote extends Conversation {
   readonly dialect: Dialect;
   readonly kysely: Omit<KyselyDialect, "createDriver">;
-  pool(url: string, size: number, role: Role): Pool;
+  /** Refuses a URL whose TLS options are unclear, before anything connects. */
+  poolsAt(url: string): (size: number, role: Role) => Pool;
   /** Adds one to a key's window in one statement, first beginning it anew if it has ended, and returns the count. */
   countUse(db: Database, key: string, now: number, ends: number): Promise<number>;
 }
@@ -29,17 +30,20 @@ const SWEEP_EVERY = 1024;
 
 export async function openRemote(url: string): Promise<{ store: Store; rates: RateWindows }> {
   const remote = await remoteOf(url);
-  const connect = (role: Role): Database => {
-    const { size, timeoutMs } = CONNECTIONS[role];
-    const createDriver = () => remoteDriver(remote.pool(url, size, role), remote, timeoutMs);
+  const newPool = remote.poolsAt(url);
+  const connect = (role: Role, pool = newPool(CONNECTIONS[role].size, role), turn?: Turn): Database => {
+    const createDriver = () => remoteDriver(pool, remote, CONNECTIONS[role].timeoutMs, turn);
     return new Kysely({ dialect: { ...remote.kysely, createDriver } });
   };
-  const [reader, writer, activity] = [connect("reader"), connect("writer"), connect("activity")];
-  const close = async () => void (await Promise.allSettled([reader, writer, activity].map((db) => db.destroy())));
+  const writers = newPool(CONNECTIONS.writer.size, "writer");
+  const [reader, writer, activity] = [connect("reader"), connect("writer", writers), connect("activity")];
+  // Kysely ends only a pool that it has used itself, and calls use the writer's through `writerFor`.
+  const close = async () => void (await Promise.allSettled([reader.destroy(), activity.destroy(), writers.end()]));
   return {
     store: {
       reader,
       writer,
+      writerFor: (turn) => connect("writer", writers, turn),
       activity,
       dialect: remote.dialect,
       queries: new CompiledQueries(),

@@ -17,7 +17,8 @@ const KIT = "runtime/testing";
 
 /** For each top folder: what its files may import besides their own folder. */
 const MAY_IMPORT: Record<string, (from: string, imported: Import) => boolean> = {
-  generator: (_, { target, isTypeOnly }) => isPackage(target) || (under("runtime", target) && isTypeOnly),
+  generator: (_, { target, isTypeOnly }) =>
+    isPackage(target) || under("runtime/policy", target) || (under("runtime", target) && isTypeOnly),
   cli: (_, { target }) => isPackage(target) || under("generator", target) || under("runtime", target),
   runtime: (from, { target }) => isPackage(target) && (under(KIT, from) || !HEAVY.test(target)),
   servers: (_, { target, isTypeOnly }) =>

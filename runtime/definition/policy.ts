@@ -3,6 +3,13 @@ export type Verb = "read" | "create" | "update" | "delete";
 /** One square of the matrix, such as `read:ticket`. */
 export type Cell = `${Verb}:${string}`;
 
+export interface Needs {
+  /** A call needs every one of these. */
+  readonly needs?: readonly Cell[];
+  /** For a tool over several records: the cell that each value of its `type` argument needs. */
+  readonly needsByType?: Readonly<Record<string, Cell>>;
+}
+
 export interface Rate {
   readonly calls: number;
   readonly perMs: number;

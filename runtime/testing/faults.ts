@@ -2,8 +2,10 @@ import { meetClient } from "../access/clients.js";
 import { allCells, VERBS } from "../definition/policy.js";
 import { GUARDS, type Guards } from "../guards/guards.js";
 import { conditionsOf } from "../schema/condition.js";
+import { isAnyJson } from "../schema/members.js";
 import { fieldsOf, type Schema } from "../schema/schema.js";
 import { allFields } from "../schema/walk.js";
+import { isRequired } from "./inputs/json-schema.js";
 import { cellsOfTool } from "./oracle/matrix.js";
 import { pairedInOrder } from "./paired-in-order.js";
 import { ACCOUNTS } from "./properties/accounts.js";
@@ -197,6 +199,31 @@ export function faultsOf({ server, tools, switches, roles }: Tested, hasVault: b
       VALID_INPUT,
       tools.some(({ input }) => Object.values(input.properties ?? {}).some(({ type = "string" }) => type !== "string")),
       { repairInput: (_, values) => values },
+    ),
+    fault(
+      "text for no value refused",
+      VALID_INPUT,
+      tools.some(({ input }) =>
+        fieldsOf(input).some(([name, { type = "string" }]) => type !== "string" && !isRequired(input, name)),
+      ),
+      { repairInput: (schema, values) => GUARDS.repairInput(schema, values) },
+    ),
+    fault(
+      "a null to keep is dropped",
+      VALID_INPUT,
+      tools.some(({ input }) => fieldsOf(input).some(([, { keepNull }]) => keepNull)),
+      {
+        repairInput(schema, values, call) {
+          const others = Object.entries(values).filter(([, value]) => value !== null);
+          return GUARDS.repairInput(schema, Object.fromEntries(others), call);
+        },
+      },
+    ),
+    fault(
+      "a lost number is taken",
+      INVALID_INPUT,
+      tools.some(({ input }) => fieldsOf(input).some(([, field]) => isAnyJson(field.additionalProperties ?? field))),
+      { validateInput: (tool, input) => GUARDS.validateInput(tool, JSON.parse(JSON.stringify(input))) },
     ),
     fault(
       "no output check",

@@ -84,7 +84,11 @@ tools:
     description: Copy a card's title to a new folder.
     handler: ./copy.ts
     needs: [read:card, create:folder]
-    input: { cardId: { type: string, format: uuid }, code?: { type: string, secret: true } }
+    input:
+      cardId: { type: string, format: uuid }
+      code?: { type: string, secret: true }
+      due?: { type: integer, keepNull: true }
+      data?: object
     output: { folderId: string, title: { type: string, clip: 3 }, number?: string, code?: { type: string, secret: true } }
   hello: { description: Greet., handler: ./hello.ts, needs: [] }
   bill:

@@ -7,5 +7,5 @@ test("a sound server with every keyword passes, and shows every fault", { timeou
   const { status, stdout } = await toolwright(["test", newFolder(EVERY_KEYWORD), "--prove", "--runs", "10"]);
   expect(status, stdout).toBe(0);
   expect(stdout).not.toContain("cannot show");
-  expect(stdout).toContain("34 of 34 faults caught.");
+  expect(stdout).toContain("37 of 37 faults caught.");
 });

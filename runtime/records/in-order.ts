@@ -1,15 +1,11 @@
-import { setImmediate } from "node:timers/promises";
 import { sql } from "kysely";
 import type { RecordDefinition } from "../definition/record.js";
-import { own, type Values } from "../schema/schema.js";
+import { fieldsOf, own, type Values } from "../schema/schema.js";
 import { keyColumn, sortColumn } from "../store/layout.js";
+import { lightColumns, longFields } from "../store/light-rows.js";
+import type { Dialect } from "../store/store.js";
 import type { Rows } from "../store/tables.js";
-import type { Access } from "./access.js";
 import type { Position } from "./cursor.js";
-
-const FEWEST_AT_ONCE = 32;
-const MOST_AT_ONCE = 4096;
-const SLICE_MS = 3;
 
 /** The first `count` rows of a record that lie after a position. */
 export interface Stretch {
@@ -68,24 +64,19 @@ export function positionOf(record: RecordDefinition, order: string, columns: Val
   return [columns[sortColumn(record, order.replace(/^-/, ""))], columns[keyColumn(record)], record.name] as Position;
 }
 
-/** Reads on in order until `count` rows have passed the test, in slices between which other callers get their turn. */
-export async function scan(
-  { work }: Access,
-  rows: Rows,
-  { record, order, after, count }: Stretch,
-  passes: (columns: Values) => boolean,
-): Promise<Values[]> {
-  const passed: Values[] = [];
-  for (let from = after, size = FEWEST_AT_ONCE; ; ) {
-    const started = performance.now();
-    const slice = await inOrder(running(rows), { record, order, after: from, count: size });
-    passed.push(...slice.filter(passes));
-    const last = slice[size - 1];
-    if (!last || passed.length >= count) return passed.slice(0, count);
-    from = positionOf(record, order, last);
-    size =
-      performance.now() - started < SLICE_MS ? Math.min(size * 2, MOST_AT_ONCE) : Math.max(size / 2, FEWEST_AT_ONCE);
-    await setImmediate();
-    work.assertOpen();
-  }
+/** What `positionOf` reads. */
+export function placingColumns(record: RecordDefinition, order: string): string[] {
+  return [...new Set([keyColumn(record), sortColumn(record, order.replace(/^-/, ""))])];
+}
+
+export function timesOf(record: RecordDefinition): string[] {
+  return ["createdAt", "updatedAt"].filter((name) => !record.table || own(record.fields.properties, name));
+}
+
+/** Selects all of each row, as far as it is light. */
+export function withLightFields(dialect: Dialect, rows: Rows, { record, order, count }: Stretch): Rows {
+  const placing = placingColumns(record, order);
+  const columns = new Set([...placing, ...timesOf(record), ...fieldsOf(record.fields).map(([name]) => name)]);
+  const long = longFields(record.fields).filter((name) => !placing.includes(name));
+  return rows.select(lightColumns(dialect, [...columns], long, count));
 }

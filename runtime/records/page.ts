@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { RecordDefinition } from "../definition/record.js";
 import type { Access } from "./access.js";
 import { type Position, readCursor, writeCursor } from "./cursor.js";
@@ -11,13 +12,21 @@ export interface PageRequest extends Selection {
   readonly cursor?: string;
 }
 
-export interface RowPage {
-  readonly rows: readonly Row[];
+export interface RowPage<Kept> {
+  readonly rows: readonly Kept[];
   readonly nextCursor: string | null;
 }
 
-/** One page over `records`, merged in one order. Each gives a page of its own, of which the first rows are kept. */
-export function readPage(access: Access, records: readonly RecordDefinition[], request: PageRequest): Promise<RowPage> {
+/**
+ * One page over `records`, merged in one order. Each gives a page of its own, of which the first rows are kept. Heavy
+ * rows are read one at a time, so only what `keep` takes of each stays in memory.
+ */
+export function readPage<Kept = Row>(
+  access: Access,
+  records: readonly RecordDefinition[],
+  request: PageRequest,
+  keep: (row: Row) => Kept = (row) => row as Kept,
+): Promise<RowPage<Kept>> {
   const { limit, cursor, order, comparisons, queries } = request;
   const { cursorKey } = access.host;
   const scope = [access.account, request.scope, order, comparisons, queries];
@@ -29,10 +38,16 @@ export function readPage(access: Access, records: readonly RecordDefinition[], r
     for (const record of records) found.push(...(await selectRows(access, db, record, request, after, limit + 1)));
     if (records.length > 1) found.sort((a, b) => compare(a.position, b.position, order.startsWith("-") ? -1 : 1));
     const last = found.length > limit ? found[limit - 1] : undefined;
-    return {
-      rows: found.slice(0, limit).map(({ row }) => row),
-      nextCursor: last ? writeCursor(cursorKey, scope, last.position) : null,
-    };
+    const rows: Kept[] = [];
+    for (const { row, fetch } of found.slice(0, limit)) {
+      if (!row) {
+        await setImmediate();
+        access.work.assertOpen();
+      }
+      const whole = row ?? (await fetch());
+      if (whole) rows.push(keep(whole));
+    }
+    return { rows, nextCursor: last ? writeCursor(cursorKey, scope, last.position) : null };
   });
 }
 

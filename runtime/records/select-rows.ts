@@ -1,16 +1,17 @@
-import { type SqlBool, sql } from "kysely";
 import type { RecordDefinition } from "../definition/record.js";
 import { hasSearchableText } from "../guards/search-texts.js";
 import { testedFields } from "../schema/condition.js";
 import { fieldsOf, own, type Scalar, type Values } from "../schema/schema.js";
-import { decodeFields, encodeValue, instant, isInstant, keyColumn, sortColumn, tableOf } from "../store/layout.js";
+import { DELETED_AT, encodeValue, instant, isInstant, keyColumn, sortColumn, tableOf } from "../store/layout.js";
+import { isHeavy } from "../store/light-rows.js";
 import { textTable } from "../store/search-index.js";
 import type { Database, Rows, Source } from "../store/tables.js";
 import { fold } from "../text/fold.js";
 import type { Access } from "./access.js";
 import type { Position } from "./cursor.js";
-import { inOrder, positionOf, type Run, running, scan } from "./in-order.js";
+import { inOrder, placingColumns, positionOf, type Run, running, timesOf, withLightFields } from "./in-order.js";
 import { normalId, type Row, rowOf, visibleRows } from "./row.js";
+import { matchOf, NO_MATCH, scanFields, scanTexts } from "./scan.js";
 
 export type Comparison = readonly [field: string, operator: "=" | ">=" | "<=", value: Scalar];
 
@@ -25,8 +26,11 @@ export interface Selection {
 }
 
 export interface Found {
-  readonly row: Row;
   readonly position: Position;
+  /** Nothing if the row is heavy, and must be fetched. */
+  readonly row: Row | undefined;
+  /** Nothing if the row has since left the selection. */
+  fetch(): Promise<Row | undefined>;
 }
 
 /** The first `count` rows of one record that lie after a position. */
@@ -43,57 +47,73 @@ export async function selectRows(
   const stretch = { record, order, after, count };
   const comparisons = selection.comparisons.map((comparison) => inColumns(access, record, comparison));
   const given = [account, ...comparisons.map(([, , value]) => value)];
+  const { dialect } = host.store;
+  const inIndexOrder = (rows: Rows): Rows =>
+    dialect.ordersByNull && !record.table ? rows.orderBy(DELETED_AT, order.startsWith("-") ? "desc" : "asc") : rows;
   const select = (source?: Source, [owner, ...values]: readonly unknown[] = given): Rows =>
     comparisons.reduce(
       (rows, [column, operator], at) => rows.where(column, operator, values[at]),
-      visibleRows({ host, account: owner as string }, db, record, source),
+      inIndexOrder(visibleRows({ host, account: owner as string }, db, record, source)),
     );
-  const withColumns = (rows: Rows): Rows =>
-    summaryOnly ? rows.select(summaryColumns(record, order)) : rows.selectAll();
-  const found = (rows: Values[]): Found[] =>
-    rows.map((columns) => ({ row: rowOf(record, columns), position: positionOf(record, order, columns) }));
+  const [table, key] = [tableOf(record), keyColumn(record)];
+  const columnsFor = (rows: Rows): Rows => {
+    if (summaryOnly)
+      return rows.select([
+        ...new Set([...placingColumns(record, order), ...timesOf(record), ...summaryFields(record)]),
+      ]);
+    // Such a table may lack the column of an optional field.
+    if (record.table && queries.length === 0) return rows.selectAll();
+    return withLightFields(dialect, rows, stretch);
+  };
+  const found = (rows: Values[], among: () => Rows = select): Found[] =>
+    rows.map((columns) => ({
+      position: positionOf(record, order, columns),
+      row: isHeavy(columns) ? undefined : rowOf(record, columns),
+      fetch: fetching(record, among, columns[key]),
+    }));
 
   if (queries.length === 0) {
-    const selected = `${record.name} ${order} ${summaryOnly} ${comparisons.map(([column, operator]) => column + operator)}`;
+    const selected = `${record.name} ${order} ${summaryOnly} ${count} ${comparisons.map(([column, operator]) => column + operator)}`;
     const run: Run = (shape, values, narrow) =>
       host.store.queries.run(db, `${selected} ${shape}`, [...given, ...values], (all) =>
-        narrow(withColumns(select(undefined, all)), all.slice(given.length)),
+        narrow(columnsFor(select(undefined, all)), all.slice(given.length)),
       );
     return found(await inOrder(run, stretch));
   }
   if (!hasSearchableText(record.fields)) return [];
-  const needles = queries.map(fold);
-  if (record.table && !host.server.extension?.indexed?.includes(record.name)) {
-    const holdsAll = (columns: Values): boolean => {
-      const texts = host.guards.searchTexts(record.fields, decodeFields(record, columns)).map(fold);
-      return needles.every((needle) => texts.some((text) => text.includes(needle)));
-    };
-    return found(await scan(access, select().selectAll(), stretch, holdsAll));
-  }
 
-  const { dialect } = host.store;
-  const [table, key, texts] = [tableOf(record), keyColumn(record), textTable(record.name)];
-  const tests = needles.map((needle) => dialect.holds(texts, sql.id(table, key), needle));
-  const holdsAll = sql<SqlBool>`(${sql.join(tests, sql` and `)})`;
-  const scanForKeys = async (): Promise<unknown[]> => {
-    const placed = new Set([key, sortColumn(record, order.replace(/^-/, ""))]);
-    const rows = select().select([...placed, holdsAll.as("_holds")]);
-    return (await scan(access, rows, stretch, ({ _holds }) => Boolean(_holds))).map((columns) => columns[key]);
-  };
-  const keys = (await dialect.textIndex?.lookUp(db, texts, needles)) ?? (await scanForKeys());
+  const needles = queries.map(fold);
+  const withKeys = (keys: readonly unknown[]): Rows =>
+    dialect.among ? select(dialect.among(table, key, keys).as(table)) : select().where(key, "in", keys);
+  const first = (rows: Rows): Promise<Values[]> => inOrder(running(columnsFor(rows)), stretch);
+  if (record.table && !host.server.extension?.indexed?.includes(record.name)) {
+    const keys = await scanFields(access, select(), stretch, needles);
+    return keys.length === 0 ? [] : found(await first(withKeys(keys)));
+  }
+  // A planner expects few rows to equal a value, and would then sort them all before it gives the first.
+  const matching = (): Rows => select().where(matchOf(dialect, record, needles), "!=", NO_MATCH);
+  // A database server stalls nobody, and for each slice of a scan it might choose to read and sort all that is left.
+  if (!dialect.isInProcess) return found(await first(matching()), matching);
+
+  const candidates = await dialect.textIndex?.lookUp(db, textTable(record.name), needles);
+  if (candidates?.length === 0) return [];
+  const keys = await scanTexts(access, candidates ? withKeys(candidates) : select(), select(), stretch, needles);
   if (keys.length === 0) return [];
-  const candidates = dialect.among
-    ? select(dialect.among(table, key, keys).as(table))
-    : select().where(key, "in", keys);
-  return found(await inOrder(running(withColumns(candidates).where(holdsAll)), stretch));
+  // A row may have changed since the scan passed it.
+  return found(await first(withKeys(keys).where(matchOf(dialect, record, needles, count), "!=", NO_MATCH)), matching);
 }
 
-function summaryColumns(record: RecordDefinition, order: string): string[] {
+function fetching(record: RecordDefinition, among: () => Rows, key: unknown): Found["fetch"] {
+  return async () => {
+    const columns = await among().selectAll().where(keyColumn(record), "=", key).executeTakeFirst();
+    return columns && rowOf(record, columns);
+  };
+}
+
+/** The fields that a list shows. Masking also needs the sibling that a secret's condition looks at. */
+export function summaryFields(record: RecordDefinition): string[] {
   const fields = fieldsOf(record.fields).filter(([name, field]) => field.summary || name === record.titleField);
-  // Masking needs the sibling that a secret's condition looks at.
-  const names = fields.flatMap(([name, { secret }]) => [name, ...testedFields(secret)]);
-  const times = ["createdAt", "updatedAt"].filter((name) => !record.table || own(record.fields.properties, name));
-  return [...new Set([keyColumn(record), sortColumn(record, order.replace(/^-/, "")), ...times, ...names])];
+  return fields.flatMap(([name, { secret }]) => [name, ...testedFields(secret)]);
 }
 
 function inColumns({ host }: Access, record: RecordDefinition, [name, operator, value]: Comparison) {

@@ -3,7 +3,7 @@ import type { Records, Stored } from "../definition/records.js";
 import { repairInput } from "../guards/repair-input.js";
 import { invalidArguments } from "../guards/validate.js";
 import type { Host } from "../host/host.js";
-import { fieldsOf, own, type Scalar, type Schema, type Values } from "../schema/schema.js";
+import { fieldsOf, own, pick, type Scalar, type Schema, type Values } from "../schema/schema.js";
 import { findMistakes } from "../schema/validator.js";
 import { assertFits } from "../store/fit.js";
 import { OWNER, tableOf } from "../store/layout.js";
@@ -16,7 +16,7 @@ import type { Access } from "./access.js";
 import { readPage } from "./page.js";
 import { listBin, markDeleted, restoreRow } from "./recycle-bin.js";
 import { normalId, type Row, requireRow, titleOf } from "./row.js";
-import type { Comparison } from "./select-rows.js";
+import { type Comparison, summaryFields } from "./select-rows.js";
 import { createRow, deleteRow, updateRow } from "./write-row.js";
 
 type AnyKinds = Record<string, Values>;
@@ -47,7 +47,8 @@ export async function withAccess<T>(host: Host, account: string, step: (access: 
   }
 }
 
-export function storedRecords(host: Host, lend: Lend): AnyRecords {
+/** With `summaryOnly`, `list` gives only the fields that a list shows, so that long texts do not pile up. */
+export function storedRecords(host: Host, lend: Lend, { summaryOnly = false } = {}): AnyRecords {
   const named = (name: string): RecordDefinition => {
     const record = host.records.get(name);
     if (record) return record;
@@ -66,7 +67,7 @@ export function storedRecords(host: Host, lend: Lend): AnyRecords {
       lend(async (access) => {
         const records = names.map(named);
         access.trace.target = names.join(", ");
-        const { rows, nextCursor } = await readPage(access, records, {
+        const request = {
           scope: names,
           order: order ?? records.find(({ table }) => table)?.key ?? NEWEST_FIRST,
           comparisons: Object.entries(where).flatMap(([name, value]): Comparison[] =>
@@ -75,10 +76,13 @@ export function storedRecords(host: Host, lend: Lend): AnyRecords {
           queries: query ? [query] : [],
           limit,
           cursor: cursor || undefined,
-        });
-        const found = (row: Row): string | undefined =>
-          query ? snippet(host.guards.searchTexts(row.record.fields, row.fields), query) : undefined;
-        return { items: rows.map((row) => ({ ...storedOf(row), snippet: found(row) })), nextCursor };
+          summaryOnly: summaryOnly && !query,
+        };
+        const { rows, nextCursor } = await readPage(access, records, request, (row) => ({
+          ...storedOf(summaryOnly ? { ...row, fields: pick(row.fields, summaryFields(row.record)) } : row),
+          snippet: query ? snippet(host.guards.searchTexts(row.record.fields, row.fields), query) : undefined,
+        }));
+        return { items: [...rows], nextCursor };
       }),
     create: (name, fields) => onRow((access) => createRow(access, named(name), checked(named(name), "in", fields))),
     update: (name, id, changes) =>

@@ -1,14 +1,20 @@
-import { type SelectExpression, sql } from "kysely";
-import type { Schema, Values } from "../schema/schema.js";
+import { type Expression, type SelectExpression, type SqlBool, sql } from "kysely";
+import { fieldsOf, type Schema, type Values } from "../schema/schema.js";
 import type { Dialect } from "./store.js";
 import type { AnyTables } from "./tables.js";
 
-/** The most text that one query brings into memory, unless it reads a single row. */
+/** The most that one query reads of a column, unless it reads a single row. */
 const BYTES_AT_ONCE = 8 << 20;
 
-/** Whether nothing but the spec bounds the size of this field's column. */
-export function mayBeLong({ type, enum: choices }: Schema): boolean {
-  return type !== "integer" && type !== "number" && type !== "boolean" && !choices;
+/** The fields whose columns hold text of any length. */
+export function longFields(fields: Schema): string[] {
+  const isShort = ({ type, enum: choices }: Schema) =>
+    choices || type === "integer" || type === "number" || type === "boolean";
+  return fieldsOf(fields).flatMap(([name, field]) => (isShort(field) ? [] : name));
+}
+
+export function isPastShare(dialect: Dialect, column: Expression<unknown>, count: number): Expression<SqlBool> {
+  return sql`${dialect.bytesOf(column)} > ${sql.lit(Math.floor(BYTES_AT_ONCE / count))}`;
 }
 
 /**
@@ -23,8 +29,7 @@ export function lightColumns(
 ): SelectExpression<AnyTables, string>[] {
   const guarded = columns.filter((name) => long.includes(name));
   if (guarded.length === 0) return [...columns];
-  const share = sql.lit(Math.floor(BYTES_AT_ONCE / count / guarded.length));
-  const isPast = (name: string) => sql`${dialect.bytesOf(sql.id(name))} > ${share}`;
+  const isPast = (name: string) => isPastShare(dialect, sql.id(name), count);
   return [
     ...columns.filter((name) => !guarded.includes(name)),
     ...guarded.map((name) => sql`case when ${isPast(name)} then null else ${sql.id(name)} end`.as(name)),

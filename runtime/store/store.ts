@@ -53,8 +53,13 @@ export interface Dialect {
   bytesOf(column: Expression<unknown>): Expression<number>;
   /** For a database whose ordinary indexes cannot take text of any length: one that finds equal texts. */
   indexLongText?(index: CreateIndexBuilder, column: string): CreateIndexBuilder;
-  /** True for the rows whose `key` has a text in `table` that holds `needle`. */
-  holds(table: string, key: Expression<unknown>, needle: string): Expression<SqlBool>;
+  /** A value of any type as a `key`, so that an index of keys finds it. */
+  asKey(value: Expression<unknown>): Expression<unknown>;
+  holds(text: Expression<unknown>, needle: string): Expression<SqlBool>;
+  /** Whether an index gives its order past a column that `is null` only to a query that orders by that column too. */
+  readonly ordersByNull?: boolean;
+  /** Whether a statement keeps this process from all else while it runs. */
+  readonly isInProcess?: boolean;
   /** Without one, a search tries `holds` on the rows in order. */
   readonly textIndex?: TextIndex;
   /** For a planner that would rather read a whole table in order: its rows with these keys, each looked up. */

@@ -1,8 +1,8 @@
 import type { Filter } from "../definition/filter.js";
 import type { VerbHandler } from "../definition/tool.js";
 import type { Call } from "../pipeline/call.js";
-import { type RowPage, readPage } from "../records/page.js";
-import { shown, titleOf } from "../records/row.js";
+import { readPage } from "../records/page.js";
+import { type Row, shown, titleOf } from "../records/row.js";
 import type { Comparison, Selection } from "../records/select-rows.js";
 import { own, type Scalar, type Values } from "../schema/schema.js";
 import { snippet } from "../text/snippet.js";
@@ -23,31 +23,23 @@ export function list(subject: Subject, { order = NEWEST_FIRST, filters = {} }: L
     });
     const comparisons = given.flatMap(({ filter, value }) => comparisonsOf(filter, value));
     const queries = given.flatMap(({ filter, value }) => ("matches" in filter ? String(value) : []));
-    const { rows, nextCursor } = await pageOf(subject, input, call, { order, comparisons, queries, summaryOnly: true });
-    const items = rows.map((row) =>
+    return pageOf(subject, input, call, { order, comparisons, queries, summaryOnly: true }, (row) =>
       isMixed(subject)
         ? Object.assign(shown(call, row), { type: row.record.name, id: row.id, title: titleOf(row) })
         : shown(call, row),
     );
-    return { items, nextCursor };
   };
 }
 
 export function search(subject: Subject): VerbHandler {
   return async (input, call) => {
     const query = String(input.query);
-    const { rows, nextCursor } = await pageOf(subject, input, call, {
-      order: NEWEST_FIRST,
-      comparisons: [],
-      queries: [query],
-    });
-    const items = rows.map((row) => ({
+    return pageOf(subject, input, call, { order: NEWEST_FIRST, comparisons: [], queries: [query] }, (row) => ({
       type: row.record.name,
       [keyOf(subject)]: row.id,
       title: titleOf(row),
       snippet: snippet(call.host.guards.searchTexts(row.record.fields, row.fields), query),
     }));
-    return { items, nextCursor };
   };
 }
 
@@ -59,12 +51,20 @@ function comparisonsOf(filter: Filter, value: Scalar): Comparison[] {
   return Object.entries(choice ?? {}).map(([field, wanted]) => [field, "=", wanted]);
 }
 
-function pageOf(subject: Subject, input: Values, call: Call, selection: Selection): Promise<RowPage> {
+async function pageOf(
+  subject: Subject,
+  input: Values,
+  call: Call,
+  selection: Selection,
+  itemOf: (row: Row) => Values,
+): Promise<Values> {
   const records = coveredRecords(subject, input, call);
   // Never the query, which may be a guess at a secret.
   call.trace.target = records.map(({ name }) => name).join(", ");
   const scope = [call.tool.name, isMixed(subject) ? input.type : undefined];
   // Models send the last page's null back as text.
   const cursor = input.cursor === "null" ? undefined : (input.cursor as string | undefined);
-  return readPage(call, records, Object.assign({ scope, limit: Number(input.limit), cursor }, selection));
+  const request = Object.assign({ scope, limit: Number(input.limit), cursor }, selection);
+  const { rows, nextCursor } = await readPage(call, records, request, itemOf);
+  return { items: rows, nextCursor };
 }

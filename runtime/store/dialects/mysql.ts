@@ -37,8 +37,8 @@ export const mysql: Dialect = {
   updateTriggers,
   bytesOf: (column) => sql`octet_length(${column})`,
   indexLongText: (index, column) => index.expression(sql`${sql.id(column)}(255)`),
-  holds: (table, key, needle) =>
-    sql`exists (select 1 from ${sql.id(table)} texts where texts.id = ${key} and instr(texts.text, ${needle}) > 0)`,
+  asKey: (value) => sql`convert(${value} using utf8mb4) collate utf8mb4_0900_bin`,
+  holds: (text, needle) => sql`instr(${text}, ${needle}) > 0`,
   explain: (error) =>
     error instanceof DatabaseDown ? error.message : CAUSES[(error as { code?: string })?.code ?? ""],
 };

@@ -23,8 +23,9 @@ export const postgres: Dialect = {
   bytesOf: (column) => sql`octet_length(cast(${column} as text))`,
   // A B-tree refuses a row whose entry is past 2,704 bytes.
   indexLongText: (index, column) => index.using("hash").column(column),
-  holds: (table, key, needle) =>
-    sql`exists (select 1 from ${sql.id(table)} texts where texts.id = cast(${key} as text) and strpos(texts.text, ${needle}) > 0)`,
+  ordersByNull: true,
+  asKey: (value) => sql`cast(${value} as text) collate "C"`,
+  holds: (text, needle) => sql`strpos(${text}, ${needle}) > 0`,
   explain(error) {
     if (error instanceof DatabaseDown) return error.message;
     const code = error instanceof pg.DatabaseError ? error.code : undefined;

@@ -32,8 +32,9 @@ export const sqlite: Dialect = {
   attachments,
   updateTriggers,
   bytesOf: (column) => sql`octet_length(${column})`,
-  holds: (table, key, needle) =>
-    sql`exists (select 1 from ${sql.id(table)} texts where texts.id = ${key} and instr(texts.text, ${needle}) > 0)`,
+  asKey: (value) => sql`cast(${value} as text)`,
+  holds: (text, needle) => sql`instr(${text}, ${needle}) > 0`,
+  isInProcess: true,
   textIndex: trigrams,
   // The left side of a cross join is always the outer loop.
   among: (table, key, keys) => sql`(

@@ -4,12 +4,13 @@ import type { Values } from "../../schema/schema.js";
 import { findMistakes } from "../../schema/validator.js";
 import { ToolError } from "../../tool-error.js";
 import { decodeFields, tableOf } from "../layout.js";
+import { longFields } from "../light-rows.js";
 import type { Dialect } from "../store.js";
 import { anyTables, type Database } from "../tables.js";
 import { carryOver } from "./carry-over.js";
 import { changedColumns, columnChanges, columnsOf } from "./columns.js";
 import type { Plan } from "./plan.js";
-import { longFields, rowsOf } from "./rows-of.js";
+import { rowsOf } from "./rows-of.js";
 import { type StoredRecord, shapeOf } from "./shape.js";
 import { unmaskedPaths } from "./unmasked.js";
 

@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import type { RecordDefinition } from "../../definition/record.js";
 import { hasSearchableText, searchTexts } from "../../guards/search-texts.js";
 import { DELETED_AT, decodeFields, OWNER, tableOf } from "../layout.js";
+import { longFields } from "../light-rows.js";
 import { createSearchIndex, dropSearchIndex, indexRow, textTable } from "../search-index.js";
 import type { Dialect, Trigger } from "../store.js";
 import { anyTables, type Database } from "../tables.js";
@@ -11,7 +12,7 @@ import type { Making } from "./contents.js";
 import { replaceIndexes } from "./indexes.js";
 import { assertMade } from "./names.js";
 import type { Change, Plan } from "./plan.js";
-import { longFields, rowsOf } from "./rows-of.js";
+import { rowsOf } from "./rows-of.js";
 import { storedRecord } from "./shape.js";
 
 /**

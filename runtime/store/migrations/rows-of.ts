@@ -1,12 +1,9 @@
-import { fieldsOf, pick, type Schema, type Values } from "../../schema/schema.js";
-import { isHeavy, lightColumns, mayBeLong } from "../light-rows.js";
+import { pick, type Values } from "../../schema/schema.js";
+import { isHeavy, lightColumns } from "../light-rows.js";
 import type { Dialect } from "../store.js";
 import { anyTables, type Database } from "../tables.js";
 
 const ROWS_AT_ONCE = 200;
-
-export const longFields = (fields: Schema): string[] =>
-  fieldsOf(fields).flatMap(([name, field]) => (mayBeLong(field) ? name : []));
 
 interface Reading {
   readonly table: string;

@@ -6,10 +6,11 @@ import { testedFields } from "../../schema/condition.js";
 import { fieldsOf, own, pick, type Schema, type Values } from "../../schema/schema.js";
 import { fold } from "../../text/fold.js";
 import { decodeFields, keyColumn, tableOf } from "../layout.js";
+import { longFields } from "../light-rows.js";
 import { indexRow, textTable } from "../search-index.js";
 import type { Dialect } from "../store.js";
 import { anyTables, type Database } from "../tables.js";
-import { longFields, rowsOf } from "./rows-of.js";
+import { rowsOf } from "./rows-of.js";
 import { revisionOf, shapeOf } from "./shape.js";
 import { unmaskedPaths } from "./unmasked.js";
 

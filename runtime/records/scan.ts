@@ -1,0 +1,111 @@
+import { setImmediate } from "node:timers/promises";
+import { type RawBuilder, sql } from "kysely";
+import type { RecordDefinition } from "../definition/record.js";
+import type { Values } from "../schema/schema.js";
+import { decodeFields, keyColumn, tableOf } from "../store/layout.js";
+import { isHeavy, isPastShare } from "../store/light-rows.js";
+import { textTable } from "../store/search-index.js";
+import type { Dialect } from "../store/store.js";
+import type { Rows } from "../store/tables.js";
+import { fold } from "../text/fold.js";
+import type { Access } from "./access.js";
+import { inOrder, placingColumns, positionOf, running, type Stretch, withLightFields } from "./in-order.js";
+
+const FEWEST_AT_ONCE = 64;
+const MOST_AT_ONCE = 4096;
+const TURN_MS = 3;
+
+export const NO_MATCH = 0;
+const [MATCH, UNTRIED] = [1, 2];
+
+/**
+ * Whether a row's indexed text holds every needle. In a query of `count` rows, a heavy text is left untried. It is a
+ * value and not an `exists`, which a planner may answer by reading every account's texts.
+ */
+export function matchOf(
+  dialect: Dialect,
+  record: RecordDefinition,
+  needles: readonly string[],
+  count?: number,
+): RawBuilder<number> {
+  const text = sql`texts.text`;
+  const untried = count ? sql`when ${isPastShare(dialect, text, count)} then ${sql.lit(UNTRIED)}` : sql``;
+  const holdsAll = sql.join(
+    needles.map((needle) => dialect.holds(text, needle)),
+    sql` and `,
+  );
+  return sql`(
+    select case ${untried} when ${holdsAll} then ${sql.lit(MATCH)} else ${sql.lit(NO_MATCH)} end
+    from ${sql.id(textTable(record.name))} texts
+    where texts.id = ${dialect.asKey(sql.id(tableOf(record), keyColumn(record)))}
+  )`;
+}
+
+/** The keys of the first `candidates` whose indexed text holds the needles. They are among `rows`. */
+export function scanTexts(
+  access: Access,
+  candidates: Rows,
+  rows: Rows,
+  stretch: Stretch,
+  needles: readonly string[],
+): Promise<unknown[]> {
+  const { record, order } = stretch;
+  const match = (count?: number) => matchOf(access.host.store.dialect, record, needles, count).as("_match");
+  return scan(access, stretch, {
+    slice: (count) => candidates.select([...placingColumns(record, order), match(count)]),
+    alone: () => rows.select(match()),
+    isHeavy: ({ _match }) => _match === UNTRIED,
+    passes: ({ _match }) => _match === MATCH,
+  });
+}
+
+/** The keys of the first `rows` whose fields hold the needles, for a record without an index. */
+export function scanFields(
+  access: Access,
+  rows: Rows,
+  stretch: Stretch,
+  needles: readonly string[],
+): Promise<unknown[]> {
+  const [{ record }, { guards, store }] = [stretch, access.host];
+  return scan(access, stretch, {
+    slice: (count) => withLightFields(store.dialect, rows, { ...stretch, count }),
+    alone: () => rows.selectAll(),
+    isHeavy,
+    passes(columns) {
+      const texts = guards.searchTexts(record.fields, decodeFields(record, columns)).map(fold);
+      return needles.every((needle) => texts.some((text) => text.includes(needle)));
+    },
+  });
+}
+
+interface Scan {
+  slice(count: number): Rows;
+  /** For a row that was too heavy for its slice. */
+  alone(): Rows;
+  isHeavy(columns: Values): boolean;
+  passes(columns: Values): boolean;
+}
+
+/** Reads on in order until `count` rows have passed. Other callers get their turn every few milliseconds. */
+async function scan({ work }: Access, { record, order, after, count }: Stretch, how: Scan): Promise<unknown[]> {
+  const [key, passed] = [keyColumn(record), [] as unknown[]];
+  let turnEnds = performance.now() + TURN_MS;
+  for (let from = after, size = FEWEST_AT_ONCE; ; ) {
+    const slice = await inOrder(running(how.slice(size)), { record, order, after: from, count: size });
+    for (const light of slice) {
+      if (performance.now() > turnEnds) {
+        await setImmediate();
+        work.assertOpen();
+        turnEnds = performance.now() + TURN_MS;
+      }
+      const columns = how.isHeavy(light) ? await how.alone().where(key, "=", light[key]).executeTakeFirst() : light;
+      if (columns && how.passes(columns) && passed.push(light[key]) === count) return passed;
+    }
+    const last = slice[size - 1];
+    if (!last) return passed;
+    from = positionOf(record, order, last);
+    // A smaller slice leaves more room for each row, and a heavy row costs a query of its own.
+    const isCrowded = slice.filter(how.isHeavy).length > size / 16;
+    size = isCrowded ? Math.max(size / 2, FEWEST_AT_ONCE) : Math.min(size * 2, MOST_AT_ONCE);
+  }
+}

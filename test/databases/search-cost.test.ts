@@ -1,0 +1,107 @@
+import { sql } from "kysely";
+import { describe, expect, test } from "vitest";
+import { server as helpdesk } from "../../generated/helpdesk/server.js";
+import { server as raindrop } from "../../generated/raindrop/server.js";
+import type { ExtensionDatabase } from "../../runtime/definition/extension.js";
+import { extensionContext } from "../../runtime/host/extension-context.js";
+import { hostOf } from "../harness/host.js";
+import { library } from "../store/library.js";
+import { KINDS, newDatabase } from "./new-database.js";
+import { query } from "./servers.js";
+import { extended, statements } from "./upgrading.js";
+
+const ROWS = Number(process.env.SEARCH_ROWS ?? 10_000);
+const DIGITS = `(${Array.from({ length: 10 }, (_, digit) => `select ${digit} as d`).join(" union all ")})`;
+const PLACES = Array.from({ length: Math.log10(ROWS) }, (_, place) => place);
+const NUMBERS = `(select ${PLACES.map((at) => `p${at}.d * ${10 ** at}`).join(" + ")} as n
+  from ${PLACES.map((at) => `${DIGITS} p${at}`).join(", ")}) numbers`;
+const [ID, TIME] = ["concat('', n)", "concat('2026-', n + 1000000)"];
+
+const numbered = async () =>
+  extended(await library("id: integer, createdAt?: string", { table: "books" }), {
+    migrations: [
+      statements("books", "create table books (id bigint primary key, title text)"),
+      { name: "time", up: (db, { key }) => db.schema.alterTable("books").addColumn("createdAt", key).execute() },
+    ],
+    indexed: ["book"],
+  });
+
+const CASES = [
+  {
+    record: "ticket",
+    server: async () => helpdesk,
+    order: "-createdAt",
+    tables: { record_ticket: { id: ID, createdAt: TIME, updatedAt: TIME, _owner: "'ann'", subject: "'s'" } },
+  },
+  {
+    record: "entry",
+    server: async () => raindrop,
+    order: "-publishedAt",
+    tables: {
+      entries: {
+        id: ID,
+        feedId: "'f'",
+        identity: ID,
+        digest: ID,
+        publishedAt: TIME,
+        title: "'t'",
+        summary: "''",
+        content: "''",
+      },
+      marks: { account: "'ann'", entryId: ID, feedId: "'f'", publishedAt: TIME, isRead: "0", isStarred: "0" },
+    },
+  },
+  { record: "book", server: numbered, order: "id", tables: { books: { id: "n", title: "'t'" } } },
+];
+
+describe.each(KINDS)("%s", (kind) => {
+  const quoted = (name: string) => (kind === "mysql" ? `\`${name}\`` : `"${name}"`);
+  /** The rows and index entries that this connection has read. */
+  async function rowsRead(db: ExtensionDatabase) {
+    const counters =
+      kind === "mysql"
+        ? sql<{ Value: string }>`show session status like 'Handler_read%'`
+        : sql<{ Value: string }>`select pg_stat_get_xact_tuples_returned(oid) as "Value" from pg_class
+            where relnamespace = 'public'::regnamespace`;
+    return (await counters.execute(db)).rows.reduce((sum, { Value }) => sum + Number(Value), 0);
+  }
+
+  test.each(CASES)("a search for no $record reads each table once", async ({ record, server, order, tables }) => {
+    const database = await newDatabase(kind);
+    const { host } = await hostOf(await server(), { database });
+    const filled = Object.entries({ ...tables, [`tw_text_${record}`]: { id: ID, text: "concat('the printer ', n)" } });
+    for (const [table, columns] of filled) {
+      const noStatistics = kind === "mysql" ? "stats_auto_recalc = 0" : "set (autovacuum_enabled = false)";
+      await query(database, `alter table ${table} ${noStatistics}`);
+      const names = Object.keys(columns).map(quoted);
+      await query(database, `insert into ${table} (${names}) select ${Object.values(columns)} from ${NUMBERS}`);
+    }
+    const search = (text: string) =>
+      extensionContext(host).write(async ({ db, records }) => {
+        const [before, started] = [await rowsRead(db), performance.now()];
+        const { items } = await records<Record<string, object>>("ann").list([record], { query: text, order } as object);
+        if (process.env.SEARCH_ROWS)
+          console.log(
+            "MEASURED",
+            kind,
+            record,
+            text,
+            Math.round(performance.now() - started),
+            "ms",
+            (await rowsRead(db)) - before,
+          );
+        return { found: items.length, read: (await rowsRead(db)) - before };
+      });
+
+    for (const statistics of ["missing", "fresh"]) {
+      const { found, read } = await search("scanner");
+      expect(found).toBe(0);
+      expect(read, statistics).toBeGreaterThanOrEqual(ROWS);
+      expect(read, statistics).toBeLessThan(ROWS * filled.length * 1.1);
+      for (const [table] of filled) await query(database, `analyze ${kind === "mysql" ? "table" : ""} ${table}`);
+    }
+    expect(await search(`printer ${ROWS - 1}`)).toMatchObject({ found: 1 });
+    // A page that fills early, with a query or without, ends the reading.
+    for (const text of ["printer", ""]) expect((await search(text)).read).toBeLessThan(ROWS / 10);
+  });
+});

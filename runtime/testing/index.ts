@@ -32,8 +32,8 @@ export function conformance(server: ServerDefinition, outline: Outline): void {
 
     for (const property of PROPERTIES) {
       test(property.name, { timeout: NO_TIME_LIMIT }, async ({ skip }) => {
-        const { status, failures } = await (suite as Suite).check(property);
-        if (status === "skipped") skip();
+        const { status, failures, reason } = await (suite as Suite).check(property);
+        if (status === "skipped") skip(reason);
         if (failures.length > 0) throw new Error(failures.join("\n\n"));
       });
     }

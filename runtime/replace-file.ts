@@ -9,6 +9,11 @@ export function replaceFile(path: string, content: string): void {
   syncToDisk(dirname(path));
 }
 
+/** Whether this is the name of a draft that `replaceFile` would have written for a password's hash or the like. */
+export function isReplacement(name: string): boolean {
+  return /^(token|password|lockout)\.\w+\.\d+\.new$/.test(name);
+}
+
 /** Makes a file's content, or a folder's renames and removals, last through a power cut. */
 export function syncToDisk(path: string): void {
   const isFolder = statSync(path).isDirectory();

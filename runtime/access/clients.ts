@@ -8,6 +8,7 @@ import { maskCredentials } from "../text/credentials.js";
 import { printable } from "../text/printable.js";
 import { ToolError } from "../tool-error.js";
 import { earlierVersion } from "./earlier-version.js";
+import { holdInstead, isHeld, releaseRevocation } from "./held-revocations.js";
 import { cellsOf, knownRole } from "./roles.js";
 import { digestOf } from "./secret-token.js";
 
@@ -23,6 +24,7 @@ export interface ClientIdentity {
 
 export const UNVERIFIED = "unverified";
 const MOST_PENDING = 100;
+const REVOKED = { status: "denied", role: null, edits: "{}" } as const;
 
 /** The system says who a client is. Where it cannot, the label at least keeps honest clients apart. */
 export function identityOf(program: Program | undefined, claimed: string | undefined): ClientIdentity {
@@ -74,15 +76,26 @@ export async function howToApprove(host: Host, client: Client): Promise<string> 
   return `${likeness} ${plainly}; or, to give it that client's cells: ${approve(` --like ${earlier.id}`)}`;
 }
 
-async function findClient({ store }: Host, db: Database, id: string): Promise<Client | undefined> {
-  const [client] = await store.queries.run(db, "client", [id], ([id]) =>
+async function findClient(host: Host, db: Database, id: string): Promise<Client | undefined> {
+  const [client] = await host.store.queries.run(db, "client", [id], ([id]) =>
     db.selectFrom("tw_clients").selectAll().where("id", "=", id),
   );
-  return client;
+  return client && asItStands(host, client);
 }
 
-export function listClients({ store }: Host): Promise<Client[]> {
-  return store.reader.selectFrom("tw_clients").selectAll().orderBy("createdAt").orderBy("id").execute();
+export async function listClients(host: Host): Promise<Client[]> {
+  const clients = host.store.reader.selectFrom("tw_clients").selectAll().orderBy("createdAt").orderBy("id");
+  return (await clients.execute()).map((client) => asItStands(host, client));
+}
+
+function asItStands(host: Host, client: Client): Client {
+  return isHeld(host, "client", client.id) ? { ...client, ...REVOKED } : client;
+}
+
+async function requireClient(host: Host, db: Database, id: string): Promise<Client> {
+  const client = await findClient(host, db, id.toLowerCase());
+  if (client) return client;
+  throw new ToolError("not_found", `There is no such client. To list them, run: ${host.commandLine("clients")}`);
 }
 
 /** The cells of the client's role, as the owner has since edited them. */
@@ -115,8 +128,10 @@ export function approveClientLike(host: Host, id: string, otherId: string): Prom
   });
 }
 
-export function revokeClient(host: Host, id: string): Promise<Client> {
-  return changeClient(host, id, () => ({ status: "denied", role: null, edits: "{}" }));
+export async function revokeClient(host: Host, id: string): Promise<Client> {
+  const client = await requireClient(host, host.store.reader, id);
+  await changeClient(host, id, () => REVOKED).catch((error) => holdInstead(host, "client", id, error));
+  return { ...client, ...REVOKED };
 }
 
 export function setCells(host: Host, id: string, cells: readonly string[], isGranted: boolean): Promise<Client> {
@@ -146,13 +161,13 @@ export function setCells(host: Host, id: string, cells: readonly string[], isGra
 
 type Change = (client: Client, db: Database) => Partial<Client> | Promise<Partial<Client>>;
 
-function changeClient(host: Host, id: string, change: Change): Promise<Client> {
-  return host.store.writer.transaction().execute(async (db) => {
-    const client = await findClient(host, db, id.toLowerCase());
-    if (!client)
-      throw new ToolError("not_found", `There is no such client. To list them, run: ${host.commandLine("clients")}`);
+async function changeClient(host: Host, id: string, change: Change): Promise<Client> {
+  const stored = await host.store.writer.transaction().execute(async (db) => {
+    const client = await requireClient(host, db, id);
     const changed = { ...client, ...(await change(client, db)) };
     await db.updateTable("tw_clients").set(changed).where("id", "=", client.id).execute();
     return changed;
   });
+  releaseRevocation(host, "client", id);
+  return stored;
 }

@@ -1,11 +1,12 @@
 import { validate as isUuid, v7 as uuid } from "uuid";
 import { RateLimited } from "../guards/rate-limit.js";
 import type { Host } from "../host/host.js";
-import { describeError } from "../log.js";
+import { describeFailure } from "../log.js";
 import type { Database, SystemTables } from "../store/tables.js";
 import { printable } from "../text/printable.js";
 import { ToolError } from "../tool-error.js";
 import type { Account } from "./accounts.js";
+import { holdInstead, isHeld, releaseRevocation } from "./held-revocations.js";
 import { isWithin, knownRole } from "./roles.js";
 import { digestOf, newToken } from "./secret-token.js";
 
@@ -95,29 +96,43 @@ async function checkLimits(host: Host, db: Database, account: string, now: Date)
   if (spent.length > 0) await db.deleteFrom("tw_tokens").where("id", "in", spent).execute();
 }
 
-export async function findToken({ store }: Host, secret: string): Promise<Token | undefined> {
+export async function findToken(host: Host, secret: string): Promise<Token | undefined> {
+  const { store } = host;
   const digest = digestOf(secret);
-  const [token] = await store.shared.read(digest, () =>
-    store.queries.run(store.reader, "token", [digest], ([digest]) =>
+  const [token] = await store.shared.read(digest, async () => {
+    const found = await store.queries.run(store.reader, "token", [digest], ([digest]) =>
       store.reader.selectFrom("tw_tokens").selectAll().where("digest", "=", digest),
-    ),
-  );
+    );
+    return found.map((row) => (isHeld(host, "token", row.id) ? { ...row, revokedAt: host.now().toISOString() } : row));
+  });
   return token;
 }
 
-export function listTokens({ store }: Host, account?: string): Promise<Token[]> {
-  const tokens = store.reader.selectFrom("tw_tokens").selectAll().where("revokedAt", "is", null).orderBy("id");
-  return (account === undefined ? tokens : tokens.where("account", "=", account)).execute();
+export async function listTokens(host: Host, account?: string): Promise<Token[]> {
+  const all = host.store.reader.selectFrom("tw_tokens").selectAll().where("revokedAt", "is", null).orderBy("id");
+  const tokens = await (account === undefined ? all : all.where("account", "=", account)).execute();
+  return tokens.filter(({ id }) => !isHeld(host, "token", id));
 }
 
-export async function revokeToken(host: Host, id: string, account?: string): Promise<void> {
-  const { numUpdatedRows } = await host.store.writer
+export async function revokeToken(host: Host, typed: string, account?: string): Promise<void> {
+  const { reader, writer } = host.store;
+  const id = isUuid(typed) ? typed.toLowerCase() : "";
+  const token = await reader
+    .selectFrom("tw_tokens")
+    .select("id")
+    .where((where) => where.and({ id, account }))
+    .where("revokedAt", "is", null)
+    .executeTakeFirst();
+  if (!token) throw new ToolError("not_found", "There is no such token. `token list` shows their ids.");
+  await writer
     .updateTable("tw_tokens")
     .set({ revokedAt: host.now().toISOString() })
-    .where((where) => where.and({ id: isUuid(id) ? id.toLowerCase() : "", account }))
-    .where("revokedAt", "is", null)
-    .executeTakeFirstOrThrow();
-  if (numUpdatedRows === 0n) throw new ToolError("not_found", "There is no such token. `token list` shows their ids.");
+    .where("id", "=", id)
+    .execute()
+    .then(
+      () => releaseRevocation(host, "token", id),
+      (error) => holdInstead(host, "token", id, error),
+    );
 }
 
 const noting = new Set<string>();
@@ -132,6 +147,6 @@ export function noteUse(host: Host, { id, lastUsedAt }: Token): void {
     .set({ lastUsedAt: now.toISOString() })
     .where("id", "=", id)
     .execute()
-    .catch((error) => host.log("warn", `A token's last use was not recorded: ${describeError(error)}`))
+    .catch((error) => host.log("warn", `A token's last use was not recorded: ${describeFailure(host, error)}`))
     .finally(() => noting.delete(id));
 }

@@ -1,9 +1,9 @@
 import { addAccount, findAccount, setAccountPassword } from "../access/accounts.js";
+import { holdRevocation } from "../access/held-revocations.js";
 import { createToken, listTokens, revokeToken } from "../access/tokens.js";
-import type { Command } from "../definition/extension.js";
-import type { Host } from "../host/host.js";
+import type { ServerCommand } from "./server-command.js";
 
-export const ACCOUNT_COMMANDS: readonly Command<Host>[] = [
+export const ACCOUNT_COMMANDS: readonly ServerCommand[] = [
   {
     usage: "account add <name>",
     description: "Make an account.",
@@ -67,6 +67,12 @@ export const ACCOUNT_COMMANDS: readonly Command<Host>[] = [
       const owner = options.account === undefined ? undefined : await findAccount(host, options.account);
       await revokeToken(host, id, owner?.name);
       return { note: "The token is revoked." };
+    },
+    withoutStore({ args: [id = ""] }, site) {
+      holdRevocation(site, "token", id);
+      return {
+        note: "The store cannot be opened now. If it has a token with this id, in any account, that is revoked.",
+      };
     },
   },
 ];

@@ -1,9 +1,10 @@
 import { Argument, Option, type Command as Program } from "commander";
-import type { Invocation } from "../definition/extension.js";
 import type { ServerDefinition } from "../definition/server.js";
 import type { Site } from "../host/host.js";
+import type { CommandRequest } from "../pipe/wire.js";
 import { hasPassword } from "../vault/vault.js";
 import { dispatch } from "./dispatch.js";
+import { interruptibly } from "./interruption.js";
 import { printOutcome } from "./print-outcome.js";
 import { PASSWORD_OPTION, readPasswords } from "./read-password.js";
 import type { ServerCommand } from "./server-command.js";
@@ -39,14 +40,16 @@ export function addCommand(program: Program, command: ServerCommand, server: Ser
     const { current, next } = await readPasswords(leaf, wanted);
     const ofType = (type: string) =>
       Object.fromEntries(Object.entries(given).filter(([, value]) => typeof value === type));
-    const invocation: Invocation = {
+    const invocation: CommandRequest["invocation"] = {
       args: leaf.args,
       options: ofType("string"),
       flags: ofType("boolean"),
       cwd: process.cwd(),
       password: next,
     };
-    printOutcome(await dispatch(server, site(), { usage: command.usage, invocation, password: current }), json);
+    const request = { usage: command.usage, invocation, password: current };
+    const run = (signal: AbortSignal) => dispatch(server, site(), request, signal);
+    printOutcome(await interruptibly(run, command.finishesItself), json);
   });
 }
 

@@ -3,18 +3,22 @@ import { basename, dirname, resolve } from "node:path";
 import { isCopy } from "../store/dialects/sqlite-files.js";
 import { readHeader } from "../store/dialects/sqlite-header.js";
 import { ToolError } from "../tool-error.js";
+import { takeInRevocations } from "../vault/waiting.js";
 import type { ServerCommand } from "./server-command.js";
 
-const OWN_FILES = /^(store|activity|waiting|draft|host|token|password|lockout)\./i;
+const OWN_FILES = /^(store|activity|waiting|draft|host|token|password|lockout|copying|reserve|room)\./i;
 
 export const BACKUP_COMMAND: ServerCommand = {
   usage: "backup <file>",
   description: "Write a consistent copy of the embedded store, also while it is served.",
-  async run({ args: [name = ""], cwd }, { data, vault }) {
+  async run({ args: [name = ""], cwd, signal }, host) {
+    const { data, vault } = host;
+    const files = vault.embedded();
     const file = resolve(cwd, name);
     const obstacle = obstacleTo(file, data);
     if (obstacle) throw new ToolError("conflict", `${file} ${obstacle}. Choose another name.`);
-    vault.embedded().copyTo(file);
+    await takeInRevocations(host);
+    await files.copyTo(file, signal);
     const how = vault.hasPassword() ? "encrypted with the vault's password" : "which is not encrypted";
     return { note: `Wrote ${file}, ${how}.` };
   },

@@ -1,8 +1,17 @@
-import { approveClient, type Client, clientCells, listClients, revokeClient, setCells } from "../access/clients.js";
+import {
+  approveClient,
+  approveClientLike,
+  type Client,
+  clientCells,
+  listClients,
+  revokeClient,
+  setCells,
+} from "../access/clients.js";
+import { holdRevocation } from "../access/held-revocations.js";
 import { disablePipe, enablePipe } from "../access/pipe-token.js";
 import type { Outcome } from "../definition/extension.js";
-import type { Host } from "../host/host.js";
-import { holdRevocation } from "../vault/waiting.js";
+import type { Host, Site } from "../host/host.js";
+import { ToolError } from "../tool-error.js";
 import type { ServerCommand } from "./server-command.js";
 
 export const CLIENT_COMMANDS: readonly ServerCommand[] = [
@@ -15,10 +24,8 @@ export const CLIENT_COMMANDS: readonly ServerCommand[] = [
     usage: "disable",
     description: "Turn access over stdio off, from the next call on.",
     isForAnyone: true,
-    async run(_, host) {
-      disablePipe(host.data);
-      return { note: "Access over stdio is off." };
-    },
+    run: async (_, host) => disable(host),
+    withoutStore: (_, site) => disable(site),
   },
   {
     usage: "clients",
@@ -37,20 +44,23 @@ export const CLIENT_COMMANDS: readonly ServerCommand[] = [
   {
     usage: "clients approve <id>",
     description: "Let a client in, with the cells of a role.",
-    options: [{ flags: "--role <role>", description: "the role (default: the spec's defaultRole)" }],
-    run: async ({ args: [id = ""], options }, host) => standing(host, await approveClient(host, id, options.role)),
+    options: [
+      { flags: "--role <role>", description: "the role (default: the spec's defaultRole)" },
+      { flags: "--like <id>", description: "give it the cells that this approved client has" },
+    ],
+    async run({ args: [id = ""], options: { role, like } }, host) {
+      if (like === undefined) return standing(host, await approveClient(host, id, role));
+      if (role !== undefined) throw new ToolError("invalid_arguments", "Give --role or --like, and not both.");
+      return standing(host, await approveClientLike(host, id, like));
+    },
   },
   {
     usage: "clients revoke <id>",
     description: "Refuse a client, from its next call on.",
     isForAnyone: true,
-    async run({ args: [id = ""] }, host) {
-      if (host.vault.isOpen()) return standing(host, await revokeClient(host, id));
-      holdRevocation(host, id);
-      return {
-        note: "The vault is locked. If it has this client, it is revoked before the vault next answers a call.",
-      };
-    },
+    run: async ({ args: [id = ""] }, host) =>
+      host.vault.isOpen() ? standing(host, await revokeClient(host, id)) : hold(host, id, "The vault is locked"),
+    withoutStore: ({ args: [id = ""] }, site) => hold(site, id, "The store cannot be opened now"),
   },
   {
     usage: "clients grant <id> <cell...>",
@@ -63,6 +73,16 @@ export const CLIENT_COMMANDS: readonly ServerCommand[] = [
     run: async ({ args: [id = "", ...cells] }, host) => standing(host, await setCells(host, id, cells, false)),
   },
 ];
+
+function disable({ data }: Site): Outcome {
+  disablePipe(data);
+  return { note: "Access over stdio is off." };
+}
+
+function hold(site: Site, id: string, why: string): Outcome {
+  holdRevocation(site, "client", id);
+  return { note: `${why}. If it has this client, it is revoked before the next call is answered.` };
+}
 
 function standing(host: Host, client: Client): Outcome {
   const cells = [...clientCells(host.server.policy, client)].join(" ");

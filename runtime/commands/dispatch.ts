@@ -8,7 +8,7 @@ import { claimDataFolder } from "../store/host-lock.js";
 import { isBehind, migrate } from "../store/migrations/migrate.js";
 import type { Store } from "../store/store.js";
 import { ToolError } from "../tool-error.js";
-import { commandsOf, runCommand } from "./run-command.js";
+import { commandsOf, runCommand, runWithoutStore } from "./run-command.js";
 
 /** Long enough for another command to finish making a new store. */
 const CLAIM_WAIT_MS = 3000;
@@ -18,10 +18,18 @@ const TURN_WAIT_MS = 30_000;
  * Runs a command in the pipe host if there is one, and otherwise here. A store that can be encrypted is open in one
  * process at a time, since a change of password replaces its files.
  */
-export async function dispatch(server: ServerDefinition, site: Site, command: CommandRequest): Promise<Outcome> {
+export async function dispatch(
+  server: ServerDefinition,
+  site: Site,
+  command: CommandRequest,
+  signal?: AbortSignal,
+): Promise<Outcome> {
+  const known = commandsOf(server).find(({ usage }) => usage === command.usage);
   const runHere = async (prepare: (store: Store) => Promise<void>): Promise<Outcome> => {
-    const host = await openHost(server, site, prepare);
-    return runCommand(host, command).finally(() => host.vault.close());
+    return openHost(server, site, prepare).then(
+      (host) => runCommand(host, command, signal).finally(() => host.vault.close()),
+      (error) => runWithoutStore(known, command, site, error),
+    );
   };
   const migrateNow = (store: Store) => migrate(store, server, { site });
   // Replicas cannot be seen from here, so only `serve` and `migrate` change tables that one may be using.
@@ -30,15 +38,19 @@ export async function dispatch(server: ServerDefinition, site: Site, command: Co
 
   for (const deadline = performance.now() + TURN_WAIT_MS; performance.now() < deadline; ) {
     const connection = await connectToHost(site.data);
+    if (signal?.aborted) {
+      connection?.close();
+      throw signal.reason;
+    }
     if (connection) {
-      const { outcome = {}, error } = await connection.request({ command }).finally(connection.close);
+      const { outcome = {}, error } = await connection.request({ command }, signal).finally(connection.close);
       if (error) throw new ToolError(error.code, error.message);
       return outcome;
     }
     const release = claimDataFolder(site.data, 100);
     if (!release) continue;
     const outcome = await runHere(migrateNow).finally(release);
-    const note = commandsOf(server).find(({ usage }) => usage === command.usage)?.noteWithoutHost;
+    const note = known?.noteWithoutHost;
     return note ? { ...outcome, note } : outcome;
   }
   throw new ToolError("conflict", `Another command has been using ${site.data} for 30 s. Try again when it has ended.`);

@@ -11,6 +11,8 @@ export function dataOption({ command }: Catalogue): [flags: string, description:
   return ["--data <dir>", `the data folder (default: ~/.toolwright/${command})`];
 }
 
+const ignore = (): void => {};
+
 /** Runs a command line, and sets the exit status: 1 for a refusal or a failure, 2 for wrong usage. */
 export async function runProgram(
   program: Program,
@@ -22,8 +24,8 @@ export async function runProgram(
     .showHelpAfterError("Add --help for usage.")
     // A mistyped option is quoted back, and its value may be a token.
     .configureOutput({ outputError: (text, write) => write(maskCredentials(text)) });
-  // A reader such as `head` may leave early.
-  process.stdout.on("error", () => {});
+  // A reader such as `head` may leave early, and a log's disk may be full.
+  for (const stream of [process.stdout, process.stderr]) stream.off("error", ignore).on("error", ignore);
   try {
     await addCommands();
     await program.parseAsync(args, { from: "user" });

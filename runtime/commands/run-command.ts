@@ -1,9 +1,12 @@
+import { setMaxListeners } from "node:events";
 import { CONSOLE_COMMAND } from "../console/command.js";
 import type { Outcome } from "../definition/extension.js";
 import type { ServerDefinition } from "../definition/server.js";
 import { extensionContext } from "../host/extension-context.js";
-import type { Host } from "../host/host.js";
+import type { Host, Site } from "../host/host.js";
+import { withStore } from "../host/with-store.js";
 import type { CommandRequest } from "../pipe/wire.js";
+import { assertFits } from "../store/fit.js";
 import { explained } from "../store/store.js";
 import { ToolError } from "../tool-error.js";
 import { ACCOUNT_COMMANDS } from "./accounts.js";
@@ -27,19 +30,61 @@ export function commandsOf({ catalogue, extension }: ServerDefinition): ServerCo
       (command): ServerCommand => ({
         ...command,
         isForAnyone: false,
-        run: (invocation, host) => command.run(invocation, extensionContext(host, invocation.flags)),
+        withoutStore: undefined,
+        async run(invocation, host) {
+          await assertFits(host);
+          const stopsWrites = command.finishesItself ? undefined : invocation.signal;
+          return command.run(invocation, extensionContext(host, invocation.flags, stopsWrites));
+        },
       }),
     ),
   ];
 }
 
-export async function runCommand(host: Host, { usage, invocation, password }: CommandRequest): Promise<Outcome> {
-  const command = commandsOf(host.server).find((candidate) => candidate.usage === usage);
+export async function runCommand(
+  host: Host,
+  request: CommandRequest,
+  signal: AbortSignal = new AbortController().signal,
+): Promise<Outcome> {
+  const command = commandsOf(host.server).find(({ usage }) => usage === request.usage);
   if (!command) throw new ToolError("not_found", "The running host does not have this command. Restart it.");
-  const run = () => command.run(invocation, host);
+  // Each operation that a command has under way listens.
+  setMaxListeners(0, signal);
+  const invocation = { ...request.invocation, signal };
+  let hasBegun = false;
+  const asOwner = (): Promise<Outcome> => {
+    hasBegun = true;
+    signal.throwIfAborted();
+    return command.run(invocation, command.finishesItself ? host : writingUntil(signal, host));
+  };
   try {
-    return await (command.isForAnyone ? run() : host.vault.asOwner(password, run));
+    // Taking access away is not given up halfway.
+    return await (command.isForAnyone ? command.run(invocation, host) : host.vault.asOwner(request.password, asOwner));
   } catch (error) {
-    throw explained(host.store, error);
+    return runWithoutStore(hasBegun ? undefined : command, request, host, explained(host.store, error));
   }
+}
+
+/** Throws `error`, with which opening the store failed, unless the command has a way to do without. */
+export function runWithoutStore(
+  command: ServerCommand | undefined,
+  { invocation }: CommandRequest,
+  site: Site,
+  error: unknown,
+): Outcome {
+  const isOutOfReach = error instanceof ToolError && error.code === "unavailable" && !site.database;
+  if (!isOutOfReach || !command?.withoutStore) throw error;
+  return command.withoutStore(invocation, site);
+}
+
+/** A write that has waited for its turn may get it long after its owner gave up. */
+function writingUntil(signal: AbortSignal, host: Host): Host {
+  const writer = host.store.writer.withPlugin({
+    transformQuery({ node }) {
+      signal.throwIfAborted();
+      return node;
+    },
+    transformResult: async ({ result }) => result,
+  });
+  return withStore(host, { writer });
 }

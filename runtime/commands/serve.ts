@@ -4,7 +4,9 @@ import { announceConsole, HTTP_PORT, ownerLink } from "../console/command.js";
 import type { ServerDefinition } from "../definition/server.js";
 import type { Host, Site } from "../host/host.js";
 import { startHost } from "../host/start-host.js";
-import { describeError } from "../log.js";
+import { outliveStrayErrors } from "../host/stray-errors.js";
+import { describeFailure } from "../log.js";
+import { isOutOfRoom } from "../store/disk-room.js";
 import { hasPassword } from "../vault/vault.js";
 import { readPasswords } from "./read-password.js";
 
@@ -49,8 +51,7 @@ async function serve(
   const { http, pipe, name } = server.catalogue;
   const { host, stop } = await startHost(server, site);
   const listeners: (() => Promise<void>)[] = [];
-  // One handler's stray promise must not end every caller's server.
-  process.on("unhandledRejection", (error) => host.log("error", `Unhandled rejection: ${describeError(error)}`));
+  outliveStrayErrors(host.log);
   const interrupted = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
   try {
     if (password !== undefined) await host.vault.unlock(password);
@@ -59,8 +60,15 @@ async function serve(
     listeners.push(web.close);
     if (pipe) listeners.push(await listenOnPipe(host));
     const address = publicUrl?.href ?? web.address;
-    await announceConsole(host, address);
-    process.stdout.write(`${web.address}\n${await invitation(host, address)}`);
+    const link = await announceConsole(host, address)
+      .then(() => invitation(host, address))
+      .catch((error) => {
+        // It can serve without either, and is well again as soon as there is room.
+        if (!isOutOfRoom(error)) throw error;
+        host.log("error", describeFailure(host, error));
+        return "";
+      });
+    process.stdout.write(`${web.address}\n${link}`);
     if (host.vault.isLocked())
       host.log("info", `The vault is locked. Sign in to the console, or run: ${site.commandLine("unlock")}`);
     if (http) host.log("info", `${name} answers MCP over HTTP at the path ${http.path}.`);

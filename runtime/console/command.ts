@@ -9,17 +9,17 @@ export const HTTP_PORT = 8080;
 const LINK_MINUTES = 15;
 
 /** A pipe host runs the commands itself, and may start locked. Any other is known to them only through the store. */
-const addresses = new WeakMap<Host, string>();
+const addresses = new WeakMap<Host["vault"], string>();
 const runsCommands = ({ server, database }: Host): boolean => server.catalogue.pipe !== undefined && !database;
 
 export async function announceConsole(host: Host, address: string): Promise<void> {
-  addresses.set(host, address);
+  addresses.set(host.vault, address);
   if (runsCommands(host)) return;
   await host.store.writer.transaction().execute((db) => writeMeta(db, "consoleAddress", address));
 }
 
 async function knownAddress(host: Host): Promise<string | undefined> {
-  return addresses.get(host) ?? (runsCommands(host) ? undefined : readMeta(host.store.reader, "consoleAddress"));
+  return addresses.get(host.vault) ?? (runsCommands(host) ? undefined : readMeta(host.store.reader, "consoleAddress"));
 }
 
 export async function ownerLink(host: Host, address: string): Promise<string> {

@@ -38,6 +38,13 @@ export interface ExtensionContext {
   readonly db: ExtensionDatabase;
   /** Runs `work` in one transaction, which is on disk when the promise resolves. */
   write<T>(work: (transaction: Transaction) => Promise<T>): Promise<T>;
+  /** Runs `work`, which only reads, on the store as it is now. On the embedded store, no write waits for it. */
+  snapshot<T>(work: (snapshot: Pick<Transaction, "db" | "records">) => Promise<T>): Promise<T>;
+  /**
+   * Writes an owner-only file that appears whole or not at all. If the process is killed, the next command removes what
+   * was written. The data folder of an encrypted vault is refused.
+   */
+  writeFile(path: string, content: AsyncIterable<string | Uint8Array>): Promise<void>;
   /** The spec's records as an account has them, or by default as the owner and the pipe's clients do. */
   records<Kinds>(account?: string): Records<Kinds>;
   /** The name under which that account's rows are stored. Throws `not_found` if there is no such account. */
@@ -63,6 +70,11 @@ export interface Invocation {
   /** Where the command was typed. It may run in the host, whose own folder is another. */
   readonly cwd: string;
   readonly password?: string;
+  /**
+   * Aborted by Ctrl-C or SIGTERM, or when the process in which the command was typed has gone. From then on, the
+   * context's `write`, `records` and `writeFile` throw its reason, and what they had not committed is undone.
+   */
+  readonly signal: AbortSignal;
 }
 
 export interface Outcome {
@@ -85,6 +97,8 @@ export interface Command<Context = ExtensionContext> {
   readonly lists?: boolean;
   /** Asks for a password at the terminal, or reads it with `--password-stdin`. */
   readonly readsPassword?: boolean;
+  /** It may go on writing after its `signal`, to put things in order, and its process waits until it has. */
+  readonly finishesItself?: boolean;
   run(invocation: Invocation, context: Context): Promise<Outcome>;
 }
 

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Job } from "../definition/extension.js";
-import { describeError } from "../log.js";
+import { describeFailure } from "../log.js";
+import { assertFits } from "../store/fit.js";
 import type { Host } from "./host.js";
 
 const UNLOCK_POLL_MS = 1000;
@@ -13,8 +14,12 @@ export function startJobs(host: Host, jobs: readonly Job<Host>[]): () => Promise
     while (!signal.aborted) {
       const isLocked = host.vault.isLocked();
       const report = (error: unknown) =>
-        signal.aborted || host.vault.isLocked() || host.log("error", describeError(error));
-      if (!isLocked) await run(host, signal).catch(report);
+        signal.aborted || host.vault.isLocked() || host.log("error", describeFailure(host, error));
+      // A job has the bare tables, which another version may have migrated since the last run.
+      if (!isLocked)
+        await assertFits(host)
+          .then(() => run(host, signal))
+          .catch(report);
       await sleep(isLocked ? UNLOCK_POLL_MS : everyMs, undefined, { signal, ref: false }).catch(() => {});
     }
   });

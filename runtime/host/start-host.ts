@@ -2,6 +2,7 @@ import type { Job } from "../definition/extension.js";
 import type { ServerDefinition } from "../definition/server.js";
 import { emptyRecycleBins } from "../records/recycle-bin.js";
 import { checkConfig } from "../services/config.js";
+import { sweepDrafts } from "../store/drafts.js";
 import { claimDataFolder } from "../store/host-lock.js";
 import { migrate } from "../store/migrations/migrate.js";
 import { ToolError } from "../tool-error.js";
@@ -26,6 +27,7 @@ export async function startHost(
   replaced?: Partial<Surroundings>,
 ): Promise<RunningHost> {
   checkConfig(server, replaced?.env ?? process.env);
+  sweepDrafts(site.data);
   // Without a pipe or an embedded store there is nothing in the folder, so replicas may name the same one.
   const release = site.database && !server.catalogue.pipe ? () => {} : claimDataFolder(site.data, CLAIM_WAIT_MS);
   if (!release) {

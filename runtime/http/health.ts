@@ -1,16 +1,24 @@
 import type { ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Host } from "../host/host.js";
-import { readMeta } from "../store/meta.js";
+import { assertRoom } from "../store/disk-room.js";
+import { assertFits } from "../store/fit.js";
 import { send } from "./reply.js";
 
 const HEALTH_WAIT_MS = 3000;
 
-/** A locked vault is as its owner wants it, and restarting it would not help. */
-export async function sendHealth({ vault, store }: Host, response: ServerResponse): Promise<void> {
-  const ask = async (): Promise<string> => ((await readMeta(store.reader, "cursorKey")) ? "ok" : "unavailable");
-  const status = vault.isLocked()
-    ? "locked"
-    : await Promise.race([ask().catch(() => "unavailable"), sleep(HEALTH_WAIT_MS, "unavailable", { ref: false })]);
+export async function sendHealth(host: Host, response: ServerResponse): Promise<void> {
+  const status = await Promise.race([
+    statusOf(host).catch(() => "unavailable"),
+    sleep(HEALTH_WAIT_MS, "unavailable", { ref: false }),
+  ]);
   send(response, { status: status === "unavailable" ? 503 : 200, body: { status } });
+}
+
+async function statusOf(host: Host): Promise<string> {
+  if (!host.database) assertRoom(host.data);
+  // A locked vault is as its owner wants it, and restarting it would not help.
+  if (host.vault.isLocked()) return "locked";
+  await assertFits(host);
+  return "ok";
 }

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
 import { type ClientIdentity, identityOf } from "../access/clients.js";
+import { interrupted } from "../commands/interruption.js";
 import { runCommand } from "../commands/run-command.js";
 import type { Host } from "../host/host.js";
 import { describeError } from "../log.js";
@@ -14,7 +15,7 @@ import { identifyPeer, type Program } from "./identity/identify-peer.js";
 import { lineSplitter } from "./lines.js";
 import { readRequest } from "./read-request.js";
 import { socketPath } from "./socket-path.js";
-import { type CallRequest, LONGEST_REQUEST, type Response } from "./wire.js";
+import { type CallRequest, type CommandRequest, LONGEST_REQUEST, type Response } from "./wire.js";
 
 /** Listens on the data folder's socket, and returns the function that stops once open calls are answered. */
 export async function listenOnPipe(
@@ -85,7 +86,7 @@ function serveConnection(
             answerCall(host, identityFor(request.call), request.call, cancelled, closing),
           ),
         );
-      else track(respond(request.id, async () => ({ outcome: await runCommand(host, request.command) })));
+      else track(respond(request.id, (cancelled) => answerCommand(host, request.command, cancelled)));
     },
     overflow: () => socket.destroy(),
   });
@@ -107,6 +108,12 @@ async function answerCall(
   return {
     result: caller instanceof ToolError ? failure(caller) : await callTool(host, caller, tool, args, cancelled),
   };
+}
+
+async function answerCommand(host: Host, command: CommandRequest, cancelled: AbortSignal): Promise<Response> {
+  const controller = new AbortController();
+  cancelled.addEventListener("abort", () => controller.abort(interrupted()));
+  return { outcome: await runCommand(host, command, controller.signal) };
 }
 
 function explained(host: Host, error: unknown): Response["error"] {

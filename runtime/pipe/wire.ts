@@ -15,7 +15,7 @@ export interface CallRequest {
 
 export interface CommandRequest {
   readonly usage: string;
-  readonly invocation: Invocation;
+  readonly invocation: Omit<Invocation, "signal">;
   /** The vault's password, which shows that the owner is asking. */
   readonly password?: string;
 }

@@ -1,8 +1,9 @@
+import { randomBytes } from "node:crypto";
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { hash, hashRaw, verify } from "@node-rs/argon2";
 import { readIfThere, replaceFile } from "../replace-file.js";
-import type { Key } from "../store/dialects/sqlite-files.js";
+import type { Key } from "../store/dialects/sqlite-copy.js";
 import { ToolError } from "../tool-error.js";
 
 /** Argon2id, 64 MiB, 3 passes. A store does not record these, so they are part of its format. */
@@ -16,6 +17,8 @@ export function checkNewPassword(password: string): void {
   if (password !== "" && password.length <= LONGEST_PASSWORD && !/[\r\n]/.test(password)) return;
   throw new ToolError("invalid_arguments", `A password is one line of 1 to ${LONGEST_PASSWORD} characters.`);
 }
+
+export const newSalt = (): Buffer => randomBytes(16);
 
 export async function deriveKey(password: string, salt: Buffer): Promise<Key> {
   return Buffer.concat([await hashRaw(spelt(password), { ...COST, salt }), salt]);

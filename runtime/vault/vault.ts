@@ -1,4 +1,4 @@
-import { randomBytes, timingSafeEqual } from "node:crypto";
+import { timingSafeEqual } from "node:crypto";
 import type { Site } from "../host/host.js";
 import { type StoreFiles, storeFile } from "../store/dialects/sqlite-files.js";
 import { readHeader } from "../store/dialects/sqlite-header.js";
@@ -6,7 +6,7 @@ import { readMeta, writeMeta } from "../store/meta.js";
 import { explained, type Store } from "../store/store.js";
 import { ToolError } from "../tool-error.js";
 import { beginTry, clearTries } from "./lockout.js";
-import { checkNewPassword, deriveKey, forgetPassword, isRemembered, rememberPassword } from "./password.js";
+import { checkNewPassword, deriveKey, forgetPassword, isRemembered, newSalt, rememberPassword } from "./password.js";
 
 const DEFAULT_IDLE_MS = 3_600_000;
 const IDLE_CHECK_MS = 1000;
@@ -125,19 +125,21 @@ export class Vault {
   }
 
   /** Encrypts the open store, or changes its key. A process that is killed leaves the old password or the new. */
-  async setPassword(password: string): Promise<void> {
+  async setPassword(password: string, signal?: AbortSignal): Promise<void> {
     const files = this.embedded();
     const { data } = this.#parts.site;
     checkNewPassword(password);
     await this.#inTurn(async () => {
-      const salt = randomBytes(16);
+      const salt = newSalt();
       const key = await deriveKey(password, salt);
       await this.#tellListeners();
-      await this.#withWriter(() => {
-        forgetPassword(data);
-        files.rekey(key, () => {
+      await files.rekey(key, {
+        signal,
+        withWriter: (work) => this.#withWriter(work),
+        replacing: () => forgetPassword(data),
+        replaced: () => {
           this.#salt = salt;
-        });
+        },
       });
       if (this.#isUnlocked) this.keepOpen();
       await rememberPassword(data, password);
@@ -221,8 +223,8 @@ export class Vault {
     await Promise.allSettled([...this.#listeners].map(async (listener) => listener()));
   }
 
-  /** Lets a write that has begun finish first. `work` is synchronous, so no reader sees it half done. */
-  #withWriter(work: () => void): Promise<void> {
+  /** Lets a write that has begun finish first, and keeps the next ones waiting. */
+  #withWriter(work: () => void | Promise<void>): Promise<void> {
     return this.#parts.store.writer.connection().execute(async () => work());
   }
 

@@ -1,11 +1,14 @@
-import { appendFileSync, existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { revokeClient } from "../access/clients.js";
+import { heldRevocations, holdRevocation, releaseRevocation } from "../access/held-revocations.js";
+import { revokeToken } from "../access/tokens.js";
 import { appendEntries, type Entry } from "../audit/audit-log.js";
 import type { Host } from "../host/host.js";
 import { readIfThere } from "../replace-file.js";
 import { sqlite } from "../store/dialects/sqlite.js";
 import { connect, openFile, removeFile } from "../store/dialects/sqlite-connection.js";
+import { isOutOfRoom } from "../store/disk-room.js";
 import { createAuditTable } from "../store/migrations/system.js";
 import type { Database } from "../store/tables.js";
 import { ToolError } from "../tool-error.js";
@@ -13,6 +16,7 @@ import { ToolError } from "../tool-error.js";
 // What happens while the vault is locked waits beside it, unencrypted, and moves in when it is next opened.
 
 const entriesFile = ({ data }: Host): string => join(data, "waiting.db");
+/** Where the first release kept the ids of revoked clients. */
 const revocationsFile = ({ data }: Host): string => join(data, "waiting.revoked");
 
 /** Keeps nothing that a caller could have filled with a record's text: no target, message or unknown tool's name. */
@@ -25,19 +29,30 @@ export async function holdEntry(host: Host, entry: Entry): Promise<void> {
   );
 }
 
-export function holdRevocation(host: Host, id: string): void {
-  if (!/^[\da-f]{12}$/i.test(id)) throw new ToolError("not_found", "A client's id is 12 hexadecimal digits.");
-  appendFileSync(revocationsFile(host), `\n${id}`, { mode: 0o600, flush: true });
+/** What the store has no room for waits on. */
+export async function takeInWaiting(host: Host): Promise<void> {
+  const listed = readIfThere(revocationsFile(host))?.match(/^[\da-f]{12}$/gim) ?? [];
+  for (const id of listed) holdRevocation(host, "client", id);
+  rmSync(revocationsFile(host), { force: true });
+  await takeInRevocations(host);
+  await takeInEntries(host).catch((error) => {
+    if (!isOutOfRoom(error)) throw error;
+  });
 }
 
-export async function takeInWaiting(host: Host): Promise<void> {
-  for (const id of new Set(readIfThere(revocationsFile(host))?.split("\n"))) {
-    await revokeClient(host, id).catch((error) => {
-      if (error.code !== "not_found") throw error;
-    });
+export async function takeInRevocations(host: Host): Promise<void> {
+  const revoke = { client: revokeClient, token: revokeToken };
+  for (const kind of ["client", "token"] as const) {
+    for (const id of heldRevocations(host, kind)) {
+      await revoke[kind](host, id).catch((error) => {
+        if (error.code !== "not_found") throw error;
+        releaseRevocation(host, kind, id);
+      });
+    }
   }
-  rmSync(revocationsFile(host), { force: true });
+}
 
+async function takeInEntries(host: Host): Promise<void> {
   if (!existsSync(entriesFile(host))) return;
   const entries = await withEntries(host, (db) => db.selectFrom("tw_audit_admissions").selectAll().execute());
   await host.store.activity.transaction().execute((db) => appendEntries(host.store.queries, db, "admissions", entries));

@@ -1,46 +1,51 @@
-import { mkdirSync, renameSync, statSync } from "node:fs";
+import { mkdirSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { syncToDisk } from "../../replace-file.js";
+import { isReplacement, syncToDisk } from "../../replace-file.js";
 import { ToolError } from "../../tool-error.js";
+import { isOutOfRoom, keepReserve, spendReserve } from "../disk-room.js";
+import { withDraft } from "../drafts.js";
 import { ACTIVITY_TABLES } from "../tables.js";
 import { openFile, removeFile, removeSideFiles } from "./sqlite-connection.js";
+import { attach, copyFile, type Key, type KeyedFile, keyed } from "./sqlite-copy.js";
 import { readHeader } from "./sqlite-header.js";
 
 /** Checking takes about a second for this much. In a larger store, damage is reported by the query that meets it. */
 const CHECKED_BYTES = 64 * 1024 * 1024;
 
-/** 32 bytes of key and then 16 of salt, which the cipher writes at the start of the file. */
-export type Key = Buffer;
-
 type Role = "writer" | "reader" | "activity";
 
+interface Rekeying {
+  /** Keeps writes waiting while `work` runs. */
+  withWriter(work: () => Promise<void>): Promise<void>;
+  /** Called when the copy is ready. */
+  replacing(): void;
+  /** Called once the old key is void. */
+  replaced(): void;
+  readonly signal?: AbortSignal;
+}
+
 export const storeFile = (data: string): string => join(data, "store.db");
-
-const draftOf = (path: string): string => `${path}.toolwright-draft`;
-
-const keyText = (key: Key): string => `'raw:${key.toString("hex")}'`;
-
-/** Sorting must not spill an encrypted store's rows into a plain temporary file. */
-const keyed = (key: Key | undefined): string[] => (key ? [`key = ${keyText(key)}`, "temp_store = memory"] : []);
 
 /**
  * The embedded store's files. SQLite has one writer for each, so the audit entries of reads and refusals get a file of
  * their own. A copy has both folded into one, which a single rename puts in place, and the next opening unfolds.
  */
 export class StoreFiles {
+  readonly #data: string;
   readonly #store: string;
   readonly #activity: string;
-  readonly #draft: string;
   readonly #whyClosed: () => Error;
   #open: Record<Role, Sqlite.Database> | undefined;
   #key: Key | undefined;
+  #turn: Promise<unknown> = Promise.resolve();
 
   constructor(data: string, whyClosed: () => Error) {
     mkdirSync(data, { recursive: true, mode: 0o700 });
     this.#store = storeFile(data);
     this.#activity = join(data, "activity.db");
-    this.#draft = join(data, "draft.db");
+    this.#data = data;
     this.#whyClosed = whyClosed;
   }
 
@@ -57,15 +62,24 @@ export class StoreFiles {
     throw this.#whyClosed();
   }
 
-  /** Removes what a process left that was killed while it changed the key. Only the folder's holder may call it. */
+  /** Removes what a process left that was killed as it replaced a file. Only the folder's holder may call it. */
   sweep(): void {
-    for (const draft of [this.#draft, draftOf(this.#draft)]) removeFile(draft);
+    for (const name of readdirSync(this.#data).filter(isReplacement)) rmSync(join(this.#data, name));
     const isStale = readHeader(this.#store).kind === "encrypted" && readHeader(this.#activity).kind === "plain";
     if (isStale) removeFile(this.#activity);
   }
 
   /** Writes nothing to a file that the key does not fit or that is damaged. */
   open(key?: Key): void {
+    try {
+      this.#openFiles(key);
+    } catch (error) {
+      if (!isOutOfRoom(error) || !spendReserve(this.#data)) throw error;
+      this.#openFiles(key);
+    }
+  }
+
+  #openFiles(key: Key | undefined): void {
     const opened: Sqlite.Database[] = [];
     const open = (path: string, ...pragmas: string[]): Sqlite.Database => {
       const file = openFile(path, [...keyed(key), ...pragmas]);
@@ -76,11 +90,11 @@ export class StoreFiles {
       const writer = open(this.#store, "synchronous = full");
       if (statSync(this.#store).size <= CHECKED_BYTES) assertWhole(writer);
       writer.pragma("journal_mode = wal");
-      const folded = activityTablesIn(writer, "main");
+      const folded = activityTablesIn(writer);
       if (folded.length > 0) removeFile(this.#activity);
       const activity = open(this.#activity, "journal_mode = wal", "synchronous = full");
       if (folded.length > 0) {
-        copyActivityTables(this.#store, activity);
+        activity.exec(copyingActivity({ path: this.#store, key }, writer));
         writer.exec(`begin; ${folded.map(({ name }) => `drop table ${name};`).join(" ")} commit`);
       }
       activity.pragma("synchronous = normal");
@@ -95,50 +109,83 @@ export class StoreFiles {
   close(): void {
     const { reader, activity, writer } = this.#open ?? {};
     for (const file of [reader, activity, writer]) file?.close();
+    if (writer) keepReserve(this.#data);
     this.#open = undefined;
     this.#key = undefined;
   }
 
-  /** Writes all that has been committed into one file, which appears whole or not at all. */
-  copyTo(path: string, key: Key | undefined = this.#key): void {
-    const draft = draftOf(path);
-    removeFile(draft);
+  /** Lends a connection that goes on seeing the store as it is now, and that no write waits for. */
+  snapshot<T>(work: (file: Sqlite.Database) => Promise<T>): Promise<T> {
+    return this.#inTurn(async () => {
+      const file = openFile(this.#opened(this.#store).path, [...keyed(this.#key), "query_only = on"]);
+      try {
+        return await work(file.exec("begin; select 1 from sqlite_schema"));
+      } finally {
+        file.close();
+      }
+    });
+  }
+
+  /** Writes all that has been committed into one file, which appears whole or not at all. Calls go on meanwhile. */
+  copyTo(path: string, signal?: AbortSignal): Promise<void> {
+    return this.#inTurn(() =>
+      withDraft(this.#data, path, signal, async (draft) => {
+        signal?.throwIfAborted();
+        await copyFile(this.#opened(this.#store), { path: draft, key: this.#key }, this.#foldingActivity());
+        signal?.throwIfAborted();
+        removeSideFiles(path);
+        await rename(draft, path);
+        syncToDisk(dirname(path));
+      }),
+    );
+  }
+
+  /** Puts a copy under `key` in the store's place. Reads go on meanwhile. */
+  rekey(key: Key, { withWriter, replacing, replaced, signal }: Rekeying): Promise<void> {
+    const replace = async (draft: string): Promise<void> => {
+      await copyFile(this.#opened(this.#store), { path: draft, key });
+      signal?.throwIfAborted();
+      // Nothing waits from here on, so no read is audited in the old file, or finds the store closed.
+      const copy = openFile(draft, [...keyed(key), "synchronous = full"]);
+      using(copy, () => copy.exec(this.#foldingActivity()));
+      replacing();
+      this.#replaceWith(draft);
+      replaced();
+      syncToDisk(this.#data);
+      removeFile(this.#activity);
+      this.open(key);
+    };
+    return this.#inTurn(() => withWriter(() => withDraft(this.#data, this.#store, signal, replace)));
+  }
+
+  #replaceWith(draft: string): void {
+    const old = this.#key;
+    const [{ busy }] = this.file("writer").pragma("wal_checkpoint(truncate)") as [{ busy: number }];
+    if (busy) throw new ToolError("conflict", "Another program has the store open. Close it, and try again.");
     try {
-      openFile(draft, []).close();
-      const source = openFile(this.#store, keyed(this.#key));
-      using(source, () => source.prepare("vacuum into ?").run(draft));
-      const copy = openFile(draft, keyed(this.#key));
-      using(copy, () => {
-        copyActivityTables(this.#activity, copy);
-        if (key && key !== this.#key) copy.pragma(`rekey = ${keyText(key)}`);
-      });
-      syncToDisk(draft);
-      removeSideFiles(path);
-      renameSync(draft, path);
-      syncToDisk(dirname(path));
-    } finally {
-      removeFile(draft);
+      this.close();
+      removeSideFiles(this.#store);
+      renameSync(draft, this.#store);
+    } catch (error) {
+      this.open(old);
+      throw error;
     }
   }
 
-  /** Puts a copy under `key` in the store's place. The caller holds the writer, and is told once the old key is void. */
-  rekey(key: Key, replaced: () => void): void {
-    const old = this.#key;
-    this.copyTo(this.#draft, key);
-    try {
-      const [{ busy }] = this.file("writer").pragma("wal_checkpoint(truncate)") as [{ busy: number }];
-      if (busy) throw new ToolError("conflict", "Another program has the store open. Close it, and try again.");
-      this.close();
-      removeSideFiles(this.#store);
-      renameSync(this.#draft, this.#store);
-    } catch (error) {
-      removeFile(this.#draft);
-      if (!this.isOpen) this.open(old);
-      throw error;
-    }
-    replaced();
-    syncToDisk(dirname(this.#store));
-    this.open(key);
+  #opened(path: string): KeyedFile {
+    if (this.#open) return { path, key: this.#key };
+    throw this.#whyClosed();
+  }
+
+  #foldingActivity(): string {
+    return copyingActivity(this.#opened(this.#activity), this.file("activity"));
+  }
+
+  /** The files cannot be replaced while a long read has them open, so those and a change of key take turns. */
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#turn.then(work);
+    this.#turn = Promise.allSettled([result]);
+    return result;
   }
 }
 
@@ -147,7 +194,7 @@ export function isCopy(path: string): boolean {
   const { kind, isLogged } = readHeader(path);
   if (kind !== "plain" || isLogged) return kind === "encrypted" && !isLogged;
   const file = new Sqlite(path, { readonly: true });
-  return using(file, () => activityTablesIn(file, "main").length > 0);
+  return using(file, () => activityTablesIn(file).length > 0);
 }
 
 function using<T>(file: Sqlite.Database, work: () => T): T {
@@ -163,21 +210,19 @@ function assertWhole(file: Sqlite.Database): void {
   if (verdict !== "ok") throw new Sqlite.SqliteError(String(verdict), "SQLITE_CORRUPT");
 }
 
-function activityTablesIn(file: Sqlite.Database, schema: string): { name: string; sql: string }[] {
+function activityTablesIn(file: Sqlite.Database): { name: string; sql: string }[] {
   return file
     .prepare<[string], { name: string; sql: string }>(
-      `select name, sql from ${schema}.sqlite_schema where name in (select value from json_each(?))`,
+      "select name, sql from sqlite_schema where name in (select value from json_each(?))",
     )
     .all(JSON.stringify(ACTIVITY_TABLES));
 }
 
-/** An attached file is read with the key of the one that it is attached to. */
-function copyActivityTables(from: string, to: Sqlite.Database): void {
-  to.prepare("attach ? as source").run(from);
-  to.transaction(() => {
-    for (const { name, sql } of activityTablesIn(to, "source")) {
-      to.exec(`${sql}; insert into main.${name} select * from source.${name}`);
-    }
-  })();
-  to.exec("detach source");
+/** The statements that copy the audit entries which `source`, open as `file`, has now, into whichever file runs them. */
+function copyingActivity(source: KeyedFile, file: Sqlite.Database): string {
+  const tables = activityTablesIn(file).map(({ name, sql }) => {
+    const newest = file.prepare(`select coalesce(max(seq), 0) from ${name}`).pluck().get();
+    return `${sql}; insert into main.${name} select * from source.${name} where seq <= ${newest};`;
+  });
+  return `${attach(source)} begin; ${tables.join(" ")} commit; detach source`;
 }

@@ -1,9 +1,6 @@
-import { randomUUID } from "node:crypto";
-import { createReadStream, createWriteStream, existsSync } from "node:fs";
-import { rename, rm } from "node:fs/promises";
+import { createReadStream, existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { text } from "node:stream/consumers";
-import { pipeline } from "node:stream/promises";
 import { type Command, type Records, type Stored, ToolError } from "toolwright/runtime";
 import { everyRow } from "../every-row.js";
 import { KINDS, type Vault } from "../kinds.js";
@@ -16,7 +13,6 @@ export const EXPORT: Command = {
   description: "Write the whole vault as JSON, with its secrets in the clear.",
   async run({ args: [name = ""], cwd }, context) {
     const file = resolve(cwd, name);
-    const partial = `${file}.${randomUUID()}.partial`;
     let count = 0;
     async function* lines(records: Records<Vault>): AsyncGenerator<string> {
       yield START;
@@ -25,13 +21,8 @@ export const EXPORT: Command = {
     }
     try {
       await refuseOtherFile(file);
-      // Holding the writer makes it a copy of one moment.
-      await context.write(({ records }) =>
-        pipeline(lines(records<Vault>()), createWriteStream(partial, { flags: "wx", mode: 0o600, flush: true })),
-      );
-      await rename(partial, file);
+      await context.snapshot(({ records }) => context.writeFile(file, lines(records<Vault>())));
     } catch (error) {
-      await rm(partial, { force: true }).catch(() => {});
       const { syscall, code } = error as NodeJS.ErrnoException;
       throw syscall ? new ToolError("unavailable", `${file} cannot be written (${code}).`) : error;
     }

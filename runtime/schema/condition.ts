@@ -12,7 +12,10 @@ export type Condition =
 /** When an annotation such as `secret` applies. Of several conditions, any one suffices. */
 export type When = true | Condition | readonly Condition[];
 
-/** Raise it with every change to what `looksLike` matches, so that stores rebuild their search indexes. */
+/**
+ * Raise it with every change to what `looksLike` matches, so that stores rebuild their search indexes. A new revision
+ * may only match more, since a migration cannot tell what an older one hid.
+ */
 export const LOOKS_LIKE_REVISION = 1;
 
 /** None for an annotation that always applies, or never. */

@@ -30,8 +30,8 @@ function watch() {
         if (!hadTurn) seen.withoutTurn++;
         hadTurn = false;
         setImmediate(() => {
-hadTurn = true;
-});
+          hadTurn = true;
+        });
       }
       return result;
     },

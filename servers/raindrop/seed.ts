@@ -1,5 +1,6 @@
 import type { ExtensionContext } from "toolwright/runtime";
 import type { ParsedEntry } from "./feed/parse-feed.js";
+import { asListed } from "./store/listed-entry.js";
 import { markEntry } from "./store/marks.js";
 import { saveEntries } from "./store/save-entries.js";
 import { addSubscription } from "./store/subscriptions.js";
@@ -35,7 +36,9 @@ export async function seed(context: ExtensionContext, accounts: readonly string[
         name: `${name} ${size === 0 ? LONG.title : TEXTS[size % TEXTS.length]}`,
       };
       const standing = await writeStep(context, (db) => addSubscription(db, account, source, context.now()));
-      if (standing.is === "added") await saveEntries(context, standing.feedId, [sample(name, size)]);
+      if (standing.is !== "added") continue;
+      const entries = sample(name, size);
+      await saveEntries(context, standing.feedId, { listed: entries.map(asListed), batches: [entries] });
     }
     await writeStep(context, async (db) => {
       const entries = await db

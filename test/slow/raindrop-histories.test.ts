@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseFeed } from "../../servers/raindrop/feed/parse-feed.js";
+import { asListed } from "../../servers/raindrop/store/listed-entry.js";
 import { saveEntries } from "../../servers/raindrop/store/save-entries.js";
 import { addSubscription } from "../../servers/raindrop/store/subscriptions.js";
 import { writeStep } from "../../servers/raindrop/store/write-step.js";
@@ -60,7 +61,10 @@ test("each post is one entry with one id, whatever its feed adds, edits, reorder
       for (const [post, { was }] of seen) if (!listed.includes(post)) Object.assign(post, was);
 
       const entries = [...parseFeed(Buffer.from(postsAsRss(listed)), { address: "https://example.org/" }).entries];
-      await saveEntries(reader.context, feedId, [entries.slice(0, 2), entries.slice(2)]);
+      await saveEntries(reader.context, feedId, {
+        listed: entries.map(asListed),
+        batches: [entries.slice(0, 2), entries.slice(2)],
+      });
       for (const post of posts) seen.set(post, { ...seen.get(post), was: { ...post } });
       const stored = await reader.db.selectFrom("entry_view").selectAll().where("account", "=", account).execute();
       expect(stored).toHaveLength(seen.size);

@@ -31,5 +31,5 @@ async function run(task: Task, signal: AbortSignal): Promise<Tasks[keyof Tasks][
   if (task.name === "download") return download(task.input, signal);
   const { file, output, ...source } = task.input;
   const { entries, ...feed } = parseFeed(readFileSync(file), source);
-  return { ...feed, extents: writeBatches(output, entries) };
+  return { ...feed, written: writeBatches(output, entries) };
 }

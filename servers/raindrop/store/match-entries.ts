@@ -1,34 +1,18 @@
 import { setImmediate } from "node:timers/promises";
-import { entryDigest } from "../feed/entry-identity.js";
 import { MAX_ENTRIES } from "../feed/limits.js";
-import type { ParsedEntry } from "../feed/parse-feed.js";
-import { digestOf } from "./digest.js";
 import { findKnown, findWithoutFamily, hadGuid, type Known, readTraits } from "./known-entries.js";
-import { commonTo, likeness, type Traits, traitsOf } from "./likeness.js";
+import { commonTo, likeness, type Traits } from "./likeness.js";
+import type { Listed } from "./listed-entry.js";
 import type { Database } from "./tables.js";
 
 // An entry's family is the entries with its guid, or without a guid those with its identity. Its twins are those with
 // its identity: several posts under one guid and link. A listed entry can only be a stored one of its family.
-
-/** An entry that the feed lists now, without its text. */
-export interface Listed extends Pick<ParsedEntry, "identity" | "guid" | "base" | "misread" | "wasMisdated"> {
-  readonly family: string;
-  readonly digest: string;
-  readonly traits: Traits;
-}
 
 export interface Match {
   readonly listed: Listed;
   /** None if it is new. */
   readonly stored: Known | undefined;
   readonly hasTwin: boolean;
-}
-
-export function asListed(entry: ParsedEntry): Listed {
-  const { identity, guid, base, misread, wasMisdated } = entry;
-  const family = guid ? digestOf("guid", guid) : identity;
-  const traits = traitsOf(entry.title, entry.content, entry.publishedAt);
-  return { identity, guid, base, misread, wasMisdated, family, digest: entryDigest(entry), traits };
 }
 
 class Pairs {

@@ -1,10 +1,10 @@
-import { setImmediate } from "node:timers/promises";
 import type { ExtensionContext, Transaction } from "toolwright/runtime";
 import { v7 as uuid } from "uuid";
 import type { ParsedEntry } from "../feed/parse-feed.js";
 import { knownEntries } from "./known-entries.js";
+import type { Listing } from "./listed-entry.js";
 import { addUnread } from "./marks.js";
-import { asListed, type Listed, type Match, matchEntries } from "./match-entries.js";
+import { type Match, matchEntries } from "./match-entries.js";
 import { type Database, tables } from "./tables.js";
 import { writeStep } from "./write-step.js";
 
@@ -12,18 +12,15 @@ type Change = Match & { readonly entry: ParsedEntry };
 
 /**
  * New entries become unread for every subscriber, and of those with one time the last to come is listed first. Edited
- * ones keep their time and marks. It goes through `batches` twice. Returns how many are new.
+ * ones keep their time and marks. Returns how many are new.
  */
 export async function saveEntries(
   context: ExtensionContext,
   feedId: string,
-  batches: AsyncIterable<ParsedEntry[]> | readonly ParsedEntry[][],
+  { listed, batches }: Listing,
   signal?: AbortSignal,
 ): Promise<number> {
   const firstSeen = context.now().toISOString();
-  const listed: Listed[] = [];
-  for await (const batch of batches) listed.push(...batch.map(asListed));
-  await setImmediate();
   const matches = await matchEntries(tables(context.db), feedId, listed);
   if (!matches.some(isChange)) return 0;
 

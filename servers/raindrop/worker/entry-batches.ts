@@ -2,6 +2,7 @@ import { appendFileSync, createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { deserialize, serialize } from "node:v8";
 import type { ParsedEntry } from "../feed/parse-feed.js";
+import { asListed, type Listed, type Listing } from "../store/listed-entry.js";
 
 // Entries go from the worker to the store through a file, so that neither process ever holds all of a feed's.
 
@@ -9,31 +10,36 @@ import type { ParsedEntry } from "../feed/parse-feed.js";
 const BATCH = { entries: 100, characters: 100_000 };
 
 /** Where a batch lies in the file, with both ends included. */
-export interface Extent {
+interface Extent {
   readonly start: number;
   readonly end: number;
 }
 
-export function writeBatches(file: string, entries: Iterable<ParsedEntry>): Extent[] {
-  const extents: Extent[] = [];
+export interface Written {
+  readonly listed: Listed[];
+  readonly extents: Extent[];
+}
+
+export function writeBatches(file: string, entries: Iterable<ParsedEntry>): Written {
+  const written: Written = { listed: [], extents: [] };
   let start = 0;
   for (const batch of batchesOf(entries)) {
     const bytes = serialize(batch);
     appendFileSync(file, bytes);
-    extents.push({ start, end: start + bytes.length - 1 });
+    written.listed.push(...batch.map(asListed));
+    written.extents.push({ start, end: start + bytes.length - 1 });
     start += bytes.length;
   }
-  return extents;
+  return written;
 }
 
 /** From the feed's last entry to its first, which is the order in which they were published. */
-export function readBatches(file: string, extents: readonly Extent[]): AsyncIterable<ParsedEntry[]> {
-  return {
-    async *[Symbol.asyncIterator]() {
-      for (const extent of extents.toReversed())
-        yield deserialize(await buffer(createReadStream(file, extent))).reverse();
-    },
-  };
+export function readListing(file: string, { listed, extents }: Written): Listing {
+  return { listed: listed.toReversed(), batches: readBatches(file, extents.toReversed()) };
+}
+
+async function* readBatches(file: string, extents: readonly Extent[]): AsyncGenerator<ParsedEntry[]> {
+  for (const extent of extents) yield deserialize(await buffer(createReadStream(file, extent))).reverse();
 }
 
 function* batchesOf(entries: Iterable<ParsedEntry>): Generator<ParsedEntry[]> {

@@ -1,12 +1,13 @@
 import { stat, writeFile } from "node:fs/promises";
 import { FeedError } from "../feed/feed-error.js";
-import type { ParsedEntry, ParsedFeed } from "../feed/parse-feed.js";
+import type { ParsedFeed } from "../feed/parse-feed.js";
 import type { FetchResult } from "../fetch/fetch-feed.js";
-import { readBatches } from "./entry-batches.js";
+import type { Listing } from "../store/listed-entry.js";
+import { readListing } from "./entry-batches.js";
 import type { Tasks } from "./messages.js";
 import { startWorker, WorkerEnded, type WorkerProcess } from "./start-worker.js";
 
-export type BatchedFeed = Omit<ParsedFeed, "entries"> & { readonly batches: AsyncIterable<ParsedEntry[]> };
+export type BatchedFeed = Omit<ParsedFeed, "entries"> & Listing;
 
 /** For one feed, from when its turn comes. */
 const PARSE_MS = 30_000;
@@ -58,8 +59,8 @@ export class FeedWorker {
         void process.stop();
       }, PARSE_MS);
       try {
-        const { extents, ...feed } = await process.ask("parse", input, signal);
-        return { ...feed, batches: readBatches(input.output, extents) };
+        const { written, ...feed } = await process.ask("parse", input, signal);
+        return { ...feed, ...readListing(input.output, written) };
       } catch (error) {
         // A process that is parsing hears no message.
         if (signal?.aborted) await process.stop();

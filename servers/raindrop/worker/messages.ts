@@ -1,6 +1,6 @@
 import type { FeedSource, ParsedFeed } from "../feed/parse-feed.js";
 import type { FetchOptions, FetchResult } from "../fetch/fetch-feed.js";
-import type { Extent } from "./entry-batches.js";
+import type { Written } from "./entry-batches.js";
 
 export interface DownloadOptions extends Pick<FetchOptions, "allowPrivate" | "etag" | "lastModified" | "timeoutMs"> {
   /** Only a command may read a file, since whoever runs one can read the file anyway. */
@@ -14,7 +14,7 @@ export interface Tasks {
   /** Into `file`, which exists. */
   download: [DownloadOptions & { address: string; file: string }, FetchResult];
   /** `output` is a new file, for the entries. */
-  parse: [FeedSource & { file: string; output: string }, Omit<ParsedFeed, "entries"> & { extents: Extent[] }];
+  parse: [FeedSource & { file: string; output: string }, Omit<ParsedFeed, "entries"> & { written: Written }];
 }
 
 export type Task = { [Name in keyof Tasks]: { name: Name; input: Tasks[Name][0] } }[keyof Tasks];

@@ -4,20 +4,21 @@ import { refreshFeed } from "../refresh/refresh-feed.js";
 import { lease } from "../store/schedule.js";
 import { tables } from "../store/tables.js";
 import { writeStep } from "../store/write-step.js";
-import { interruption } from "./interruption.js";
 import { showProgress } from "./progress.js";
 
 export const REFRESH: Command = {
   usage: "refresh",
   description: "Fetch every feed now, and go on past one that fails.",
-  async run(_, context) {
+  // It gives back its leases and deletes its downloads.
+  finishesItself: true,
+  async run({ signal }, context) {
     const waiting = await tables(context.db)
       .selectFrom("feeds")
       .select(["id", "title"])
       .orderBy("id", "desc")
       .execute();
     const total = waiting.length;
-    const [advance, signal] = [showProgress(total), interruption()];
+    const advance = showProgress(total);
     const problems: string[] = [];
     let added = 0;
     await inLanes(

@@ -5,15 +5,15 @@ import { FeedError } from "../feed/feed-error.js";
 import { normalizeFeedUrl, withoutLogin } from "../feed/feed-url.js";
 import { subscribe } from "../refresh/subscribe.js";
 import { ACCOUNT_OPTION } from "./account-option.js";
-import { interruption } from "./interruption.js";
 
 export const SUBSCRIBE: Command = {
   usage: "subscribe <source...>",
   description: "Subscribe an account to feeds, each a URL or a file, fetch them, and print each feed's id.",
   options: ACCOUNT_OPTION,
-  async run({ args, options, cwd }, context) {
+  // It deletes its downloads.
+  finishesItself: true,
+  async run({ args, options, cwd, signal }, context) {
     const account = await context.account(options.account ?? "");
-    const signal = interruption();
     const feedIds: string[] = [];
     const problems: string[] = [];
     for (const source of args) {

@@ -1,9 +1,14 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { dispatch } from "../../runtime/commands/dispatch.js";
+import type { Command } from "../../runtime/definition/extension.js";
+import { siteOf } from "../../runtime/host/site.js";
 import { newFolder } from "../harness/folders.js";
 import { TestServer } from "../harness/server.js";
+import { library } from "../store/library.js";
 import { KINDS, newDatabase } from "./new-database.js";
 import { query } from "./servers.js";
+import { extended, migrateTo, newSite } from "./upgrading.js";
 
 const specOf = (version: string, pin: string) => `specVersion: 1
 server: { name: library, version: ${version}, http: {} }
@@ -63,3 +68,18 @@ test.each(KINDS)(
   },
   180_000,
 );
+
+test.each(KINDS)("on %s a command from another spec does not reach the records", async (kind) => {
+  const site = await newSite(kind);
+  await migrateTo(await library("pin?: { type: string, secret: true }"), site);
+  const add: Command = {
+    usage: "add",
+    description: "Add.",
+    run: async (_, { records }) => ({ rows: [await records<{ book: object }>().create("book", { title: "Dune" })] }),
+  };
+  const other = extended(await library("pin?: string"), { commands: [add] });
+  const invocation = { args: [], options: {}, flags: {}, cwd: "/" };
+  await expect(dispatch(other, siteOf(other.catalogue, site), { usage: "add", invocation })).rejects.toThrow(
+    "tables or secrets",
+  );
+});

@@ -10,7 +10,7 @@ import { KINDS, newDatabase } from "./new-database.js";
 import { query } from "./servers.js";
 import { extended, statements } from "./upgrading.js";
 
-const ROWS = Number(process.env.SEARCH_ROWS ?? 10_000);
+const ROWS = 10_000;
 const DIGITS = `(${Array.from({ length: 10 }, (_, digit) => `select ${digit} as d`).join(" union all ")})`;
 const PLACES = Array.from({ length: Math.log10(ROWS) }, (_, place) => place);
 const NUMBERS = `(select ${PLACES.map((at) => `p${at}.d * ${10 ** at}`).join(" + ")} as n
@@ -78,18 +78,8 @@ describe.each(KINDS)("%s", (kind) => {
     }
     const search = (text: string) =>
       extensionContext(host).write(async ({ db, records }) => {
-        const [before, started] = [await rowsRead(db), performance.now()];
+        const before = await rowsRead(db);
         const { items } = await records<Record<string, object>>("ann").list([record], { query: text, order } as object);
-        if (process.env.SEARCH_ROWS)
-          console.log(
-            "MEASURED",
-            kind,
-            record,
-            text,
-            Math.round(performance.now() - started),
-            "ms",
-            (await rowsRead(db)) - before,
-          );
         return { found: items.length, read: (await rowsRead(db)) - before };
       });
 

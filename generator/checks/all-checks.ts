@@ -8,7 +8,6 @@ import { checkFieldKeywords } from "./field-keywords.js";
 import { checkFieldTypes } from "./field-types.js";
 import { checkHints } from "./hints.js";
 import { checkKeptNulls } from "./kept-nulls.js";
-import { checkLists } from "./lists.js";
 import { checkMembers } from "./members.js";
 import { checkMixedKeys } from "./mixed-keys.js";
 import { checkNameCollisions } from "./name-collisions.js";
@@ -24,9 +23,7 @@ import { checkSearches } from "./searches.js";
 import { checkTables } from "./tables.js";
 import { checkTimeouts } from "./timeouts.js";
 import { checkTitles } from "./titles.js";
-import { checkToolFields } from "./tool-fields.js";
-import { checkToolNameClashes } from "./tool-name-clashes.js";
-import { checkToolVerbs } from "./tool-verbs.js";
+import { checkToolNameClashes, checkToolVerbs } from "./tool-verbs.js";
 import { checkTransports } from "./transports.js";
 import { checkTypeExpansion } from "./type-expansion.js";
 import { checkUncallableTools } from "./uncallable-tools.js";
@@ -53,9 +50,7 @@ export const CHECKS: readonly Check[] = [
   checkReservedNames,
   checkRenames,
   checkToolVerbs,
-  checkToolFields,
   checkTables,
-  checkLists,
   checkMixedKeys,
   checkToolNameClashes,
   checkRequiredFields,

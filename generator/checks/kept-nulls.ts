@@ -1,7 +1,7 @@
 import type { Reporter } from "../diagnostics/reporter.js";
 import { quote } from "../diagnostics/wording.js";
 import type { Draft } from "../language/draft.js";
-import { type Field, someField } from "../language/field.js";
+import { type Field, walkFields } from "../language/field.js";
 
 const BELONGS = "the named arguments of a handler, and types that only inputs use; a result has nullable";
 
@@ -14,7 +14,7 @@ export function checkKeptNulls({ records, tools, fieldSets }: Draft, report: Rep
   };
   const stored = [...records.values()].map(({ declared }) => declared);
   for (const { fields, owner } of [...stored, ...tools.flatMap(({ output }) => output ?? [])]) {
-    someField(fields, (field) => refuse(field, owner));
+    for (const [field] of walkFields(fields)) refuse(field, owner);
   }
   for (const { members } of fieldSets.flatMap(({ fields }) => fields)) {
     if (members) for (const member of members.fields) refuse(member, members.owner);

@@ -1,8 +1,9 @@
 import type { Reporter } from "../diagnostics/reporter.js";
 import type { Draft } from "../language/draft.js";
 import { VERBS } from "../language/permissions-spec.js";
-import { cellsOf, resourceOf } from "../language/tool.js";
+import { neededCells, resourceOf } from "../language/tool.js";
 import type { Path } from "../load/tree.js";
+import { TOOL_VERBS } from "../verbs/all-verbs.js";
 
 /** Every cell that a tool needs, a role holds or a switch guards is in the matrix. */
 export function checkResources(draft: Draft, report: Reporter): void {
@@ -19,8 +20,9 @@ export function checkResources(draft: Draft, report: Reporter): void {
 
   for (const tool of draft.tools) {
     if (!tool.verb || report.isFlawed([...tool.path, tool.verb])) continue;
-    const key = tool.verb === "handler" ? "needs" : tool.verb;
-    for (const [index, cell] of cellsOf(tool).entries()) checkResource(resourceOf(cell), [...tool.path, key, index]);
+    const key = TOOL_VERBS[tool.verb].needsKey ?? tool.verb;
+    for (const [index, cell] of neededCells(tool).entries())
+      checkResource(resourceOf(cell), [...tool.path, key, index]);
   }
   for (const [name, role] of Object.entries(roles)) {
     for (const verb of VERBS) {

@@ -4,7 +4,8 @@ import { someField } from "../language/field.js";
 
 export function checkSearches({ tools }: Draft, report: Reporter): void {
   for (const tool of tools) {
-    const searches = tool.verb === "search" || Object.values(tool.spec.filters ?? {}).some(({ matches }) => matches);
+    const searches =
+      tool.demands?.searchableText || Object.values(tool.spec.filters ?? {}).some(({ matches }) => matches);
     if (!searches || report.isFlawed(["types"])) continue;
     for (const { name, path, spec, declared } of tool.records) {
       // An extension may index other text for a table.

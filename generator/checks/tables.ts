@@ -15,9 +15,9 @@ export function checkTables({ records, tools }: Draft, report: Reporter): void {
       report.atKey([...record.path, "ownerField"], "misplaced-key", details);
     }
   }
-  for (const { name, path, verb, mixed, spec, records: subjects } of tools) {
-    const isUnordered = verb === "list" && spec.order === undefined && !report.isLost([...path, "order"]);
-    const showsTime = verb === "search" || (verb === "list" && mixed);
+  for (const { name, path, demands, records: subjects } of tools) {
+    const isUnordered = demands?.defaultOrder && !report.isLost([...path, "order"]);
+    const showsTime = demands?.titlesAndTimes;
     if (!isUnordered && !showsTime) continue;
     for (const record of subjects) {
       if (record.columns.has("createdAt") || report.isFlawed(record.declared.path)) continue;

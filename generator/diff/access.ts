@@ -1,5 +1,7 @@
-import type { Cell } from "../../runtime/definition/policy.js";
-import { type Call, callsOf, cellsOf, lackedCells, nameOf, neededCells, switchesOver } from "../explain/calls.js";
+import type { Cell, Policy } from "../../runtime/definition/policy.js";
+import { obstaclesOn, switchesOver } from "../../runtime/policy/decide.js";
+import { cellsOf, hasRole } from "../../runtime/policy/roles.js";
+import { needsText, type ToolWay, toolWays } from "../explain/ways.js";
 import type { Model } from "../model/model.js";
 import { breaking, type Finding, widening } from "./finding.js";
 
@@ -14,16 +16,13 @@ interface Caller {
 /** One caller under one of the two specs. */
 interface Side {
   readonly model: Model;
-  readonly calls: ReadonlyMap<string, Call>;
+  readonly calls: ReadonlyMap<string, ToolWay>;
   /** Unset if there is no such caller. */
-  readonly held: readonly Cell[] | undefined;
+  readonly held: ReadonlySet<Cell> | undefined;
 }
 
-/** Why one side refuses a call that the other allows, under some setting of the switches. */
-type Obstacle =
-  | { readonly kind: "no-call" | "no-role"; readonly needs: string }
-  | { readonly kind: "held" | "needed"; readonly cell: Cell }
-  | { readonly kind: "guard" | "default"; readonly name: string };
+/** Why one side refuses a call that the other allows: as it reads if the new spec allows it, and if the old one did. */
+type Cause = readonly [gained: string, lost?: string];
 
 /** Each call that a role may make under one spec and not under the other. */
 export function accessChanges(before: Model, after: Model): Finding[] {
@@ -31,8 +30,8 @@ export function accessChanges(before: Model, after: Model): Finding[] {
   return callers(before, after).flatMap(({ subject, was, now, isNewcomer }) => {
     const old = { model: before, calls: callsBefore, held: was };
     const next = { model: after, calls: callsAfter, held: now };
-    const gained = grouped(next, old, gainedBecause);
-    const lost = isNewcomer ? [] : grouped(old, next, lostBecause);
+    const gained = grouped(next, old, ([gained]) => gained);
+    const lost = isNewcomer ? [] : grouped(old, next, ([, lost]) => lost ?? []);
     return [
       ...gained.map(([why, calls]) => widening(subject, `Can now call ${calls}: ${why}.`)),
       ...lost.map(([why, calls]) => breaking(subject, `Can no longer call ${calls}: ${why}.`)),
@@ -40,22 +39,30 @@ export function accessChanges(before: Model, after: Model): Finding[] {
   });
 }
 
-function callsByName({ tools }: Model): Map<string, Call> {
-  return new Map(tools.flatMap(callsOf).map((call) => [nameOf(call), call]));
+function callsByName({ tools }: Model): Map<string, ToolWay> {
+  return new Map(tools.flatMap(toolWays).map((call) => [call.name, call]));
+}
+
+function heldBy(policy: Policy, role: string | undefined): Side["held"] {
+  return hasRole(policy, role) ? cellsOf(policy, role) : undefined;
+}
+
+function lacked({ needs }: ToolWay, { policy }: Model, cells: ReadonlySet<Cell>): readonly Cell[] {
+  return obstaclesOn(policy, needs, { cells, switchedOff: [] }).cells;
 }
 
 function callers({ policy: old }: Model, { policy: next }: Model): Caller[] {
   const roles = new Set([...Object.keys(next.roles), ...Object.keys(old.roles)]);
   const all = [...roles].map(
-    (role): Caller => ({ subject: `role ${role}`, was: cellsOf(old, role), now: cellsOf(next, role) }),
+    (role): Caller => ({ subject: `role ${role}`, was: heldBy(old, role), now: heldBy(next, role) }),
   );
   // Without roles, a caller still reaches the tools that need no cell.
-  if (Object.keys(next.roles).length === 0) all.push({ subject: "any caller", was: [], now: [] });
+  if (Object.keys(next.roles).length === 0) all.push({ subject: "any caller", was: new Set(), now: new Set() });
   if (next.defaultRole !== undefined && next.defaultRole !== old.defaultRole) {
     all.push({
       subject: `defaultRole ${next.defaultRole} (was ${old.defaultRole ?? "unset"})`,
-      was: cellsOf(old, old.defaultRole),
-      now: cellsOf(next, next.defaultRole),
+      was: heldBy(old, old.defaultRole),
+      now: heldBy(next, next.defaultRole),
       isNewcomer: true,
     });
   }
@@ -63,62 +70,32 @@ function callers({ policy: old }: Model, { policy: next }: Model): Caller[] {
 }
 
 /** The calls that only `allowing` lets through, by the words for why. */
-function grouped(allowing: Side, refusing: Side, because: (obstacle: Obstacle) => string[]): [string, string][] {
+function grouped(allowing: Side, refusing: Side, because: (cause: Cause) => string | never[]): [string, string][] {
   const groups = new Map<string, string>();
   for (const [name, call] of allowing.calls) {
-    if (!allowing.held || lackedCells(call, allowing.held).length > 0) continue;
-    const why = obstacles(call, allowing, refusing).flatMap(because).join(", and ");
+    if (!allowing.held || lacked(call, allowing.model, allowing.held).length > 0) continue;
+    const why = causes(call, allowing, refusing).flatMap(because).join(", and ");
     if (why) groups.set(why, groups.has(why) ? `${groups.get(why)}, ${name}` : name);
   }
   return [...groups];
 }
 
 /** The owner may have set any switch either way, or left it at its default. */
-function obstacles(allowed: Call, allowing: Side, { model, calls, held }: Side): Obstacle[] {
-  const call = calls.get(nameOf(allowed));
-  if (!call || !held) return [{ kind: call ? "no-role" : "no-call", needs: neededCells(allowed) }];
-  const stillGuarding = switchesOver(allowed, allowing.model.policy);
-  const switches = [...switchesOver(call, model.policy)].flatMap(([name, isOn]): Obstacle[] => {
-    if (!stillGuarding.has(name)) return [{ kind: "guard", name }];
-    return !isOn && stillGuarding.get(name) ? [{ kind: "default", name }] : [];
+function causes(allowed: ToolWay, allowing: Side, { model, calls, held }: Side): Cause[] {
+  const call = calls.get(allowed.name);
+  // A call that is gone is reported once, with the tool, and not for each role.
+  if (!call) return [[`the call is new, and needs ${needsText(allowed)}`]];
+  if (!held) return [[`the role is new, and the call needs ${needsText(allowed)}`, "the role is removed"]];
+  const [{ policy }, other] = [model, allowing.model.policy];
+  const cells = lacked(call, model, held).map((cell): Cause => {
+    if (allowed.needs.includes(cell)) return [`it gains ${cell}`, `it loses ${cell}`];
+    return [`${cell} is no longer needed`, `${cell} is now needed`];
   });
-  const cells = lackedCells(call, held).map(
-    (cell): Obstacle => ({ kind: allowed.needs.includes(cell) ? "held" : "needed", cell }),
-  );
+  const switches = switchesOver(policy, call.needs).flatMap((name): Cause[] => {
+    if (!switchesOver(other, allowed.needs).includes(name))
+      return [[`the switch ${name} no longer guards the call`, `the switch ${name} now guards the call`]];
+    if (policy.switches[name]?.default || !other.switches[name]?.default) return [];
+    return [[`the switch ${name} is now on by default`, `the switch ${name} is now off by default`]];
+  });
   return [...cells, ...switches];
-}
-
-function gainedBecause(obstacle: Obstacle): string[] {
-  switch (obstacle.kind) {
-    case "no-call":
-      return [`the call is new, and needs ${obstacle.needs}`];
-    case "no-role":
-      return [`the role is new, and the call needs ${obstacle.needs}`];
-    case "held":
-      return [`it gains ${obstacle.cell}`];
-    case "needed":
-      return [`${obstacle.cell} is no longer needed`];
-    case "guard":
-      return [`the switch ${obstacle.name} no longer guards the call`];
-    case "default":
-      return [`the switch ${obstacle.name} is now on by default`];
-  }
-}
-
-function lostBecause(obstacle: Obstacle): string[] {
-  switch (obstacle.kind) {
-    case "no-call":
-      // It is reported once, with the tool, and not for each role.
-      return [];
-    case "no-role":
-      return ["the role is removed"];
-    case "held":
-      return [`it loses ${obstacle.cell}`];
-    case "needed":
-      return [`${obstacle.cell} is now needed`];
-    case "guard":
-      return [`the switch ${obstacle.name} now guards the call`];
-    case "default":
-      return [`the switch ${obstacle.name} is now off by default`];
-  }
 }

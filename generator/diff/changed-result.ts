@@ -1,7 +1,7 @@
 import type { Schema } from "../../runtime/schema/schema.js";
+import { fieldsOf } from "../model/schema-tree.js";
 import { quoted, without } from "./finding.js";
 import { hiddenMore } from "./secrets.js";
-import { fieldsOf } from "./successors.js";
 import { fieldPath, listedValues, typeFits, typeName } from "./value-rules.js";
 
 /** Says how a result under `now` may surprise a client that was written for `was`. New fields surprise none. */

@@ -1,12 +1,16 @@
-import { type Call, callsOf, cellsOf, lackedCells, nameOf } from "../explain/calls.js";
-import { reachedFields } from "../explain/reached-fields.js";
+import type { Verb } from "../../runtime/definition/policy.js";
+import { openWays } from "../../runtime/policy/decide.js";
+import { cellsOf } from "../../runtime/policy/roles.js";
+import { VERB_POLICIES } from "../../runtime/policy/verbs.js";
+import { fieldsReached, type ToolWay, toolWays } from "../explain/ways.js";
 import type { Model, RecordModel } from "../model/model.js";
 import { type Finding, widening } from "./finding.js";
 import { fieldPairs, recordPairs } from "./successors.js";
 
-const DEEDS: Readonly<Record<string, string>> = { create: "set", update: "change" };
+/** By the column of the matrix that a call needs. */
+const DEEDS: Partial<Record<Verb, string>> = { read: "see", create: "set", update: "change" };
 
-interface Reach {
+interface FieldAccess {
   readonly call: string;
   /** What the call does to the field. */
   readonly deed: string;
@@ -21,10 +25,10 @@ export function fieldAccessChanges(before: Model, after: Model): Finding[] {
     const formerNames = new Map(fieldPairs(was.fields, now.fields).map(({ name, newName }) => [newName, name]));
     return Object.keys(after.policy.roles).flatMap((role) => {
       const had = allowed(callsBefore.get(was.name), before, role);
-      const hadNames = new Set(had.map(nameOf));
-      const known = new Set(reachOf(had, was).map(({ deed, field }) => `${deed} ${field}`));
-      const kept = allowed(callsAfter.get(now.name), after, role).filter((call) => hadNames.has(nameOf(call)));
-      return reachOf(kept, now)
+      const hadNames = new Set(had.map(({ name }) => name));
+      const known = new Set(accessOf(had, was).map(({ deed, field }) => `${deed} ${field}`));
+      const kept = allowed(callsAfter.get(now.name), after, role).filter((call) => hadNames.has(call.name));
+      return accessOf(kept, now)
         .filter(({ deed, field }) => formerNames.has(field) && !known.has(`${deed} ${formerNames.get(field)}`))
         .map(({ call, deed, field }) =>
           widening(`role ${role}`, `Can now ${deed} ${now.name}.${field}, with ${call}.`),
@@ -33,23 +37,22 @@ export function fieldAccessChanges(before: Model, after: Model): Finding[] {
   });
 }
 
-function callsByRecord({ tools }: Model): Map<string | undefined, Call[]> {
-  const byRecord = new Map<string | undefined, Call[]>();
-  for (const call of tools.flatMap(callsOf)) byRecord.get(call.record)?.push(call) ?? byRecord.set(call.record, [call]);
+function callsByRecord({ tools }: Model): Map<string | undefined, ToolWay[]> {
+  const byRecord = new Map<string | undefined, ToolWay[]>();
+  for (const call of tools.flatMap(toolWays))
+    byRecord.get(call.record)?.push(call) ?? byRecord.set(call.record, [call]);
   return byRecord;
 }
 
-function allowed(calls: readonly Call[] | undefined, { policy }: Model, role: string): Call[] {
-  const held = cellsOf(policy, role) ?? [];
-  return calls?.filter((call) => lackedCells(call, held).length === 0) ?? [];
+function allowed(calls: readonly ToolWay[] | undefined, { policy }: Model, role: string): ToolWay[] {
+  const grants = { cells: cellsOf(policy, role), switchedOff: [] };
+  return calls?.filter((call) => openWays(policy, call, grants).length > 0) ?? [];
 }
 
-function reachOf(calls: readonly Call[], record: RecordModel): Reach[] {
-  return calls.flatMap((call) =>
-    reachedFields(call, record).map((field) => ({
-      call: nameOf(call),
-      deed: DEEDS[call.tool.action.verb] ?? "see",
-      field,
-    })),
-  );
+function accessOf(calls: readonly ToolWay[], record: RecordModel): FieldAccess[] {
+  return calls.flatMap((call) => {
+    const { cell } = VERB_POLICIES[call.tool.action.verb];
+    const deed = cell && DEEDS[cell];
+    return deed ? fieldsReached(call, record).map((field) => ({ call: call.name, deed, field })) : [];
+  });
 }

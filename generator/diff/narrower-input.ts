@@ -1,6 +1,6 @@
 import type { Schema } from "../../runtime/schema/schema.js";
+import { fieldsOf, isNeeded } from "../model/schema-tree.js";
 import { quoted, without } from "./finding.js";
-import { fieldsOf } from "./successors.js";
 import { fieldPath, listedValues, typeFits, typeName } from "./value-rules.js";
 
 /** Whether a new bound cuts off a value that the old schema reached. */
@@ -67,8 +67,6 @@ function spanOf(values: readonly unknown[]): Schema {
 
 function fieldNarrowings(was: Schema, now: Schema, path: string): string[] {
   const [before, after] = [fieldsOf(was), fieldsOf(now)];
-  const isNeeded = ({ required, properties }: Schema, name: string): boolean =>
-    required?.includes(name) === true && properties?.[name]?.default === undefined;
   const demanded = [...after.keys()].filter((name) => isNeeded(now, name) && !isNeeded(was, name));
   return [
     ...(now.properties && !was.properties ? [`The argument ${path} no longer takes any key.`] : []),

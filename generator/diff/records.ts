@@ -1,9 +1,10 @@
 import type { Schema } from "../../runtime/schema/schema.js";
 import { duration } from "../language/duration.js";
 import type { Model, RecordModel } from "../model/model.js";
+import { fieldsOf } from "../model/schema-tree.js";
 import { breaking, dataLoss, type Finding, quoted, widening, without } from "./finding.js";
 import { exposures } from "./secrets.js";
-import { fieldPairs, fieldsOf, recordPairs } from "./successors.js";
+import { fieldPairs, recordPairs } from "./successors.js";
 import { fieldPath, typeFits, typeName } from "./value-rules.js";
 
 /** What becomes of each old record's rows, and of their guards. */

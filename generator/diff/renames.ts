@@ -1,17 +1,19 @@
-import type { Filter } from "../../runtime/definition/filter.js";
 import type { When } from "../../runtime/schema/condition.js";
 import type { Schema } from "../../runtime/schema/schema.js";
 import { conditionsOf } from "../explain/condition-text.js";
-import type { Action, Model, ToolModel } from "../model/model.js";
+import type { Model } from "../model/model.js";
+import { mapInner } from "../model/schema-tree.js";
+import { TOOL_VERBS } from "../verbs/all-verbs.js";
 import { fieldPairs, recordPairs } from "./successors.js";
 
 /** Gives the new name of something, or its old one if it has kept that or is gone. */
-type Rename = (name: string) => string;
+export type Rename = (name: string) => string;
 
-interface Renames {
-  readonly record: Rename;
+export interface Renames {
   /** Of a field that each of these records has. It counts only if they agree. */
   field(records: readonly string[]): Rename;
+  /** Only a record's own fields can be renamed, so the conditions inside them stay as they are. */
+  row(schema: Schema, record?: string): Schema;
 }
 
 /**
@@ -22,8 +24,8 @@ export function followingRenames(before: Model, after: Model): Model {
   const renames = renamesOf(before, after);
   return {
     ...before,
-    records: before.records.map((record) => ({ ...record, fields: renamedRow(record.fields, record.name, renames) })),
-    tools: before.tools.map((tool) => renamedTool(tool, renames)),
+    records: before.records.map((record) => ({ ...record, fields: renames.row(record.fields, record.name) })),
+    tools: before.tools.map((tool) => TOOL_VERBS[tool.action.verb].renamed?.(tool, renames) ?? tool),
   };
 }
 
@@ -37,75 +39,18 @@ function renamesOf(before: Model, after: Model): Renames {
     // The key of someone else's table is a column, so another name is another column.
     fields.set(name, was.table ? moved : moved.set(was.key, now.key));
   }
-  return {
-    record: (name) => records.get(name) ?? name,
-    field: (among) => (name) => {
-      const kept = among.flatMap((record) => fields.get(record) ?? []);
-      const [only = name, other] = new Set(kept.map((moved) => moved.get(name) ?? name));
-      return other === undefined ? only : name;
-    },
+  const record: Rename = (name) => records.get(name) ?? name;
+  const field: Renames["field"] = (among) => (name) => {
+    const kept = among.flatMap((each) => fields.get(each) ?? []);
+    const [only = name, other] = new Set(kept.map((moved) => moved.get(name) ?? name));
+    return other === undefined ? only : name;
   };
+  return { field, row: (schema, of = "") => mapInner(schema, (inner) => renamedField(inner, field([of]), record)) };
 }
 
-function renamedTool(tool: ToolModel, renames: Renames): ToolModel {
-  const { action, input, output } = tool;
-  if (action.verb === "handler") return tool;
-  const records = [action.of].flat();
-  const [first = ""] = records;
-  const row = (schema: Schema, record = first): Schema => renamedRow(schema, record, renames);
-  const eachKind = (schema: Schema, change: (variant: Schema, record: string) => Schema): Schema => ({
-    ...schema,
-    anyOf: schema.anyOf?.map((variant) => change(variant, String(variant.properties?.type?.const))),
-  });
-  if (action.verb === "read" && output) {
-    const item = (variant: Schema, record: string) => mapFields(variant, (field) => row(field, record));
-    return { ...tool, output: output.anyOf ? eachKind(output, item) : row(output) };
-  }
-  if (action.verb === "list" && output) {
-    const rows = ({ items, ...field }: Schema): Schema =>
-      items ? { ...field, items: items.anyOf ? eachKind(items, row) : row(items) } : field;
-    return { ...tool, action: renamedList(action, renames.field(records)), output: mapFields(output, rows) };
-  }
-  return { ...tool, input: row(input) };
-}
-
-/** Only a record's own fields can be renamed, so the conditions inside them stay as they are. */
-function renamedRow(row: Schema, record: string, renames: Renames): Schema {
-  const rename = renames.field([record]);
+function renamedField(schema: Schema, field: Rename, record: Rename): Schema {
   const renamed = (when: When | undefined): When | undefined =>
-    typeof when === "object" ? conditionsOf(when).map((each) => ({ ...each, field: rename(each.field) })) : when;
-  return mapFields(row, (field) => ({
-    ...field,
-    secret: renamed(field.secret),
-    html: renamed(field.html),
-    references: field.references && renames.record(field.references),
-  }));
-}
-
-function renamedList(action: Extract<Action, { verb: "list" }>, rename: Rename): Action {
-  return {
-    ...action,
-    order: action.order.replace(/[^-].*/, rename),
-    filters: mapValues(action.filters, (filter) => renamedFilter(filter, rename)),
-  };
-}
-
-function renamedFilter(filter: Filter, rename: Rename): Filter {
-  if ("equals" in filter) return { equals: rename(filter.equals) };
-  if ("atLeast" in filter) return { atLeast: rename(filter.atLeast) };
-  if ("atMost" in filter) return { atMost: rename(filter.atMost) };
-  if ("matches" in filter) return filter;
-  return {
-    choices: mapValues(filter.choices, (values) =>
-      Object.fromEntries(Object.entries(values).map(([field, value]) => [rename(field), value])),
-    ),
-  };
-}
-
-function mapFields(schema: Schema, change: (field: Schema) => Schema): Schema {
-  return schema.properties ? { ...schema, properties: mapValues(schema.properties, change) } : schema;
-}
-
-function mapValues<T>(map: Readonly<Record<string, T>>, change: (value: T) => T): Record<string, T> {
-  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value)]));
+    typeof when === "object" ? conditionsOf(when).map((each) => ({ ...each, field: field(each.field) })) : when;
+  const { secret, html, references } = schema;
+  return { ...schema, secret: renamed(secret), html: renamed(html), references: references && record(references) };
 }

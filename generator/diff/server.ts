@@ -1,9 +1,9 @@
 import type { Catalogue } from "../../runtime/definition/catalogue.js";
 import { IGNORED_ARGUMENTS } from "../language/server-spec.js";
 import type { Model } from "../model/model.js";
+import { fieldsOf, isNeeded } from "../model/schema-tree.js";
 import { breaking, type Finding, widening, without } from "./finding.js";
 import { exposures } from "./secrets.js";
-import { fieldsOf } from "./successors.js";
 
 /** How clients reach the server, and what it needs in order to start. */
 export function serverChanges(before: Model, after: Model): Finding[] {
@@ -45,9 +45,7 @@ function httpChanges(was: NonNullable<Catalogue["http"]>, now: NonNullable<Catal
 
 function configChanges({ config: was = {} }: Model, { config: now = {} }: Model): Finding[] {
   const needed = (config: typeof was): string[] =>
-    [...fieldsOf(config)].flatMap(([name, field]) =>
-      config.required?.includes(name) && field.default === undefined ? `${field.env}` : [],
-    );
+    [...fieldsOf(config)].flatMap(([name, field]) => (isNeeded(config, name) ? `${field.env}` : []));
   return [
     ...without(needed(now), needed(was)).map((env) =>
       breaking("server.config", `The server now needs ${env} to start.`),

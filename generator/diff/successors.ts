@@ -1,5 +1,6 @@
 import type { Schema } from "../../runtime/schema/schema.js";
 import type { Model, RecordModel } from "../model/model.js";
+import { fieldsOf } from "../model/schema-tree.js";
 
 export interface Pair<T> {
   readonly name: string;
@@ -29,8 +30,4 @@ export function recordPairs(before: Model, after: Model): Pair<RecordModel>[] {
 
 export function fieldPairs(before: Schema, after: Schema): Pair<Schema>[] {
   return successors(fieldsOf(before), fieldsOf(after));
-}
-
-export function fieldsOf({ properties = {} }: Schema): Map<string, Schema> {
-  return new Map(Object.entries(properties));
 }

@@ -1,9 +1,8 @@
-import { isDeepStrictEqual } from "node:util";
-import type { Action, Model, ToolModel } from "../model/model.js";
+import type { ActionModel, Model, ToolModel } from "../model/model.js";
+import { TOOL_VERBS } from "../verbs/all-verbs.js";
 import { resultChanges } from "./changed-result.js";
 import { breaking, type Finding, widening } from "./finding.js";
 import { narrowings } from "./narrower-input.js";
-import { exposures } from "./secrets.js";
 import { recordPairs } from "./successors.js";
 
 /** What each tool of the old spec takes, does and returns under the new one. */
@@ -20,43 +19,25 @@ export function toolChanges(before: Model, after: Model): Finding[] {
     ];
     return [
       ...[...new Set(broken)].map((message) => breaking(subject, message)),
-      ...handlerWidenings(was, now).map((message) => widening(subject, message)),
+      ...(TOOL_VERBS[now.action.verb].widens?.(was, now) ?? []).map((message) => widening(subject, message)),
     ];
   });
 }
 
-function actionChanges(was: Action, now: Action, newNames: ReadonlyMap<string, string | undefined>): string[] {
-  if (was.verb === "handler" || now.verb === "handler") return [];
+function actionChanges(
+  was: ActionModel,
+  now: ActionModel,
+  newNames: ReadonlyMap<string, string | undefined>,
+): string[] {
   // The records of a tool over several are values of its `type` argument, and are compared as such.
   const isOtherRecord = typeof was.of === "string" && typeof now.of === "string" && newNames.get(was.of) !== now.of;
-  if (was.verb !== now.verb || isOtherRecord)
-    return [`It was ${was.verb}: ${was.of}, and is now ${now.verb}: ${now.of}.`];
-  if (was.verb !== "list" || now.verb !== "list") return [];
-  const refiltered = Object.entries(was.filters).filter(([name, filter]) => {
-    const next = Object.hasOwn(now.filters, name) ? now.filters[name] : undefined;
-    if (!next || !("choices" in filter && "choices" in next)) return next && !isDeepStrictEqual(filter, next);
-    return Object.entries(next.choices).some(
-      ([choice, rows]) => Object.hasOwn(filter.choices, choice) && !isDeepStrictEqual(filter.choices[choice], rows),
-    );
-  });
-  return [
-    ...(was.order === now.order ? [] : [`Its order was ${was.order}, and is now ${now.order}.`]),
-    ...refiltered.map(([name]) => `The filter ${name} now selects other rows.`),
-  ];
+  if (was.verb === now.verb && !isOtherRecord) return TOOL_VERBS[now.verb].breaks?.(was, now) ?? [];
+  // A tool over no record may do just what the other did, so only its input and output tell.
+  return was.of && now.of ? [`It was ${was.verb}: ${was.of}, and is now ${now.verb}: ${now.of}.`] : [];
 }
 
 function outputChanges({ output: was }: ToolModel, { output: now }: ToolModel): string[] {
   if (was && now) return resultChanges(was, now);
   if (was) return ["The result is no longer structured."];
   return now ? ["The result is now structured, and no longer content blocks."] : [];
-}
-
-/** A record's own secrets are reported once, with the record. */
-function handlerWidenings(was: ToolModel, now: ToolModel): string[] {
-  if (now.action.verb !== "handler") return [];
-  return [
-    ...(now.external && !was.external ? ["It is now external, and can call other services."] : []),
-    ...(was.action.verb === "handler" ? exposures(was.input, now.input, "input") : []),
-    ...exposures(was.output ?? {}, now.output ?? {}, "output"),
-  ];
 }

@@ -1,9 +1,8 @@
 import type { Model } from "../model/model.js";
+import { CONFIG_FILE } from "./file-names.js";
 import { Module } from "./module.js";
 import type { OutputFile } from "./output-file.js";
 import { typebox } from "./typebox.js";
-
-export const CONFIG_FILE = "config.ts";
 
 export function emitConfig({ config }: Model, folder: string): OutputFile[] {
   if (!config) return [];

@@ -1,8 +1,9 @@
-import type { Outline, ToolOutline } from "../../runtime/definition/outline.js";
+import type { Outline } from "../../runtime/definition/outline.js";
 import type { Cell } from "../../runtime/definition/policy.js";
 import { VERBS } from "../language/permissions-spec.js";
 import { resourceOf } from "../language/tool.js";
-import type { Model, ToolModel } from "../model/model.js";
+import type { Model } from "../model/model.js";
+import { TOOL_VERBS } from "../verbs/all-verbs.js";
 import { block, Code } from "./literal.js";
 import { NOTICE, type OutputFile } from "./output-file.js";
 
@@ -23,7 +24,7 @@ export function outlineOf({ policy, tools }: Model): Outline {
   return {
     roles: Object.fromEntries(Object.entries(policy.roles).map(([name, cells]) => [name, byVerb(cells)])),
     switches: Object.fromEntries(Object.entries(policy.switches).map(([name, { guards }]) => [name, guards])),
-    tools: Object.fromEntries(tools.map((tool) => [tool.name, toolOutline(tool)])),
+    tools: Object.fromEntries(tools.map((tool) => [tool.name, TOOL_VERBS[tool.action.verb].outline(tool)])),
   };
 }
 
@@ -32,8 +33,4 @@ function byVerb(cells: readonly Cell[]): Outline["roles"][string] {
     (verb) => [verb, cells.filter((cell) => cell.startsWith(`${verb}:`)).map(resourceOf)] as const,
   );
   return Object.fromEntries(rows.filter(([, resources]) => resources.length > 0));
-}
-
-function toolOutline({ action, needs = [] }: ToolModel): ToolOutline {
-  return action.verb === "handler" ? { verb: action.verb, needs } : action;
 }

@@ -1,14 +1,11 @@
 import type { Schema } from "../../runtime/schema/schema.js";
 import type { Model, RecordModel } from "../model/model.js";
-import { camelCase, kebabCase, pascalCase } from "../names.js";
+import { isNeeded } from "../model/schema-tree.js";
+import { accessType, recordConstant, recordFile } from "./file-names.js";
 import { block, Code, literal, propertyName } from "./literal.js";
 import { Module } from "./module.js";
 import type { OutputFile } from "./output-file.js";
 import { namedTypes, typebox } from "./typebox.js";
-
-export const recordFile = (record: string): string => `records/${kebabCase(record)}.ts`;
-export const recordConstant = (record: string): string => `${camelCase(record)}Record`;
-export const accessType = (record: string): string => `${pascalCase(record)}Operations`;
 
 export function emitRecords({ records, types }: Model, folder: string): OutputFile[] {
   const named = namedTypes(types);
@@ -29,7 +26,6 @@ function addTypes(module: Module, { name, fields, key, table }: RecordModel): vo
   const all = Object.entries(fields.properties ?? {});
   const those = (test: (field: Schema, name: string) => unknown): string =>
     all.flatMap(([name, field]) => (test(field, name) ? literal(name) : [])).join(" | ") || "never";
-  const isNeeded = (field: Schema, name: string) => fields.required?.includes(name) && field.default === undefined;
   const added = [...(all.some(([name]) => name === key) ? [] : [key]), ...(table ? [] : ["createdAt", "updatedAt"])];
 
   module.statement("");
@@ -40,8 +36,8 @@ function addTypes(module: Module, { name, fields, key, table }: RecordModel): vo
   );
   module.alias(
     "New",
-    `Pick<Fields, ${those((field, name) => !field.readOnly && isNeeded(field, name))}> & ` +
-      `Partial<Pick<Fields, ${those((field, name) => !field.readOnly && !isNeeded(field, name))}>>`,
+    `Pick<Fields, ${those((field, name) => !field.readOnly && isNeeded(fields, name))}> & ` +
+      `Partial<Pick<Fields, ${those((field, name) => !field.readOnly && !isNeeded(fields, name))}>>`,
   );
   module.alias(
     "Changes",

@@ -1,12 +1,16 @@
 import type { ListedTool } from "../../runtime/definition/catalogue.js";
-import type { Cell, Policy, Verb } from "../../runtime/definition/policy.js";
+import type { Cell, Policy } from "../../runtime/definition/policy.js";
+import { openWays } from "../../runtime/policy/decide.js";
+import { cellsOf } from "../../runtime/policy/roles.js";
 import type { Schema } from "../../runtime/schema/schema.js";
+import { VERBS } from "../language/permissions-spec.js";
+import { neededCells } from "../language/tool.js";
 import type { Model, ToolModel } from "../model/model.js";
 import { formOf } from "../model/published-union.js";
+import { innermost, isNeeded } from "../model/schema-tree.js";
 import { NOTICE, type OutputFile } from "./output-file.js";
 import { fillTemplate } from "./template.js";
 
-const VERBS: readonly Verb[] = ["read", "create", "update", "delete"];
 const RULES = [
   "default",
   "minimum",
@@ -54,20 +58,17 @@ export function emitReference({ catalogue, policy, tools, config }: Model): Outp
   return [{ path: "reference.md", text: fillTemplate("reference.md", view) }];
 }
 
-function toolView(
-  { name, needs = [], needsByType, input, output, external }: ToolModel,
-  listed: ListedTool,
-  policy: Policy,
-): object {
-  const byType = Object.values(needsByType ?? {});
-  const canCall = (held: readonly Cell[]): boolean =>
-    needsByType ? byType.some((cell) => held.includes(cell)) : needs.every((cell) => held.includes(cell));
-  const roles = Object.entries(policy.roles).flatMap(([role, held]) => (canCall(held) ? role : []));
+function toolView(tool: ToolModel, listed: ListedTool, policy: Policy): object {
+  const { name, needsByType, input, output, external } = tool;
+  const needs = cells(neededCells(tool));
+  const roles = Object.keys(policy.roles).filter(
+    (role) => openWays(policy, tool, { cells: cellsOf(policy, role), switchedOff: [] }).length > 0,
+  );
   return {
     name,
     external,
     description: markdownText(listed.description),
-    needs: needsByType ? `the cell for its type, of ${cells(byType)}` : cells(needs) || "no cell",
+    needs: needsByType ? `the cell for its type, of ${needs}` : needs || "no cell",
     roles: markdownText(roles.join(", ") || "none"),
     arguments: fieldRows(input, ""),
     result:
@@ -93,8 +94,7 @@ interface FieldRow {
 function fieldRows(schema: Schema, prefix: string): FieldRow[] {
   if (schema.anyOf) return schema.anyOf.flatMap((variant) => fieldRows(variant, prefix));
   return Object.entries(schema.properties ?? {}).flatMap(([name, field]) => {
-    let [item, list] = [field, ""];
-    while (item.items) [item, list] = [item.items, `${list}[]`];
+    const [item, list] = innermost(field);
     const value = { ...item, ...field };
     const inner = fieldRows(item, `${prefix}${name}${list}.`);
     const rules = RULES.flatMap((rule) => (value[rule] === undefined ? [] : `${rule} ${JSON.stringify(value[rule])}`));
@@ -107,7 +107,7 @@ function fieldRows(schema: Schema, prefix: string): FieldRow[] {
     const row = {
       name: `\`${prefix}${name}\``,
       type: markdownText(item.type && !item.additionalProperties ? `${item.type}${list}` : formOf(field)),
-      isRequired: (schema.required?.includes(name) ?? false) && field.default === undefined,
+      isRequired: isNeeded(schema, name),
       isLeaf: inner.length === 0,
       notes: markdownText(
         [field.description, [...flags, ...rules].filter(Boolean).join("; ")].filter(Boolean).join(" "),

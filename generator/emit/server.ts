@@ -1,12 +1,11 @@
 import type { Model } from "../model/model.js";
 import { CATALOGUE_FILE } from "./catalogue.js";
-import { CONFIG_FILE, emitConfig } from "./config.js";
+import { emitConfig } from "./config.js";
+import { CONFIG_FILE, recordConstant, recordFile, toolConstant, toolFile } from "./file-names.js";
 import { block, Code } from "./literal.js";
 import { Module, RUNTIME } from "./module.js";
 import type { OutputFile } from "./output-file.js";
 import { POLICY_FILE } from "./policy.js";
-import { recordConstant, recordFile } from "./records.js";
-import { toolConstant, toolFile } from "./tools.js";
 
 export const SERVER_FILE = "server.ts";
 

@@ -1,10 +1,9 @@
 import { join } from "node:path";
 import type { Model } from "../model/model.js";
+import { recordFile, toolFile } from "./file-names.js";
 import { literal } from "./literal.js";
 import { specifier } from "./module.js";
-import { recordFile } from "./records.js";
 import { fillTemplate } from "./template.js";
-import { toolFile } from "./tools.js";
 
 /** The first content of each hand-written file that the spec names, by absolute path. */
 export function emitStubs({ tools, records, extension }: Model, folder: string): Map<string, string> {
@@ -15,8 +14,7 @@ export function emitStubs({ tools, records, extension }: Model, folder: string):
       stubs.get(file) ?? fillTemplate(template, { name, types: literal(specifier(file, join(folder, types))) }),
     );
   };
-  for (const { name, action } of tools)
-    if (action.verb === "handler") add(action.file, "handler.ts", name, toolFile(name));
+  for (const { name, action } of tools) if (action.file) add(action.file, `${action.verb}.ts`, name, toolFile(name));
   for (const { name, hooks } of records) if (hooks) add(hooks, "hook.ts", name, recordFile(name));
   if (extension) add(extension, "extension.ts");
   return stubs;

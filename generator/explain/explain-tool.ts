@@ -1,28 +1,32 @@
 import type { Cell, Verb } from "../../runtime/definition/policy.js";
+import { obstaclesOn, switchesOver } from "../../runtime/policy/decide.js";
+import { cellsOf } from "../../runtime/policy/roles.js";
 import { resourceOf } from "../language/tool.js";
 import type { Model, ToolModel } from "../model/model.js";
-import { type Call, callsOf, cellsOf, lackedCells, neededCells, switchesOver } from "./calls.js";
+import { TOOL_VERBS } from "../verbs/all-verbs.js";
 import type { Explanation, Reason, Verdict } from "./explanation.js";
 import { requestRules } from "./request-rules.js";
 import { seenFields } from "./seen-fields.js";
 import type { SpecLines } from "./spec-lines.js";
+import { needsText, type ToolWay, toolWays } from "./ways.js";
 
 export function explainTool(tool: ToolModel, roles: readonly string[], model: Model, lines: SpecLines): Explanation {
-  const calls = callsOf(tool);
-  const callers = roles.flatMap((role) => calls.map((call) => verdict(call, role, model, lines)));
-  const holders = ({ type }: Call): string[] =>
+  const ways = toolWays(tool);
+  const callers = roles.flatMap((role) => ways.map((way) => decision(way, role, model, lines)));
+  const holders = ({ type }: ToolWay): string[] =>
     callers.flatMap((caller) => (caller.type === type && caller.lacks.length === 0 ? caller.role : []));
   return {
     tool: tool.name,
-    rules: [...rulesOf(tool, calls, model, lines), ...requestRules(tool, model, lines)],
+    rules: [...rulesOf(tool, ways, model, lines), ...requestRules(tool, model, lines)],
     callers,
-    fields: calls.flatMap((call) => seenFields(call, holders(call), model, lines)),
+    fields: ways.flatMap((way) => seenFields(way, holders(way), model, lines)),
   };
 }
 
-function rulesOf({ name, action, external }: ToolModel, calls: Call[], { records }: Model, lines: SpecLines): Reason[] {
-  const needs = calls.map(neededCells).join(" or ");
-  const resources = new Set(calls.flatMap((call) => call.needs.map(resourceOf)));
+function rulesOf(tool: ToolModel, ways: ToolWay[], { records }: Model, lines: SpecLines): Reason[] {
+  const verb = TOOL_VERBS[tool.action.verb];
+  const needs = ways.map(needsText).join(" or ");
+  const resources = new Set(ways.flatMap((way) => way.needs.map(resourceOf)));
   const rows = records
     .filter((record) => resources.has(record.name))
     .map((record) => ({
@@ -32,16 +36,17 @@ function rulesOf({ name, action, external }: ToolModel, calls: Call[], { records
       at: lines.at(["records", record.name, record.table ? "ownerField" : "owned"]),
     }));
   return [
-    { text: `needs ${needs}`, at: lines.at(["tools", name, action.verb === "handler" ? "needs" : action.verb]) },
+    { text: `needs ${needs}`, at: lines.at(["tools", tool.name, verb.needsKey ?? tool.action.verb]) },
     ...rows,
-    ...(external ? [{ text: "calls other services", at: lines.at(["tools", name, "external"]) }] : []),
+    ...(verb.explain?.(tool, lines) ?? []),
   ];
 }
 
-function verdict(call: Call, role: string, { policy }: Model, lines: SpecLines): Verdict {
-  const lacks = lackedCells(call, cellsOf(policy, role) ?? []);
-  const switches = [...switchesOver(call, policy)].map(([name, isOn]) => ({ name, default: isOn }));
-  const ofCells = (lacks.length > 0 ? lacks : call.needs).map((cell) => ({
+function decision(way: ToolWay, role: string, { policy }: Model, lines: SpecLines): Verdict {
+  const switchedOff = Object.keys(policy.switches).filter((name) => !policy.switches[name]?.default);
+  const { cells: lacks, switches: off } = obstaclesOn(policy, way.needs, { cells: cellsOf(policy, role), switchedOff });
+  const switches = switchesOver(policy, way.needs).map((name) => ({ name, default: !off.includes(name) }));
+  const ofCells = (lacks.length > 0 ? lacks : way.needs).map((cell) => ({
     text: `${lacks.length > 0 ? "lacks" : "holds"} ${cell}`,
     at: grantLine(role, cell, lines),
   }));
@@ -50,9 +55,9 @@ function verdict(call: Call, role: string, { policy }: Model, lines: SpecLines):
     at: lines.at(["permissions", "switches", name, "default"]),
   }));
   const free =
-    call.needs.length === 0 ? [{ text: "needs no cell", at: lines.at(["tools", call.tool.name, "needs"]) }] : [];
-  const allowed = lacks.length === 0 && switches.every(({ default: isOn }) => isOn);
-  return { role, type: call.type, allowed, lacks, switches, reasons: [...free, ...ofCells, ...ofSwitches] };
+    way.needs.length === 0 ? [{ text: "needs no cell", at: lines.at(["tools", way.tool.name, "needs"]) }] : [];
+  const allowed = lacks.length === 0 && off.length === 0;
+  return { role, type: way.type, allowed, lacks, switches, reasons: [...free, ...ofCells, ...ofSwitches] };
 }
 
 /** The item that grants the cell, or else the list or the role where it would be added. */

@@ -1,4 +1,4 @@
-import type { FieldSet } from "../language/field.js";
+import { walkFields } from "../language/field.js";
 import type { Model, ToolModel } from "../model/model.js";
 import type { Reason } from "./explanation.js";
 import type { SpecLines } from "./spec-lines.js";
@@ -9,21 +9,15 @@ const STRICT_ACCEPT = "over HTTP, needs a request that accepts both JSON and an 
 export function requestRules({ name, input }: ToolModel, { catalogue }: Model, lines: SpecLines): Reason[] {
   const { ignoredArguments = [], http } = catalogue;
   const dropped = ignoredArguments.filter((argument) => !Object.hasOwn(input.properties ?? {}, argument));
+  const declared = lines.draft.tools.find((tool) => tool.name === name)?.input?.fields ?? [];
   return [
-    ...keptNulls(lines.draft.tools.find((tool) => tool.name === name)?.input, "", lines),
+    ...[...walkFields(declared)].flatMap(([{ spec, path }, argument]) =>
+      spec.keepNull ? { text: `hands null in ${argument} to the handler`, at: lines.at([...path, "keepNull"]) } : [],
+    ),
     ...dropped.map((argument) => ({
       text: `drops the argument ${argument}`,
       at: lines.at(["server", "ignoredArguments", ignoredArguments.indexOf(argument)]),
     })),
     ...(http?.strictAccept ? [{ text: STRICT_ACCEPT, at: lines.at(["server", "http", "strictAccept"]) }] : []),
   ];
-}
-
-function keptNulls(set: FieldSet | undefined, prefix: string, lines: SpecLines): Reason[] {
-  return (set?.fields ?? []).flatMap(({ name, path, spec, lists, inner, members }) => [
-    ...(spec.keepNull
-      ? [{ text: `hands null in ${prefix}${name} to the handler`, at: lines.at([...path, "keepNull"]) }]
-      : []),
-    ...keptNulls(inner ?? members, `${prefix}${name}${"[]".repeat(lists)}.`, lines),
-  ]);
 }

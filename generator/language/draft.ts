@@ -1,7 +1,7 @@
 import { type FieldSet, readFields, type Types, withOwnSets } from "./field.js";
 import { type DraftRecord, readRecord } from "./record.js";
 import type { Spec } from "./spec.js";
-import { cellsOf, type DraftTool, readTool, resourceOf } from "./tool.js";
+import { type DraftTool, neededCells, readTool, resourceOf } from "./tool.js";
 import { orderTypes } from "./type-order.js";
 
 /** A spec with its names looked up, which may still hold mistakes. The checks and the model both read this. */
@@ -33,7 +33,7 @@ export function readDraft(spec: Spec): Draft {
   const settings = spec.server?.config;
   const config =
     settings && readFields(settings, { place: "config", owner: "the config", path: ["server", "config"] }, types);
-  const touched = new Set(tools.flatMap(cellsOf).map(resourceOf));
+  const touched = new Set(tools.flatMap(neededCells).map(resourceOf));
   return {
     spec,
     types,

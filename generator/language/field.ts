@@ -99,11 +99,6 @@ function readMembers(typeName: string | undefined, spec: FieldSpec, about: About
   return fieldSet(within, forms);
 }
 
-/** The set, and every set that is written out inside it. */
-export function withOwnSets(set: FieldSet): FieldSet[] {
-  return [set, ...set.fields.flatMap(({ own }) => (own ? withOwnSets(own) : []))];
-}
-
 function impliedType({ fields, values: mapped, anyOf, enum: values = [] }: FieldSpec): string | undefined {
   if (fields || mapped !== undefined) return "object";
   if (anyOf) return "any";
@@ -129,7 +124,26 @@ export function isSingleText(field: Field): boolean {
   return field.typeName === "string" && field.lists === 0;
 }
 
-/** Whether a field of the set passes `test`, at any depth. */
+/** Each field, and after it those of the set that `enter` gives for it, under a prefix such as `links[].`. */
+export function* walkFields(
+  fields: readonly Field[],
+  enter = (field: Field): FieldSet | undefined => field.inner ?? field.members,
+  prefix = "",
+): Generator<readonly [field: Field, fullName: string]> {
+  for (const field of fields) {
+    yield [field, prefix + field.name];
+    const set = enter(field);
+    if (set) yield* walkFields(set.fields, enter, `${prefix}${field.name}${"[]".repeat(field.lists)}.`);
+  }
+}
+
+/** Whether a field passes `test`, at any depth. */
 export function someField(fields: readonly Field[], test: (field: Field) => unknown): boolean {
-  return fields.some((field) => test(field) || someField((field.inner ?? field.members)?.fields ?? [], test));
+  for (const [field] of walkFields(fields)) if (test(field)) return true;
+  return false;
+}
+
+/** The set, and every set that is written out inside it. */
+export function withOwnSets(set: FieldSet): FieldSet[] {
+  return [set, ...[...walkFields(set.fields, ({ own }) => own)].flatMap(([{ own }]) => own ?? [])];
 }

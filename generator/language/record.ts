@@ -34,16 +34,6 @@ export function readRecord(name: string, spec: RecordSpec, types: Types): DraftR
   return { name, path, spec, declared, key, times, columns, title: title && isSingleText(title) ? title : undefined };
 }
 
-/** Why no create or update can take this field as an argument, if that is so. */
-export function whyUnwritable(record: DraftRecord, field: Field, verb: "create" | "update"): string | undefined {
-  if (record.declared.byName.get(field.name) !== field) return "is set by the server";
-  if (field.name === record.spec.ownerField) return "holds the caller's account";
-  if (field.spec.readOnly) return "is readOnly";
-  if (verb === "create") return undefined;
-  if (field === record.key) return "is the key";
-  return field.spec.immutable ? "is immutable" : undefined;
-}
-
 /** Whether a row cannot be stored until a caller or a hook has given the field a value. */
 export function needsValue(record: DraftRecord, field: Field): boolean {
   const isFilledIn =

@@ -1,21 +1,28 @@
-import type { Cell } from "../../runtime/definition/policy.js";
+import type { Cell, Needs } from "../../runtime/definition/policy.js";
+import { waysOf } from "../../runtime/policy/decide.js";
+import type { VerbName } from "../../runtime/policy/verbs.js";
 import type { Path } from "../load/tree.js";
-import { type Field, type FieldSet, readFields, type Types } from "./field.js";
-import { type DraftRecord, whyUnwritable } from "./record.js";
-import { TOOL_VERBS, type ToolSpec, type ToolVerb } from "./tool-spec.js";
+import type { RecordNames } from "../model/model.js";
+import { TOOL_VERBS, VERB_NAMES } from "../verbs/all-verbs.js";
+import { type FieldSet, readFields, type Types } from "./field.js";
+import type { DraftRecord } from "./record.js";
+import type { ToolSpec } from "./tool-spec.js";
 
-export const DEFAULT_ORDER = "-createdAt";
+/** What a tool counts on each of its records for. The checks of a record hold it to these. */
+export type RecordDemands = Partial<Record<"newRows" | "defaultOrder" | "titlesAndTimes" | "searchableText", boolean>>;
 
-export interface DraftTool {
+export interface DraftTool extends Needs {
   readonly name: string;
   readonly path: Path;
   readonly spec: ToolSpec;
   /** Unset unless the tool has exactly one. */
-  readonly verb: ToolVerb | undefined;
+  readonly verb: VerbName | undefined;
+  readonly of: RecordNames | undefined;
   /** Whether it names a list of records, and so has a `type` argument. */
   readonly mixed: boolean;
   /** Those of the records that it names which exist. */
   readonly records: readonly DraftRecord[];
+  readonly demands?: RecordDemands;
   readonly input: FieldSet | undefined;
   readonly output: FieldSet | undefined;
 }
@@ -27,49 +34,24 @@ export function readTool(
   types: Types,
 ): DraftTool {
   const path = ["tools", name];
-  const verbs = TOOL_VERBS.filter((verb) => spec[verb] !== undefined);
+  const verbs = VERB_NAMES.filter((verb) => spec[verb] !== undefined);
   const verb = verbs.length === 1 ? verbs[0] : undefined;
-  const subject = verb && verb !== "handler" ? spec[verb] : undefined;
-  const side = (place: "input" | "output"): FieldSet | undefined =>
-    spec[place] && readFields(spec[place], { place, owner: `the ${place} of ${name}`, path: [...path, place] }, types);
-  return {
-    name,
-    path,
-    spec,
-    verb,
-    mixed: Array.isArray(subject),
-    records: [subject ?? []].flat().flatMap((record) => records.get(record) ?? []),
-    input: side("input"),
-    output: side("output"),
-  };
+  const of = verb && TOOL_VERBS[verb].actsOn?.(spec[verb]);
+  const [input, output] = (["input", "output"] as const).map(
+    (place) =>
+      spec[place] &&
+      readFields(spec[place], { place, owner: `the ${place} of ${name}`, path: [...path, place] }, types),
+  );
+  const found = [of ?? []].flat().flatMap((record) => records.get(record) ?? []);
+  const tool = { name, path, spec, verb, of, mixed: Array.isArray(of), records: found, input, output };
+  return verb ? { ...tool, ...TOOL_VERBS[verb].needs(tool), demands: TOOL_VERBS[verb].demands?.(tool) } : tool;
 }
 
-/** The cell that a tool which is not a handler needs for one of its records. */
-export function cellFor({ verb }: DraftTool, record: DraftRecord): Cell {
-  return `${verb === "create" || verb === "update" || verb === "delete" ? verb : "read"}:${record.name}`;
-}
-
-/** The cells of a handler's `needs`, or one for each record of any other tool. */
-export function cellsOf(tool: DraftTool): readonly Cell[] {
-  if (tool.verb === "handler") return (tool.spec.needs ?? []) as readonly Cell[];
-  return tool.records.map((record) => cellFor(tool, record));
+/** Every cell that some call of the tool needs. */
+export function neededCells(tool: Needs): Cell[] {
+  return waysOf(tool).flatMap(({ needs }) => needs);
 }
 
 export function resourceOf(cell: string): string {
   return cell.slice(cell.indexOf(":") + 1);
-}
-
-/** The fields that a create or an update takes. */
-export function writtenFields(tool: DraftTool, record: DraftRecord): Field[] {
-  const named = tool.spec.fields?.flatMap((name) => record.columns.get(name) ?? []) ?? record.declared.fields;
-  return named.filter((field) => !whyUnwritable(record, field, tool.verb === "create" ? "create" : "update"));
-}
-
-export function pageOf({ spec: { page } }: DraftTool): { readonly default: number; readonly max: number } {
-  const max = page?.max ?? Math.max(100, page?.default ?? 0);
-  return { default: page?.default ?? Math.min(20, max), max };
-}
-
-export function orderField({ spec }: DraftTool): string {
-  return (spec.order ?? DEFAULT_ORDER).replace(/^-/, "");
 }

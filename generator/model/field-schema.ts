@@ -42,7 +42,16 @@ export interface Property {
   readonly required: boolean;
 }
 
-export const TRUNCATED: Property = { name: "truncated", schema: { type: "boolean" }, required: false };
+export function always(name: string, schema: Schema): Property {
+  return { name, schema, required: true };
+}
+
+/** An argument with a default counts as required, since the runtime fills it in before it validates. */
+export function optional(name: string, schema: Schema): Property {
+  return { name, schema, required: schema.default !== undefined };
+}
+
+export const TRUNCATED: Property = optional("truncated", { type: "boolean" });
 
 export function objectOf(properties: readonly Property[]): Schema {
   return {

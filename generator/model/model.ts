@@ -1,8 +1,8 @@
 import type { Catalogue } from "../../runtime/definition/catalogue.js";
-import type { Filter } from "../../runtime/definition/filter.js";
 import type { Policy } from "../../runtime/definition/policy.js";
 import type { RecordDefinition } from "../../runtime/definition/record.js";
 import type { Tool } from "../../runtime/definition/tool.js";
+import type { VerbName } from "../../runtime/policy/verbs.js";
 import type { Schema } from "../../runtime/schema/schema.js";
 
 /** A checked spec as frozen, plain data, with every default filled in. Emitters read nothing else. */
@@ -23,22 +23,18 @@ export interface RecordModel extends Omit<RecordDefinition, "hooks"> {
   readonly hooks?: string;
 }
 
-export interface ToolModel extends Omit<Tool, "handler"> {
-  readonly action: Action;
+export interface ToolModel<Options extends object = object> extends Omit<Tool, "handler"> {
+  readonly action: ActionModel & Options;
 }
 
 /** One record, or a list of them for a tool that has a `type` argument. */
-export type Subject = string | readonly string[];
+export type RecordNames = string | readonly string[];
 
-export type Action =
-  | { readonly verb: "create" | "update"; readonly of: string }
-  | { readonly verb: "delete" | "search"; readonly of: Subject }
-  | { readonly verb: "read"; readonly of: Subject; readonly window?: string }
-  | {
-      readonly verb: "list";
-      readonly of: Subject;
-      /** A field's name, with `-` before it for descending order. */
-      readonly order: string;
-      readonly filters: Readonly<Record<string, Filter>>;
-    }
-  | { readonly verb: "handler"; readonly file: string };
+/** What a tool does. Its verb's descriptor adds the options. */
+export interface ActionModel {
+  readonly verb: VerbName;
+  /** Unset if it acts on no record. */
+  readonly of?: RecordNames;
+  /** The hand-written file that does the work. Its stub is the template that has the verb's name. */
+  readonly file?: string;
+}

@@ -1,11 +1,12 @@
 import type { Schema } from "../../runtime/schema/schema.js";
 import { defined } from "./defined.js";
 import { MASK } from "./published-input.js";
-import { fieldsByName, flatten } from "./published-union.js";
+import { fieldsByName } from "./published-union.js";
+import { formsOf } from "./schema-tree.js";
 
 /** One schema without unions that accepts whatever any of `schemas` can yield, once it is masked and clipped. */
 export function publishOutput(schemas: readonly Schema[]): object {
-  const variants = schemas.flatMap(flatten);
+  const variants = schemas.flatMap(formsOf);
   const [description, other] = new Set(schemas.map((schema) => schema.description));
   const described = { description: other === undefined ? description : undefined };
   if (variants.some(({ type }) => type === undefined)) return defined(described);

@@ -1,12 +1,13 @@
 import type { Schema } from "../../runtime/schema/schema.js";
 import { defined } from "./defined.js";
+import { formsOf, isNeeded } from "./schema-tree.js";
 
 /**
  * Clients take no unions, so one schema stands in for the forms that have the first one's type. It keeps only what
  * they all agree on, and `formOf` tells the model the rest.
  */
 export function standIn(forms: readonly Schema[]): Schema {
-  const all = forms.flatMap(flatten);
+  const all = forms.flatMap(formsOf);
   const [first = {}] = all;
   const alike = all.filter(({ type }) => type === first.type);
   if (alike.length === 1) return first;
@@ -22,10 +23,6 @@ export function standIn(forms: readonly Schema[]): Schema {
     properties: Object.fromEntries([...fields].map(([name, each]) => [name, standIn(each)])),
     required: [...fields.keys()].filter((name) => alike.every((form) => isNeeded(form, name))),
   };
-}
-
-export function flatten(schema: Schema): readonly Schema[] {
-  return schema.anyOf?.flatMap(flatten) ?? [schema];
 }
 
 /** The schemas that these objects give to each name. */
@@ -51,8 +48,4 @@ export function formOf(schema: Schema): string {
     ([name, field]) => `${name}${isNeeded(schema, name) ? "" : "?"}: ${formOf(field)}`,
   );
   return `{ ${fields.join(", ")} }`;
-}
-
-function isNeeded({ required = [], properties = {} }: Schema, name: string): boolean {
-  return required.includes(name) && properties[name]?.default === undefined;
 }

@@ -1,0 +1,44 @@
+import type { Schema } from "../../../runtime/schema/schema.js";
+import { type Field, someField } from "../../language/field.js";
+import type { DraftRecord } from "../../language/record.js";
+import type { DraftTool } from "../../language/tool.js";
+import { defined } from "../../model/defined.js";
+import { always, objectOf, type Property, propertyOf, TRUNCATED } from "../../model/field-schema.js";
+
+/** An object of `fixed`, and then of those `fields` whose names are still free. */
+export function row(record: DraftRecord, fixed: readonly Property[], fields: readonly Field[]): Schema {
+  const shown = [...new Set(fields)].filter((field) => !fixed.some(({ name }) => name === field.name));
+  const properties = shown.map((field) => ({
+    ...propertyOf(field, "stored"),
+    ...(field === record.key && { required: true }),
+  }));
+  const isCut = fixed.some(({ schema }) => schema.clip) || someField(shown, ({ spec }) => spec.clip);
+  return objectOf([...fixed, ...properties, ...(isCut ? [TRUNCATED] : [])]);
+}
+
+export function keyName({ mixed }: DraftTool, record: DraftRecord): string {
+  return mixed ? "id" : record.key.name;
+}
+
+export function idOf(tool: DraftTool, record: DraftRecord): Property {
+  return always(keyName(tool, record), { type: record.key.typeName === "integer" ? "integer" : "string" });
+}
+
+export function typeOf({ records }: DraftTool): Schema {
+  return { type: "string", enum: records.map(({ name }) => name) };
+}
+
+/** What tells the rows of one record from the others in a union. */
+export function tagOf({ name }: DraftRecord): Property {
+  return always("type", { type: "string", const: name });
+}
+
+export function taggedRecord({ properties }: Schema): string {
+  return String(properties?.type?.const);
+}
+
+/** Hits of several records share one schema, so the shortest clip among them holds for all. */
+export function titleOf(records: readonly DraftRecord[]): Property {
+  const clips = records.flatMap((record) => record.title?.spec.clip ?? []);
+  return always("title", defined({ type: "string", clip: clips.length > 0 ? Math.min(...clips) : undefined }));
+}

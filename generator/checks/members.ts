@@ -1,10 +1,11 @@
 import type { Reporter } from "../diagnostics/reporter.js";
 import { quote } from "../diagnostics/wording.js";
+import { ledBy } from "../keywords/all-keywords.js";
 import type { Draft } from "../language/draft.js";
 import { type Field, someField } from "../language/field.js";
 
 /** Guards find these by a field's name, which nothing inside a map, a union or a list of lists has. */
-const GUARDED = ["secret", "html", "clip", "searchable", "references"] as const;
+const GUARDED = ledBy("secret", "html", "clip").flatMap(({ name, isGuard }) => (isGuard ? name : []));
 
 /** No rule that protects a value may be written where it would not be enforced. */
 export function checkMembers({ fieldSets }: Draft, report: Reporter): void {

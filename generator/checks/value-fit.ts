@@ -4,9 +4,11 @@ import formats from "ajv-formats";
 import type { Schema } from "../../runtime/schema/schema.js";
 import type { Reporter } from "../diagnostics/reporter.js";
 import { listOf, quote } from "../diagnostics/wording.js";
+import { KEYWORDS, keywordsIn } from "../keywords/all-keywords.js";
 import { type Field, isTyped, someField } from "../language/field.js";
 import type { Path } from "../load/tree.js";
 import { fieldSchema } from "../model/field-schema.js";
+import { isNeeded, mapInner } from "../model/schema-tree.js";
 
 const ajv = new Ajv({
   strictTypes: false,
@@ -16,12 +18,7 @@ const ajv = new Ajv({
   code: { optimize: false },
 });
 formats.default(ajv);
-ajv.addKeyword({
-  keyword: "notBlank",
-  type: "string",
-  validate: (applies: boolean, text: string) => !applies || text.trim() !== "",
-  error: { message: "must not be blank" },
-});
+for (const { name: keyword, validation } of KEYWORDS) if (validation) ajv.addKeyword({ ...validation, keyword });
 ajv.addKeyword({
   keyword: "storable",
   type: "string",
@@ -29,8 +26,7 @@ ajv.addKeyword({
   error: { message: "must not hold NUL or a lone surrogate" },
 });
 
-const RULES = `type enum minLength maxLength pattern format minimum maximum exclusiveMinimum exclusiveMaximum minItems
-  maxItems notBlank`.split(/\s+/) as (keyof Schema)[];
+const RULES = KEYWORDS.filter(({ on }) => on === "value" || on === "list");
 
 /** Many fields have the same rules, and compiling is the costly part. */
 const compiled = new Map<string, ValidateFunction>();
@@ -53,7 +49,7 @@ export interface WrittenValue {
 /** Whether the field's own rules are free of mistakes, so that a value can be held to them. */
 export function hasSoundRules(field: Field, report: Reporter): boolean {
   const isFlawed = ({ path, inner }: Field): boolean =>
-    [...RULES, "fields", "values", "anyOf"].some((rule) => report.isFlawed([...path, rule])) ||
+    KEYWORDS.some(({ name, on }) => on && report.isFlawed([...path, name])) ||
     (inner !== undefined && report.isFlawed(inner.path));
   return !someField([field], (each) => !isTyped(each) || isFlawed(each));
 }
@@ -85,20 +81,18 @@ function inTime(run: () => boolean): boolean | undefined {
   }
 }
 
-function rulesOf(schema: Schema): object {
-  const { items, properties, additionalProperties, anyOf } = schema;
-  const inner = properties && {
-    properties: Object.fromEntries(Object.entries(properties).map(([name, field]) => [name, rulesOf(field)])),
-    required: schema.required?.filter((name) => properties[name]?.default === undefined),
-  };
+function rulesOf(schema: Schema): Schema {
+  const { items, properties, additionalProperties, anyOf } = mapInner(schema, rulesOf);
   return {
-    ...Object.fromEntries(RULES.map((rule) => [rule, schema[rule]])),
+    type: schema.type,
+    ...Object.fromEntries(keywordsIn(schema, RULES).map(([{ name }, value]) => [name, value])),
     storable: schema.type === "string" || undefined,
-    ...inner,
-    items: items && rulesOf(items),
-    anyOf: anyOf?.map(rulesOf),
-    additionalProperties: properties ? false : additionalProperties && rulesOf(additionalProperties),
-  };
+    properties,
+    items,
+    anyOf,
+    required: schema.required?.filter((name) => isNeeded(schema, name)),
+    additionalProperties: properties ? false : additionalProperties,
+  } as Schema;
 }
 
 function reasonOf({ instancePath, keyword, params, message }: ErrorObject): string {

@@ -1,7 +1,7 @@
 import type { Schema } from "../../runtime/schema/schema.js";
+import { KEYWORDS } from "../keywords/all-keywords.js";
 import { fieldsOf } from "../model/schema-tree.js";
 import { quoted, without } from "./finding.js";
-import { hiddenMore } from "./secrets.js";
 import { fieldPath, listedValues, typeFits, typeName } from "./value-rules.js";
 
 /** Says how a result under `now` may surprise a client that was written for `was`. New fields surprise none. */
@@ -35,9 +35,7 @@ function surprises(was: Schema, now: Schema): string[] {
   return [
     before && !after && `is no longer limited to ${quoted(before)}`,
     added.length > 0 && `may now be ${quoted(added)}`,
-    now.nullable && !was.nullable && "may now be null",
-    (now.clip ?? Infinity) < (was.clip ?? Infinity) && `is now clipped at ${now.clip}`,
-    hiddenMore(was, now),
+    ...KEYWORDS.map((keyword) => keyword.surprises?.(was, now)),
   ].filter((surprise) => typeof surprise === "string");
 }
 

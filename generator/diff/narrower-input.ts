@@ -1,26 +1,8 @@
 import type { Schema } from "../../runtime/schema/schema.js";
+import { keywordsIn } from "../keywords/all-keywords.js";
 import { fieldsOf, isNeeded } from "../model/schema-tree.js";
 import { quoted, without } from "./finding.js";
 import { fieldPath, listedValues, typeFits, typeName } from "./value-rules.js";
-
-/** Whether a new bound cuts off a value that the old schema reached. */
-const CUTS_OFF = {
-  minLength: (bound, { minLength = 0 }) => bound > minLength,
-  maxLength: (bound, { maxLength = Infinity }) => bound < maxLength,
-  minItems: (bound, { minItems = 0 }) => bound > minItems,
-  maxItems: (bound, { maxItems = Infinity }) => bound < maxItems,
-  minimum: (bound, { minimum = -Infinity, exclusiveMinimum = -Infinity }) =>
-    bound > minimum && bound > exclusiveMinimum,
-  maximum: (bound, { maximum = Infinity, exclusiveMaximum = Infinity }) => bound < maximum && bound < exclusiveMaximum,
-  exclusiveMinimum: (bound, { minimum = -Infinity, exclusiveMinimum = -Infinity }) =>
-    bound >= minimum && bound > exclusiveMinimum,
-  exclusiveMaximum: (bound, { maximum = Infinity, exclusiveMaximum = Infinity }) =>
-    bound <= maximum && bound < exclusiveMaximum,
-} satisfies Record<string, (bound: number, was: Schema) => boolean>;
-const BOUNDS = Object.keys(CUTS_OFF) as (keyof typeof CUTS_OFF)[];
-
-/** Whether one pattern takes all that another does cannot be told, so any change counts. */
-const RULES = ["pattern", "format", "notBlank", "references"] as const;
 
 /** Says how `now` refuses something that `was` accepted. */
 export function narrowings(was: Schema, now: Schema, path = ""): string[] {
@@ -47,14 +29,13 @@ function stricterRules(was: Schema, now: Schema): string[] {
   }
   // A list of values says exactly what was accepted, so a bound matters only where it cuts one of them off.
   const reached = before ? { ...was, ...spanOf(before) } : was;
-  const tighter = [
-    ...BOUNDS.filter((bound) => now[bound] !== undefined && CUTS_OFF[bound](now[bound], reached)),
-    ...RULES.filter((rule) => now[rule] !== undefined && now[rule] !== was[rule]),
-  ];
-  return [
-    ...(after ? [`now takes only ${quoted(after)}`] : []),
-    ...tighter.map((rule) => `now has ${rule} ${quoted([now[rule]])} (was ${quoted([was[rule]]) || "unset"})`),
-  ];
+  const tighter = keywordsIn(now)
+    .filter(([{ name, narrows }, value]) => narrows?.(value, reached, name))
+    .map(
+      ([{ name }, value]) =>
+        `now has ${name} ${quoted([value])} (was ${quoted([was[name as keyof Schema]]) || "unset"})`,
+    );
+  return [...(after ? [`now takes only ${quoted(after)}`] : []), ...tighter];
 }
 
 function spanOf(values: readonly unknown[]): Schema {

@@ -1,6 +1,5 @@
-import type { When } from "../../runtime/schema/condition.js";
 import type { Schema } from "../../runtime/schema/schema.js";
-import { conditionsOf } from "../explain/condition-text.js";
+import { keywordsIn } from "../keywords/all-keywords.js";
 import type { Model } from "../model/model.js";
 import { mapInner } from "../model/schema-tree.js";
 import { TOOL_VERBS } from "../verbs/all-verbs.js";
@@ -49,8 +48,9 @@ function renamesOf(before: Model, after: Model): Renames {
 }
 
 function renamedField(schema: Schema, field: Rename, record: Rename): Schema {
-  const renamed = (when: When | undefined): When | undefined =>
-    typeof when === "object" ? conditionsOf(when).map((each) => ({ ...each, field: field(each.field) })) : when;
-  const { secret, html, references } = schema;
-  return { ...schema, secret: renamed(secret), html: renamed(html), references: references && record(references) };
+  const all = keywordsIn(schema).map(([{ name, renamed }, value]) => [
+    name,
+    renamed?.(value, { field, record }) ?? value,
+  ]);
+  return { ...schema, ...Object.fromEntries(all) };
 }

@@ -3,6 +3,7 @@ import type { Cell, Policy } from "../../runtime/definition/policy.js";
 import { openWays } from "../../runtime/policy/decide.js";
 import { cellsOf } from "../../runtime/policy/roles.js";
 import type { Schema } from "../../runtime/schema/schema.js";
+import { keywordsIn, ledBy } from "../keywords/all-keywords.js";
 import { VERBS } from "../language/permissions-spec.js";
 import { neededCells } from "../language/tool.js";
 import type { Model, ToolModel } from "../model/model.js";
@@ -11,20 +12,9 @@ import { innermost, isNeeded } from "../model/schema-tree.js";
 import { NOTICE, type OutputFile } from "./output-file.js";
 import { fillTemplate } from "./template.js";
 
-const RULES = [
-  "default",
-  "minimum",
-  "maximum",
-  "exclusiveMinimum",
-  "exclusiveMaximum",
-  "minLength",
-  "maxLength",
-  "minItems",
-  "maxItems",
-  "pattern",
-  "format",
-  "clip",
-] as const;
+const FLAGS = ["enum", "notBlank", "keepNull", "secret"] as const;
+const BOUNDS = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minLength", "maxLength"] as const;
+const NOTED = ledBy(...FLAGS, "default", ...BOUNDS, "minItems", "maxItems");
 
 export function emitReference({ catalogue, policy, tools, config }: Model): OutputFile[] {
   const { name, version, instructions, ignoredArguments = [], http, pipe } = catalogue;
@@ -71,15 +61,7 @@ function toolView(tool: ToolModel, listed: ListedTool, policy: Policy): object {
     needs: needsByType ? `the cell for its type, of ${needs}` : needs || "no cell",
     roles: markdownText(roles.join(", ") || "none"),
     arguments: fieldRows(input, ""),
-    result:
-      output &&
-      [
-        ...new Set(
-          fieldRows(output, "")
-            .filter(({ isLeaf }) => isLeaf)
-            .map(({ name }) => name),
-        ),
-      ].join(", "),
+    result: output && [...new Set(fieldRows(output, "").flatMap((row) => (row.isLeaf ? row.name : [])))].join(", "),
   };
 }
 
@@ -95,23 +77,14 @@ function fieldRows(schema: Schema, prefix: string): FieldRow[] {
   if (schema.anyOf) return schema.anyOf.flatMap((variant) => fieldRows(variant, prefix));
   return Object.entries(schema.properties ?? {}).flatMap(([name, field]) => {
     const [item, list] = innermost(field);
-    const value = { ...item, ...field };
     const inner = fieldRows(item, `${prefix}${name}${list}.`);
-    const rules = RULES.flatMap((rule) => (value[rule] === undefined ? [] : `${rule} ${JSON.stringify(value[rule])}`));
-    const flags = [
-      value.enum && `one of ${value.enum.join(", ")}`,
-      value.notBlank && "not blank",
-      field.keepNull && "may be null",
-      field.secret && (field.secret === true ? "secret" : "may be secret"),
-    ];
+    const notes = keywordsIn({ ...item, ...field }, NOTED).map(([each, value]) => each.noted?.(value, each.name));
     const row = {
       name: `\`${prefix}${name}\``,
       type: markdownText(item.type && !item.additionalProperties ? `${item.type}${list}` : formOf(field)),
       isRequired: isNeeded(schema, name),
       isLeaf: inner.length === 0,
-      notes: markdownText(
-        [field.description, [...flags, ...rules].filter(Boolean).join("; ")].filter(Boolean).join(" "),
-      ),
+      notes: markdownText([field.description, notes.filter(Boolean).join("; ")].filter(Boolean).join(" ")),
     };
     return [row, ...inner];
   });

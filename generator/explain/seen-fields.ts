@@ -1,11 +1,11 @@
 import { onlyReads } from "../../runtime/policy/decide.js";
 import { revealingRole } from "../../runtime/policy/fields.js";
 import { isRevealedTo } from "../../runtime/policy/secrets.js";
+import { conditionsText } from "../keywords/conditions.js";
 import { type Field, walkFields } from "../language/field.js";
 import { fieldSchema } from "../model/field-schema.js";
 import type { Model } from "../model/model.js";
 import { TOOL_VERBS } from "../verbs/all-verbs.js";
-import { conditionsOf, conditionsText } from "./condition-text.js";
 import type { SeenField } from "./explanation.js";
 import type { SpecLines } from "./spec-lines.js";
 import { fieldsReached, type ToolWay } from "./ways.js";
@@ -21,7 +21,7 @@ export function seenFields(way: ToolWay, roles: readonly string[], model: Model,
     const { secret } = schema;
     const maskedFor = secret ? roles.filter((role) => !isRevealedTo(schema, revealingRole(verb, role))) : [];
     const shownTo = roles.filter((role) => !maskedFor.includes(role));
-    const masking = `masked for ${maskedFor.join(", ")}${typeof secret === "object" ? ` when ${conditionsText(conditionsOf(secret))}` : ""}`;
+    const masking = `masked for ${maskedFor.join(", ")}${typeof secret === "object" ? ` when ${conditionsText(secret)}` : ""}`;
     const text = [
       ...(shownTo.length > 0 ? [`${secret ? "revealed" : "shown"} to ${shownTo.join(", ")}`] : []),
       ...(maskedFor.length > 0 ? [masking] : []),

@@ -1,22 +1,16 @@
 import { quote } from "../diagnostics/wording.js";
+import { KEYWORDS } from "../keywords/all-keywords.js";
+import { ANY_FIELD_NAME } from "../language/building-blocks.js";
 import { isScalarType, MOST_LEVELS } from "../language/field.js";
-import { ANY_FIELD_NAME, type FieldSpec, type FieldsSpec } from "../language/field-spec.js";
+import type { FieldSpec, FieldsSpec } from "../language/field-spec.js";
 import { defined } from "../model/defined.js";
 import { type Foreign, isObject, listIn, merged, type Place, plainSchema, propertiesOf } from "./plain-schema.js";
 
-const BOUNDS = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"];
-
-/** The keywords that mean the same in a spec, by the type that they apply to. */
-const CARRIED: Readonly<Record<string, readonly string[]>> = {
-  string: ["minLength", "maxLength", "pattern", "format"],
-  integer: BOUNDS,
-  number: BOUNDS,
-  array: ["minItems", "maxItems"],
-};
-
 /** The keywords that narrow a value, and that a spec lacks. */
 const LACKED = `multipleOf uniqueItems contains prefixItems not if dependentRequired dependentSchemas dependencies
-  patternProperties propertyNames minProperties maxProperties`.split(/\s+/);
+  patternProperties propertyNames minProperties maxProperties`
+  .split(/\s+/)
+  .filter((key) => !KEYWORDS.some(({ name }) => name === key));
 
 const FIELD_NAME = new RegExp(ANY_FIELD_NAME.pattern);
 const MOST_LISTS = 4;
@@ -117,7 +111,7 @@ function importForm(schema: Foreign, place: Place, level: number): FieldSpec | u
   const type = String(schema.type);
   if (type === "null") return undefined;
   noteLacked(schema, place);
-  const carried = (Object.hasOwn(CARRIED, type) ? CARRIED[type] : undefined) ?? [];
+  const carried = KEYWORDS.flatMap(({ name, imported }) => (imported?.includes(type) ? name : []));
   // Libraries write out the range of safe integers, which every integer of a spec has.
   const kept = carried.filter((key) => key in schema && Math.abs(Number(schema[key])) !== Number.MAX_SAFE_INTEGER);
   const rules = Object.fromEntries(kept.map((key) => [key, schema[key]]));

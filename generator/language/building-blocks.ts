@@ -1,5 +1,6 @@
 import type { Static, TObject, TProperties, TSchema, TString, TUnsafe } from "typebox/type";
 import * as Type from "typebox/type";
+import type { FieldSpec, FieldsSpec } from "./field-spec.js";
 
 /** What text must look like. `patternErrorMessage` is the keyword that editors show too. */
 export interface Form {
@@ -35,6 +36,17 @@ export const MODULE: Form = {
 export const VARIABLE: Form = {
   pattern: "^[A-Za-z_][A-Za-z0-9_]*$",
   patternErrorMessage: "the name of an environment variable, such as API_TOKEN",
+};
+
+export const FIELD_NAME: Form = {
+  pattern: "^[A-Za-z][A-Za-z0-9_-]{0,59}\\??$",
+  patternErrorMessage: `${NAME.patternErrorMessage}, with ? after it if the field is optional`,
+};
+
+/** What is not a column can have any name that a service or an older server gave it. */
+export const ANY_FIELD_NAME: Form = {
+  pattern: "^(?!__proto__\\??$)[^\\s\\u0000-\\u001f\\u007f-\\u009f`|?]{1,64}\\??$",
+  patternErrorMessage: "up to 64 characters without spaces, ` or |, with ? after it if the field is optional",
 };
 
 export const PROSE: Form = { pattern: "\\S", patternErrorMessage: "text that is not blank" };
@@ -94,4 +106,10 @@ export function oneOf<const T extends string>(description: string, values: reado
 
 export function scalar(description: string): TUnsafe<string | number | boolean> {
   return Type.Unsafe({ type: ["string", "number", "boolean"], description });
+}
+
+export const FIELD = Type.Unsafe<string | FieldSpec>({ $ref: "#/definitions/field" });
+
+export function fieldsSpec(description: string, minProperties: number, names = FIELD_NAME): TUnsafe<FieldsSpec> {
+  return named(description, names, FIELD, { minProperties, maxProperties: 500 });
 }

@@ -1,22 +1,12 @@
-import { flag, keys, named, text, VARIABLE } from "./building-blocks.js";
-import { FIELD_KEYS, FIELD_NAME } from "./field-spec.js";
-
-const { type, minLength, maxLength, pattern, format, minimum, maximum } = FIELD_KEYS;
+import { KEYWORDS } from "../keywords/all-keywords.js";
+import { FIELD_NAME, flag, keys, named, text, VARIABLE } from "./building-blocks.js";
 
 const SettingSpec = keys(
   "A setting.",
   {
     env: text("The environment variable that holds the value.", VARIABLE),
-    type,
+    ...(Object.fromEntries(KEYWORDS.flatMap((each) => (each.inSettings ? [[each.name, each.schema]] : []))) as object),
     description: text("Tells whoever runs the server what the setting is."),
-    enum: FIELD_KEYS.enum,
-    default: FIELD_KEYS.default,
-    minLength,
-    maxLength,
-    pattern,
-    format,
-    minimum,
-    maximum,
     secret: flag("Masks the value wherever it appears in a reply, an error, the audit log or the log."),
   },
   ["env"],

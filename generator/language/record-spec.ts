@@ -1,7 +1,6 @@
 import type { Static } from "typebox/type";
 import * as Type from "typebox/type";
-import { DURATION, either, flag, keys, MODULE, NAME, RECORD_NAME, text } from "./building-blocks.js";
-import { fieldsSpec } from "./field-spec.js";
+import { DURATION, either, fieldsSpec, flag, keys, MODULE, NAME, RECORD_NAME, text } from "./building-blocks.js";
 
 export const RecordSpec = keys(
   "A kind of thing that the server stores.",

@@ -1,7 +1,7 @@
 import type { Static } from "typebox/type";
 import * as Type from "typebox/type";
-import { type Form, keys, named, RECORD_NAME } from "./building-blocks.js";
-import { DEFINITIONS, fieldsSpec } from "./field-spec.js";
+import { type Form, fieldsSpec, keys, named, RECORD_NAME } from "./building-blocks.js";
+import { DEFINITIONS } from "./field-spec.js";
 import { PermissionsSpec } from "./permissions-spec.js";
 import { RecordSpec } from "./record-spec.js";
 import { ServerSpec } from "./server-spec.js";

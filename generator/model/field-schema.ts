@@ -1,11 +1,9 @@
-import type { Condition, When } from "../../runtime/schema/condition.js";
 import type { Schema } from "../../runtime/schema/schema.js";
-import { type ConditionSpec, isList, type WhenSpec } from "../language/condition-spec.js";
+import { ledBy } from "../keywords/all-keywords.js";
+import type { Keyword } from "../keywords/keyword.js";
 import { type Field, type FieldSet, isScalarType } from "../language/field.js";
 import { defined } from "./defined.js";
 
-export const DEFAULT_MAX_LENGTH = 100_000;
-export const DEFAULT_MAX_ITEMS = 1000;
 export const LONGEST_ID = 255;
 
 /**
@@ -76,85 +74,40 @@ export function loosened(schema: Schema): Schema {
 }
 
 export function fieldSchema(field: Field, use: Use): Schema {
-  const { minItems, maxItems, description } = field.spec;
   let shape = valueSchema(field, use);
+  // The bounds that were written are those of the outermost list.
   for (let level = field.lists; level > 0; level--)
-    shape = listOf(shape, level === 1 ? { minItems, maxItems } : {}, use);
-  return defined({ ...shape, description, ...annotations(field, use) });
+    shape = { type: "array", items: shape, ...carried(level === 1 ? field : { ...field, spec: {} }, use, "list") };
+  return defined({ ...shape, ...carried(field, use), env: field.spec.env });
 }
 
-function listOf(items: Schema, { minItems, maxItems }: Schema, use: Use): Schema {
-  const bounds = {
-    incoming: { minItems, maxItems: maxItems ?? Math.max(DEFAULT_MAX_ITEMS, minItems ?? 0) },
-    stored: {},
-    returned: { minItems, maxItems },
-  }[use];
-  return defined({ type: "array", items, ...bounds });
-}
-
-function valueSchema({ typeName, inner, members, spec }: Field, use: Use): Schema {
+function valueSchema(field: Field, use: Use): Schema {
+  const { typeName: type, inner, members, spec } = field;
   if (inner) return objectSchema(inner, use);
   const held = members?.fields.map((member) => fieldSchema(member, use));
-  if (typeName === "object") return { type: "object", additionalProperties: held?.[0] ?? {} };
+  if (type === "object") return { type, additionalProperties: held?.[0] ?? {} };
   if (held) return { anyOf: held };
-  if (!isScalarType(typeName)) return {};
-  const { minLength, maxLength, pattern, format, minimum, maximum, exclusiveMinimum, exclusiveMaximum } = spec;
-  const plain = { type: typeName, enum: spec.enum };
-  if (use === "stored") return defined(plain);
+  if (!isScalarType(type)) return {};
+  if (!spec.references || use === "stored") return { type, ...carried(field, use, "value") };
   // Looking the id up is the stricter test, and the empty string that clears it must pass.
-  if (spec.references) return defined({ ...plain, maxLength: maxLength ?? LONGEST_ID });
-  const isUnbounded = use === "incoming" && typeName === "string" && !spec.enum;
-  return defined({
-    ...plain,
-    minLength,
-    maxLength: maxLength ?? (isUnbounded ? Math.max(DEFAULT_MAX_LENGTH, minLength ?? 0) : undefined),
-    pattern,
-    format,
-    minimum,
-    maximum,
-    exclusiveMinimum,
-    exclusiveMaximum,
-    notBlank: spec.notBlank || undefined,
-  });
+  return { type, ...carried(field, "stored", "value"), maxLength: spec.maxLength ?? LONGEST_ID };
 }
 
-function annotations({ name, spec }: Field, use: Use): Schema {
-  const outgoing = {
-    secret: when(spec.secret, name),
-    revealTo: spec.revealTo,
-    clip: spec.clip,
-    // `nullable` is what puts null in the generated type.
-    nullable: spec.nullable || spec.keepNull || undefined,
-  };
-  if (use === "stored") return outgoing;
-  return {
-    default: ordinary(spec.default),
-    examples: ordinary(spec.examples),
-    ...outgoing,
-    summary: spec.summary || undefined,
-    searchable: spec.searchable || undefined,
-    readOnly: spec.readOnly || undefined,
-    immutable: spec.immutable || undefined,
-    references: spec.references,
-    html: when(spec.html, name),
-    renamedFrom: spec.renamedFrom,
-    keepNull: spec.keepNull || undefined,
-    env: spec.env,
-  };
-}
+/** In the order of generated code, which has `keepNull` last. */
+const CARRIED = ledBy("description", "default", "examples", "secret", "revealTo", "clip", "nullable").toSorted(
+  (a, b) => Number(a.name === "keepNull") - Number(b.name === "keepNull"),
+);
 
-function when(written: WhenSpec | undefined, ownName: string): When | undefined {
-  if (typeof written !== "object") return written || undefined;
-  return isList(written) ? written.map((each) => condition(each, ownName)) : condition(written, ownName);
-}
-
-function condition(written: ConditionSpec, ownName: string): Condition {
-  const { field = ownName, is, mentions = [], looksLike } = written;
-  if (looksLike) return { field, looksLike };
-  return is ? { field, is } : { field, mentions };
-}
-
-/** The loader's maps have no prototype, which would surprise whoever reads the model. */
-function ordinary<T>(value: T): T {
-  return typeof value === "object" ? structuredClone(value) : value;
+function carried({ name, typeName, spec }: Field, use: Use, level?: Keyword["on"]): Schema {
+  const schema: Record<string, unknown> = {};
+  for (const keyword of CARRIED) {
+    if (keyword.on !== level || (use === "stored" && !keyword.onRows)) continue;
+    const written = spec[keyword.name];
+    // A flag that is false is as good as left out.
+    if (written === false && !keyword.carried) continue;
+    const value = keyword.carried ? keyword.carried(written, { name, typeName, spec, use }) : written;
+    // The loader's maps have no prototype, which would surprise whoever reads the model.
+    if (value !== undefined) schema[keyword.name] = typeof value === "object" ? structuredClone(value) : value;
+  }
+  return schema;
 }

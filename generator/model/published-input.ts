@@ -1,17 +1,12 @@
-import type { Scalar, Schema } from "../../runtime/schema/schema.js";
+import type { Schema } from "../../runtime/schema/schema.js";
+import { KEYWORDS, keywordsIn, ledBy, MASK } from "../keywords/all-keywords.js";
+import type { Keyword } from "../keywords/keyword.js";
 import { defined } from "./defined.js";
 import { description } from "./description.js";
-import { DEFAULT_MAX_LENGTH } from "./field-schema.js";
 import { formOf, standIn } from "./published-union.js";
+import { innermost, isNeeded, mapValues } from "./schema-tree.js";
 
-export const MASK = "****";
-
-/** The formats that model providers take. One that they lack makes them refuse the whole list of tools. */
-const PORTABLE_FORMATS = new Set("date time date-time duration email hostname ipv4 ipv6 uuid".split(" "));
-const SHORT_FORMATS = new Set("date time date-time ipv4 ipv6 uuid".split(" "));
-
-/** Lookaround, named groups, back-references and Unicode escapes, which providers' regex engines lack. */
-const UNPORTABLE_PATTERN = /\(\?[=!<]|\\[pPu]\{|\\[1-9k]/;
+const IN_SENTENCES = ledBy("enum", "minLength", "maxLength", "format");
 
 /** A secret that is not text is published as text, since one type must hold its mask too. The server reads it back. */
 const AS_TEXT: Readonly<Record<string, { readonly pattern: string; readonly noun: string }>> = {
@@ -20,148 +15,97 @@ const AS_TEXT: Readonly<Record<string, { readonly pattern: string; readonly noun
   boolean: { pattern: "^(true|false|\\*{4})$", noun: "true or false" },
 };
 
-/** Some providers take neither a list of types nor `nullable`, so only the description can say it. */
-const TAKES_NULL = "May be null, which is not the same as leaving it out.";
-
 interface Published {
   readonly keywords: Schema;
   /** Sentences for the rules that the keywords leave out. */
   readonly rules: readonly (string | false | undefined)[];
 }
 
-/** The form of an input schema that every client accepts. In an update, a secret may be sent back as its mask. */
-export function publishInput(schema: Schema, isUpdate: boolean): object {
-  const { keywords, rules } = published(schema, isUpdate, isUpdate && schema.secret !== undefined);
-  const stated = [...rules, schema.keepNull && TAKES_NULL];
-  const sentences = [schema.description, stated.filter(Boolean).join(" ")].filter(Boolean);
+/** The form of an input schema that every client accepts. With `takesMasks`, a secret may be sent back as its mask. */
+export function publishInput(schema: Schema, takesMasks: boolean): object {
+  const { keywords, rules } = published(schema, takesMasks, takesMasks && schema.secret !== undefined);
+  const notes = stated(schema);
+  const sentences = [schema.description, [...rules, ...notes.rules].filter(Boolean).join(" ")].filter(Boolean);
   // A default or an example is shown only under the type that it has.
-  const shown = innermost(keywords).type === innermost(schema).type;
+  const shown = innermost(keywords)[0].type === innermost(schema)[0].type;
   const isTold = !shown && schema.default !== undefined && schema.secret === undefined;
   if (isTold) sentences.push(`Default: ${JSON.stringify(schema.default)}.`);
   return defined({
     ...keywords,
+    ...notes.keywords,
     default: shown ? schema.default : undefined,
     examples: shown ? schema.examples : undefined,
     description: description(sentences),
   });
 }
 
-function innermost(schema: Schema): Schema {
-  return schema.items ? innermost(schema.items) : schema;
-}
-
-function published(schema: Schema, isUpdate: boolean, mayBeMask: boolean): Published {
-  const { type, items, minItems, maxItems, anyOf, properties, additionalProperties } = schema;
+function published(schema: Schema, takesMasks: boolean, mayBeMask: boolean): Published {
+  const { type, items, anyOf, properties, additionalProperties } = schema;
   if (items) {
-    const { keywords, rules } = published(items, isUpdate, mayBeMask);
-    const stated = rules.filter(Boolean).join(" ");
+    const { keywords, rules } = published(items, takesMasks, mayBeMask);
+    const [each, list] = [rules.filter(Boolean).join(" "), stated(schema, "list")];
     return {
-      keywords: defined({ type, items: keywords, minItems, maxItems }),
-      rules: [stated && `Each item: ${stated}`],
+      keywords: { type, items: keywords, ...list.keywords },
+      rules: [...list.rules, each && `Each item: ${each}`],
     };
   }
   if (anyOf) {
-    const { keywords, rules } = published(standIn(anyOf), isUpdate, false);
+    const { keywords, rules } = published(standIn(anyOf), takesMasks, false);
     return { keywords, rules: [`Takes ${formOf(schema)}.`, ...rules] };
   }
   // No one type holds every value but text that spells it, which the server reads back.
   if (type === undefined) return { keywords: { type: "string" }, rules: ["Any JSON value, written as JSON text."] };
-  if (properties) return object(schema, isUpdate);
-  if (type === "object") return map(additionalProperties ?? {}, isUpdate);
-  if (!mayBeMask) return scalar(schema);
+  if (properties) return object(schema, takesMasks);
+  if (type === "object") return map(additionalProperties ?? {}, takesMasks);
+  if (!mayBeMask) return stated(schema, "value");
   const { keywords, rules } = maskable(schema);
   return { keywords, rules: [...rules, `${MASK} keeps the stored value.`] };
 }
 
-function map(values: Schema, isUpdate: boolean): Published {
-  const additionalProperties = (values.type ?? values.anyOf) ? publishInput(values, isUpdate) : true;
+function map(values: Schema, takesMasks: boolean): Published {
+  const additionalProperties = (values.type ?? values.anyOf) ? publishInput(values, takesMasks) : true;
   return { keywords: { type: "object", additionalProperties } as Schema, rules: [] };
 }
 
-function object({ properties = {}, required = [] }: Schema, isUpdate: boolean): Published {
-  const needed = required.filter((name) => properties[name]?.default === undefined);
+function object(schema: Schema, takesMasks: boolean): Published {
+  const needed = schema.required?.filter((name) => isNeeded(schema, name)) ?? [];
   const keywords = defined({
     type: "object",
-    properties: Object.fromEntries(
-      Object.entries(properties).map(([name, field]) => [name, publishInput(field, isUpdate)]),
-    ),
+    properties: mapValues(schema.properties ?? {}, (field) => publishInput(field, takesMasks)),
     required: needed.length > 0 ? needed : undefined,
     additionalProperties: false,
   });
   return { keywords: keywords as object, rules: [] };
 }
 
-function scalar(schema: Schema): Published {
-  const { type, minLength, maxLength, format = "", pattern = "" } = schema;
-  const range = bounds(schema);
-  // Some providers take an enum only of strings that are not empty.
-  const hasEnum = type === "string" && !schema.enum?.includes("");
-  const hasFormat = PORTABLE_FORMATS.has(format);
-  const hasPattern = pattern !== "" && !UNPORTABLE_PATTERN.test(pattern.replaceAll("\\\\", "_"));
-  const keywords = defined({
-    type,
-    enum: hasEnum ? schema.enum : undefined,
-    minLength,
-    maxLength: maxLength === DEFAULT_MAX_LENGTH && SHORT_FORMATS.has(format) ? undefined : maxLength,
-    pattern: hasPattern ? pattern : undefined,
-    format: hasFormat ? format : undefined,
-    ...range.keywords,
-  });
-  const rules = [
-    !hasEnum && enumRule(schema.enum),
-    !hasFormat && formatRule(format),
-    !hasPattern && patternRule(pattern),
-  ];
-  return { keywords, rules: [...rules, ...range.rules, schema.notBlank && "Not blank."] };
+/** The keywords of one level: as they are where every client takes them, and else as sentences. */
+function stated(schema: Schema, level?: Keyword["on"]): Published {
+  const own = keywordsIn(restated(schema)).filter(([{ on }]) => on === level);
+  const kept = own.flatMap(([{ name, isPortable }, value]) => (isPortable?.(value, schema) ? [[name, value]] : []));
+  const keywords = { ...(level === "value" && { type: schema.type }), ...Object.fromEntries(kept) };
+  return { keywords, rules: told(schema, level, keywords) };
 }
 
-/** Some providers lack the exclusive bounds. For a whole number an inclusive one says the same. */
-function bounds({ type, minimum, maximum, exclusiveMinimum: above, exclusiveMaximum: below }: Schema): Published {
-  const isWhole = type === "integer";
-  const lowest =
-    above === undefined ? minimum : Math.max(minimum ?? -Infinity, isWhole ? Math.floor(above) + 1 : above);
-  const highest = below === undefined ? maximum : Math.min(maximum ?? Infinity, isWhole ? Math.ceil(below) - 1 : below);
-  return {
-    keywords: { minimum: lowest, maximum: highest },
-    rules: isWhole ? [] : [above !== undefined && `More than ${above}.`, below !== undefined && `Less than ${below}.`],
-  };
+/** A sentence for each keyword of the level that `said` lacks. */
+function told(schema: Schema, level: Keyword["on"], said: Schema): Published["rules"] {
+  const all = keywordsIn(restated(schema), IN_SENTENCES);
+  return all.map(([each, value]) => each.on === level && !(each.name in said) && each.told?.(value));
+}
+
+function restated(schema: Schema): Schema {
+  const changed = KEYWORDS.flatMap((each) => (each.restated ? [[each.name, each.restated(schema)]] : []));
+  return { ...schema, ...Object.fromEntries(changed) };
 }
 
 /** Keeps only the keywords that the mask itself satisfies. */
 function maskable(schema: Schema): Published {
-  const { type = "string", minLength = 0, maxLength = MASK.length, format, pattern } = schema;
-  const text = AS_TEXT[type];
+  const text = AS_TEXT[schema.type ?? "string"];
   if (text) {
-    const {
-      keywords: { minimum, maximum },
-      rules: exclusive,
-    } = bounds(schema);
-    const range = [minimum !== undefined && `At least ${minimum}.`, maximum !== undefined && `At most ${maximum}.`];
-    const rules = [`${text.noun}, written as text.`, enumRule(schema.enum), ...range, ...exclusive];
+    const rules = [`${text.noun}, written as text.`, ...told(schema, "value", {})];
     return { keywords: { type: "string", pattern: text.pattern }, rules };
   }
-  const { keywords, rules } = scalar({
-    type,
-    enum: schema.enum && [...new Set([...schema.enum, MASK])],
-    minLength: minLength > MASK.length ? undefined : schema.minLength,
-    maxLength: maxLength < MASK.length ? undefined : schema.maxLength,
-    notBlank: schema.notBlank,
-  });
-  const lengths = [
-    minLength > MASK.length && `At least ${minLength} characters.`,
-    maxLength < MASK.length && `At most ${maxLength} characters.`,
-  ];
-  return { keywords, rules: [...rules, ...lengths, formatRule(format), patternRule(pattern)] };
-}
-
-function enumRule(values: readonly Scalar[] | undefined): string | undefined {
-  return values && `One of ${values.map((value) => JSON.stringify(value)).join(", ")}.`;
-}
-
-function formatRule(format: string | undefined): string | undefined {
-  return format && `Format: ${format}.`;
-}
-
-function patternRule(pattern: string | undefined): string | undefined {
-  return pattern && `Must match /${pattern}/u.`;
+  const loosened = keywordsIn(schema).map(([{ name, withMask }, value]) => [name, withMask?.(value)]);
+  const passed = defined<Schema>({ ...Object.fromEntries(loosened), type: schema.type });
+  const { keywords, rules } = stated(passed, "value");
+  return { keywords, rules: [...rules, ...told(schema, "value", passed)] };
 }

@@ -1,6 +1,6 @@
 import type { Schema } from "../../runtime/schema/schema.js";
+import { MASK } from "../keywords/all-keywords.js";
 import { defined } from "./defined.js";
-import { MASK } from "./published-input.js";
 import { fieldsByName } from "./published-union.js";
 import { formsOf } from "./schema-tree.js";
 

@@ -1,9 +1,8 @@
 import type { Cell } from "../../../runtime/definition/policy.js";
 import { findField, isOpenScalar } from "../../checks/field-use.js";
 import { exposures } from "../../diff/secrets.js";
-import { CELL, flag, keys, setOf, text } from "../../language/building-blocks.js";
+import { ANY_FIELD_NAME, CELL, fieldsSpec, flag, keys, setOf, text } from "../../language/building-blocks.js";
 import { readFields } from "../../language/field.js";
-import { ANY_FIELD_NAME, fieldsSpec } from "../../language/field-spec.js";
 import { objectOf, objectSchema } from "../../model/field-schema.js";
 import type { VerbDescriptor } from "../descriptor.js";
 

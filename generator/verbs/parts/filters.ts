@@ -8,12 +8,12 @@ import { findField, isOpenScalar } from "../../checks/field-use.js";
 import { checkValueFits, hasSoundRules } from "../../checks/value-fit.js";
 import type { Reporter } from "../../diagnostics/reporter.js";
 import type { Rename } from "../../diff/renames.js";
+import { DEFAULT_MAX_LENGTH } from "../../keywords/all-keywords.js";
 import { keys, NAME, named, scalar, text } from "../../language/building-blocks.js";
 import { type Field, isScalarType } from "../../language/field.js";
 import type { DraftTool } from "../../language/tool.js";
 import type { Path } from "../../load/tree.js";
 import { defined } from "../../model/defined.js";
-import { DEFAULT_MAX_LENGTH } from "../../model/field-schema.js";
 import { mapValues } from "../../model/schema-tree.js";
 import { QUERY } from "./pages.js";
 

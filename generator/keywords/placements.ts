@@ -1,0 +1,32 @@
+import { type Field, type FieldSet, isScalarType } from "../language/field.js";
+
+/** The fields that a keyword is for, in words and as a test. */
+export type Placement = readonly [belongs: string, applies: (field: Field, set: FieldSet) => boolean];
+
+export const TEXT: Placement = ["text, or a list of text", ({ typeName }) => typeName === "string"];
+export const NUMBERS: Placement = [
+  "numbers; text has minLength and maxLength",
+  ({ typeName }) => typeName === "integer" || typeName === "number",
+];
+export const SCALARS: Placement = ["text, numbers and booleans", ({ typeName }) => isScalarType(typeName)];
+export const LISTS: Placement = ["lists", ({ lists }) => lists > 0];
+export const OBJECTS: Placement = ["the types object and object[]", ({ typeName }) => typeName === "object"];
+export const MAPS: Placement = [
+  "an object without fields",
+  ({ typeName, spec }) => typeName === "object" && !spec.fields,
+];
+export const UNIONS: Placement = ["the types any and any[]", ({ typeName }) => typeName === "any"];
+export const SEARCHABLE: Placement = [
+  "text, and objects with fields that hold text",
+  ({ typeName, inner }) => typeName === "string" || inner !== undefined,
+];
+export const MASKABLE: Placement = [
+  "text or, without a condition, numbers and booleans; in an object, mark the fields inside",
+  ({ typeName, spec }) => typeName === "string" || (isScalarType(typeName) && spec.secret === true),
+];
+export const NAMED: Placement = ["a field with a name", (_, { place }) => place !== "member"];
+export const COLUMNS: Placement = ["a record's own fields", (_, { place }) => place === "record"];
+export const STORED: Placement = [
+  "the fields of records and types, which are cleaned as they are stored",
+  (_, { place }) => place === "record" || place === "type",
+];

@@ -16,7 +16,7 @@ export interface Build {
   readonly module: string;
 }
 
-interface Manifest extends Build {
+interface CachedBuild extends Build {
   readonly sources: readonly string[];
   readonly fingerprint: string;
 }
@@ -28,7 +28,7 @@ export async function cachedBuild(spec: string): Promise<Build> {
   const folder = join(homedir(), ".cache", "toolwright", digest(`${import.meta.url}\n${resolve(spec)}`));
   const manifestFile = join(folder, "manifest.json");
   const ofSpec = fingerprint(specFiles(spec));
-  const known: Manifest | undefined = existsSync(manifestFile)
+  const known: CachedBuild | undefined = existsSync(manifestFile)
     ? JSON.parse(readFileSync(manifestFile, "utf8"))
     : undefined;
   if (known && known.fingerprint === ofSpec + fingerprint(known.sources) && existsSync(new URL(known.module)))
@@ -44,7 +44,7 @@ export async function cachedBuild(spec: string): Promise<Build> {
     if (age > KEEP_OLD_BUILDS_MS) rmSync(file, { force: true });
   }
   const moduleFile = join(folder, `${digest(code)}.mjs`);
-  const manifest: Manifest = {
+  const manifest: CachedBuild = {
     catalogue: model.catalogue,
     module: pathToFileURL(moduleFile).href,
     sources,

@@ -5,13 +5,13 @@ import { findSpecs } from "../generator/load/spec-files.js";
 import type { Model } from "../generator/model/model.js";
 import { Refusal } from "../runtime/commands/program.js";
 
-export interface Compiled {
+export interface CompiledSpecs {
   readonly models: readonly Model[];
   readonly diagnostics: readonly Diagnostic[];
   readonly hasErrors: boolean;
 }
 
-export function compileAll(paths: readonly string[]): Compiled {
+export function compileAll(paths: readonly string[]): CompiledSpecs {
   const results = [...new Set(paths.flatMap((path) => findSpecs(path)))].map((spec) => compileSpec(spec));
   return {
     models: results.flatMap(({ model }) => model ?? []),

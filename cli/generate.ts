@@ -1,6 +1,6 @@
 import { relative, resolve } from "node:path";
 import type { Model } from "../generator/model/model.js";
-import { applyChange, type Change, editorSchemaChanges, findChanges } from "../generator/output/changes.js";
+import { applyChange, editorSchemaChanges, type FileChange, findChanges } from "../generator/output/changes.js";
 import { Refusal } from "../runtime/commands/program.js";
 import { requireModels } from "./compile.js";
 
@@ -20,7 +20,7 @@ export async function generateModels(
   { out, check }: GenerateOptions,
   report: NodeJS.WritableStream,
 ): Promise<void> {
-  const plans = new Map<string, Change[]>();
+  const plans = new Map<string, FileChange[]>();
   for (const model of models) {
     const folder = resolve(out, model.catalogue.command);
     if (plans.has(folder))

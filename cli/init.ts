@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
-import { type Manifest, projectManifest } from "../generator/init/manifest.js";
+import { type PackageManifest, projectManifest } from "../generator/init/manifest.js";
 import { projectFiles, serverName } from "../generator/init/project-files.js";
 import { VENDORED_PACKAGE, vendorToolwright } from "../generator/init/vendor.js";
 import { writeFiles } from "../generator/output/scratch-folder.js";
@@ -36,7 +36,7 @@ export async function init(dir: string): Promise<void> {
 }
 
 /** Installing Toolwright in a folder has made one there. */
-function readManifest(file: string): Manifest {
+function readManifest(file: string): PackageManifest {
   if (!existsSync(file)) return {};
   try {
     return JSON.parse(new TextDecoder().decode(readFileSync(file)));

@@ -11,7 +11,7 @@ const USE = "the field of a condition";
 const IS_HTML = "is HTML, which cleaning changes";
 
 /** A condition, and where it is written. */
-interface Placed {
+interface WrittenCondition {
   readonly condition: ConditionSpec;
   readonly path: Path;
 }
@@ -32,8 +32,8 @@ export function checkConditions({ fieldSets }: Draft, report: Reporter): void {
   }
 }
 
-function conditionsOn(field: Field): Placed[] {
-  return (["secret", "html"] as const).flatMap((keyword): Placed[] => {
+function conditionsOn(field: Field): WrittenCondition[] {
+  return (["secret", "html"] as const).flatMap((keyword): WrittenCondition[] => {
     const [written, path] = [field.spec[keyword], [...field.path, keyword]];
     if (typeof written !== "object") return [];
     if (!isList(written)) return [{ condition: written, path }];
@@ -41,7 +41,7 @@ function conditionsOn(field: Field): Placed[] {
   });
 }
 
-function checkOwnTest({ condition, path }: Placed, { name, spec }: Field, report: Reporter): void {
+function checkOwnTest({ condition, path }: WrittenCondition, { name, spec }: Field, report: Reporter): void {
   const { field = name } = condition;
   const [at, use] = [[...path, "field"], "tested for a credential"];
   if (field !== name) {
@@ -53,7 +53,7 @@ function checkOwnTest({ condition, path }: Placed, { name, spec }: Field, report
 }
 
 function checkSiblingTest(
-  { condition, path }: Placed,
+  { condition, path }: WrittenCondition,
   name: string,
   field: Field,
   set: FieldSet,

@@ -1,22 +1,28 @@
 import type { Severity } from "./diagnostic.js";
 import { didYouMean, listOf, quote } from "./wording.js";
 
-type Words = readonly [message: string, fix: string];
+type Wording = readonly [message: string, fix: string];
 
-export interface Entry<Details> {
+export interface DiagnosticKind<DetailsOf> {
   readonly severity: Severity;
-  readonly say: (details: Details) => Words;
+  readonly say: (details: DetailsOf) => Wording;
 }
 
-interface Unknown {
+interface UnknownName {
   readonly name: string;
   readonly known: readonly string[];
 }
 
-const error = <Details>(say: (details: Details) => Words): Entry<Details> => ({ severity: "error", say });
-const warning = <Details>(say: (details: Details) => Words): Entry<Details> => ({ severity: "warning", say });
+const error = <DetailsOf>(say: (details: DetailsOf) => Wording): DiagnosticKind<DetailsOf> => ({
+  severity: "error",
+  say,
+});
+const warning = <DetailsOf>(say: (details: DetailsOf) => Wording): DiagnosticKind<DetailsOf> => ({
+  severity: "warning",
+  say,
+});
 
-function unknown(noun: string, { name, known }: Unknown, otherwise: string, within = ""): Words {
+function unknown(noun: string, { name, known }: UnknownName, otherwise: string, within = ""): Wording {
   return [
     `There is no ${noun} ${quote(name)}${within}.${didYouMean(name, known)}`,
     known.length > 0 ? `Name one that exists (${listOf(known)}), or ${otherwise}.` : `Remove it, or ${otherwise}.`,
@@ -64,7 +70,7 @@ export const CATALOGUE = {
     `This Toolwright reads specVersion ${d.supported}, and the spec has ${quote(d.found)}.`,
     `Upgrade Toolwright, or write specVersion: ${d.supported}.`,
   ]),
-  "unknown-key": error((d: Unknown & { owner: string }) => [
+  "unknown-key": error((d: UnknownName & { owner: string }) => [
     `${quote(d.name)} is not a key of ${d.owner}.${didYouMean(d.name, d.known)}`,
     `Correct or remove it. The keys here are ${d.known.join(", ")}.`,
   ]),
@@ -129,7 +135,7 @@ export const CATALOGUE = {
     "Name the one that is gone from the spec, and name it once.",
   ]),
 
-  "unknown-type": error((d: Unknown & { usual: string | undefined }) =>
+  "unknown-type": error((d: UnknownName & { usual: string | undefined }) =>
     d.usual
       ? [`There is no type ${quote(d.name)}. Did you mean ${d.usual}?`, `Write ${d.usual}.`]
       : unknown("type", d, "define it under types"),
@@ -154,7 +160,7 @@ export const CATALOGUE = {
     `The ${d.what} ${quote(d.value)} does not fit ${quote(d.field)}: ${d.reason}.`,
     `Change the ${d.what}, or the rule that it breaks.`,
   ]),
-  "unknown-field": error((d: Unknown & { owner: string }) => unknown("field", d, "declare it", ` in ${d.owner}`)),
+  "unknown-field": error((d: UnknownName & { owner: string }) => unknown("field", d, "declare it", ` in ${d.owner}`)),
   "unfit-field": error((d: { field: string; use: string; reason: string; wanted: string }) => [
     `${quote(d.field)} cannot be ${d.use}, because it ${d.reason}.`,
     `Name ${d.wanted}.`,
@@ -172,7 +178,7 @@ export const CATALOGUE = {
     `Give it a default, set it in the record's hooks, or make it optional as ${d.field}?.`,
   ]),
 
-  "unknown-record": error((d: Unknown) => unknown("record", d, "define it under records")),
+  "unknown-record": error((d: UnknownName) => unknown("record", d, "define it under records")),
   "table-needs-field": error((d: { record: string; needs: string; fix: string }) => [
     `${quote(d.record)} is a table: record, which has only the columns that it declares, so ${d.needs}.`,
     d.fix,
@@ -189,14 +195,14 @@ export const CATALOGUE = {
     `${quote(d.field)} has one type in ${d.first} and another in ${d.second}.`,
     "Give it the same type and format in both, or give each record its own tool.",
   ]),
-  "unknown-choice": error((d: Unknown) => unknown("choice", d, "add it to choices")),
+  "unknown-choice": error((d: UnknownName) => unknown("choice", d, "add it to choices")),
   "missing-needs": error((d: { tool: string }) => [
     `${d.tool} has a handler, so it must state its needs.`,
     "Add the cells that a caller must hold, as in needs: [read:ticket], or needs: [] to let every caller in.",
   ]),
 
-  "unknown-role": error((d: Unknown) => unknown("role", d, "define it under permissions.roles")),
-  "unknown-resource": error((d: Unknown) =>
+  "unknown-role": error((d: UnknownName) => unknown("role", d, "define it under permissions.roles")),
+  "unknown-resource": error((d: UnknownName) =>
     unknown("resource", d, "list it in permissions.resources", " in the matrix"),
   ),
 
@@ -226,5 +232,5 @@ export const CATALOGUE = {
   ]),
 };
 
-export type Code = keyof typeof CATALOGUE;
-export type Details<C extends Code> = Parameters<(typeof CATALOGUE)[C]["say"]>[0];
+export type DiagnosticCode = keyof typeof CATALOGUE;
+export type DetailsOf<C extends DiagnosticCode> = Parameters<(typeof CATALOGUE)[C]["say"]>[0];

@@ -1,10 +1,10 @@
-import type { Code } from "./catalogue.js";
+import type { DiagnosticCode } from "./catalogue.js";
 
 export type Severity = "error" | "warning";
 
 export interface Diagnostic {
   readonly severity: Severity;
-  readonly code: Code;
+  readonly code: DiagnosticCode;
   readonly file: string;
   /** Both count from 1, and a column counts UTF-16 code units, as editors do. */
   readonly line: number;

@@ -1,4 +1,4 @@
-export interface Source {
+export interface SpecFile {
   /** As the user would write it: the spec's path, and then the way down to this file. */
   readonly file: string;
   readonly text: string;
@@ -6,23 +6,23 @@ export interface Source {
   readonly lineStarts: readonly number[];
 }
 
-export interface Position {
-  readonly source: Source;
+export interface FilePosition {
+  readonly source: SpecFile;
   readonly offset: number;
 }
 
-export function sourceOf(file: string, text: string): Source {
+export function sourceOf(file: string, text: string): SpecFile {
   const lineStarts = [0];
   for (let end = text.indexOf("\n"); end !== -1; end = text.indexOf("\n", end + 1)) lineStarts.push(end + 1);
   return { file, text, lineStarts };
 }
 
 /** For a mistake in a file or folder as a whole. */
-export function wholeFile(file: string): Position {
+export function wholeFile(file: string): FilePosition {
   return { source: sourceOf(file, ""), offset: 0 };
 }
 
-export function lineAt({ source, offset }: Position): { line: number; column: number; text: string } {
+export function lineAt({ source, offset }: FilePosition): { line: number; column: number; text: string } {
   const { lineStarts, text } = source;
   let [low, high] = [0, lineStarts.length - 1];
   while (low < high) {

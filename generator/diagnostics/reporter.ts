@@ -1,26 +1,26 @@
 import { entryAt, type Path, type Tree } from "../load/tree.js";
-import { CATALOGUE, type Code, type Details } from "./catalogue.js";
-import type { Findings } from "./findings.js";
-import type { Position } from "./position.js";
+import { CATALOGUE, type DetailsOf, type DiagnosticCode } from "./catalogue.js";
+import type { Diagnostics } from "./diagnostics.js";
+import type { FilePosition } from "./position.js";
 
 /** Reports by path, and remembers where the spec is damaged, so that one mistake is not reported again as others. */
 export class Reporter {
   readonly #root: Tree;
-  readonly #findings: Findings;
+  readonly #diagnostics: Diagnostics;
   readonly #lost = new Set<string>();
   readonly #flawed = new Set<string>();
 
-  constructor(root: Tree, findings: Findings) {
+  constructor(root: Tree, diagnostics: Diagnostics) {
     this.#root = root;
-    this.#findings = findings;
+    this.#diagnostics = diagnostics;
   }
 
-  atKey<C extends Code>(path: Path, code: C, details: Details<C>): void {
+  atKey<C extends DiagnosticCode>(path: Path, code: C, details: DetailsOf<C>): void {
     this.#add(entryAt(this.#root, path).keyAt, path, code, details);
   }
 
   /** A map or a list may begin on a later line, and an empty value is nowhere, so their keys stand in for them. */
-  atValue<C extends Code>(path: Path, code: C, details: Details<C>): void {
+  atValue<C extends DiagnosticCode>(path: Path, code: C, details: DetailsOf<C>): void {
     const { keyAt, tree } = entryAt(this.#root, path);
     this.#add(tree.kind === "leaf" && tree.value !== null ? tree.at : keyAt, path, code, details);
   }
@@ -41,9 +41,9 @@ export class Reporter {
     return this.#flawed.has(keyOf(path)) || this.isLost(path);
   }
 
-  #add<C extends Code>(position: Position, path: Path, code: C, details: Details<C>): void {
+  #add<C extends DiagnosticCode>(position: FilePosition, path: Path, code: C, details: DetailsOf<C>): void {
     if (CATALOGUE[code].severity === "error") this.#flaw(path);
-    this.#findings.add(position, code, details, keyOf(path));
+    this.#diagnostics.add(position, code, details, keyOf(path));
   }
 
   #flaw(path: Path): void {

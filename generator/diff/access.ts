@@ -3,18 +3,18 @@ import { obstaclesOn, switchesOver } from "../../runtime/policy/decide.js";
 import { cellsOf, hasRole } from "../../runtime/policy/roles.js";
 import { needsText, type ToolWay, toolWays } from "../explain/ways.js";
 import type { Model } from "../model/model.js";
-import { breaking, type Finding, widening } from "./finding.js";
+import { breaking, type DiffFinding, widening } from "./finding.js";
 
-interface Caller {
+interface ComparedRole {
   readonly subject: string;
-  readonly was: Side["held"];
-  readonly now: Side["held"];
+  readonly was: RoleInSpec["held"];
+  readonly now: RoleInSpec["held"];
   /** An account or a client that is yet to be made has nothing to lose. */
   readonly isNewcomer?: boolean;
 }
 
 /** One caller under one of the two specs. */
-interface Side {
+interface RoleInSpec {
   readonly model: Model;
   readonly calls: ReadonlyMap<string, ToolWay>;
   /** Unset if there is no such caller. */
@@ -25,7 +25,7 @@ interface Side {
 type Cause = readonly [gained: string, lost?: string];
 
 /** Each call that a role may make under one spec and not under the other. */
-export function accessChanges(before: Model, after: Model): Finding[] {
+export function accessChanges(before: Model, after: Model): DiffFinding[] {
   const [callsBefore, callsAfter] = [callsByName(before), callsByName(after)];
   return callers(before, after).flatMap(({ subject, was, now, isNewcomer }) => {
     const old = { model: before, calls: callsBefore, held: was };
@@ -43,7 +43,7 @@ function callsByName({ tools }: Model): Map<string, ToolWay> {
   return new Map(tools.flatMap(toolWays).map((call) => [call.name, call]));
 }
 
-function heldBy(policy: Policy, role: string | undefined): Side["held"] {
+function heldBy(policy: Policy, role: string | undefined): RoleInSpec["held"] {
   return hasRole(policy, role) ? cellsOf(policy, role) : undefined;
 }
 
@@ -51,10 +51,10 @@ function lacked({ needs }: ToolWay, { policy }: Model, cells: ReadonlySet<Cell>)
   return obstaclesOn(policy, needs, { cells, switchedOff: [] }).cells;
 }
 
-function callers({ policy: old }: Model, { policy: next }: Model): Caller[] {
+function callers({ policy: old }: Model, { policy: next }: Model): ComparedRole[] {
   const roles = new Set([...Object.keys(next.roles), ...Object.keys(old.roles)]);
   const all = [...roles].map(
-    (role): Caller => ({ subject: `role ${role}`, was: heldBy(old, role), now: heldBy(next, role) }),
+    (role): ComparedRole => ({ subject: `role ${role}`, was: heldBy(old, role), now: heldBy(next, role) }),
   );
   // Without roles, a caller still reaches the tools that need no cell.
   if (Object.keys(next.roles).length === 0) all.push({ subject: "any caller", was: new Set(), now: new Set() });
@@ -70,7 +70,11 @@ function callers({ policy: old }: Model, { policy: next }: Model): Caller[] {
 }
 
 /** The calls that only `allowing` lets through, by the words for why. */
-function grouped(allowing: Side, refusing: Side, because: (cause: Cause) => string | never[]): [string, string][] {
+function grouped(
+  allowing: RoleInSpec,
+  refusing: RoleInSpec,
+  because: (cause: Cause) => string | never[],
+): [string, string][] {
   const groups = new Map<string, string>();
   for (const [name, call] of allowing.calls) {
     if (!allowing.held || lacked(call, allowing.model, allowing.held).length > 0) continue;
@@ -81,7 +85,7 @@ function grouped(allowing: Side, refusing: Side, because: (cause: Cause) => stri
 }
 
 /** The owner may have set any switch either way, or left it at its default. */
-function causes(allowed: ToolWay, allowing: Side, { model, calls, held }: Side): Cause[] {
+function causes(allowed: ToolWay, allowing: RoleInSpec, { model, calls, held }: RoleInSpec): Cause[] {
   const call = calls.get(allowed.name);
   // A call that is gone is reported once, with the tool, and not for each role.
   if (!call) return [[`the call is new, and needs ${needsText(allowed)}`]];

@@ -1,7 +1,7 @@
 import type { Model } from "../model/model.js";
 import { accessChanges } from "./access.js";
 import { fieldAccessChanges } from "./field-access.js";
-import { breaking, type Finding, widening } from "./finding.js";
+import { breaking, type DiffFinding, widening } from "./finding.js";
 import { limitChanges } from "./limits.js";
 import { recordChanges } from "./records.js";
 import { followingRenames } from "./renames.js";
@@ -10,7 +10,7 @@ import { toolChanges } from "./tools.js";
 
 const COMPARISONS = [serverChanges, toolChanges, recordChanges, accessChanges, fieldAccessChanges, limitChanges];
 
-export interface ServerFinding extends Finding {
+export interface ServerFinding extends DiffFinding {
   readonly server: string;
 }
 
@@ -18,7 +18,7 @@ export interface ServerFinding extends Finding {
 export function diffSpecs(before: readonly Model[], after: readonly Model[]): ServerFinding[] {
   const isSingle = before.length === 1 && after.length === 1;
   const isSame = (a: Model, b: Model): boolean => isSingle || a.catalogue.command === b.catalogue.command;
-  const of = ({ catalogue }: Model, findings: readonly Finding[]): ServerFinding[] =>
+  const of = ({ catalogue }: Model, findings: readonly DiffFinding[]): ServerFinding[] =>
     findings.map((finding) => ({ server: catalogue.command, ...finding }));
   const removed = before.filter((was) => !after.some((now) => isSame(was, now)));
   return [
@@ -32,6 +32,6 @@ export function diffSpecs(before: readonly Model[], after: readonly Model[]): Se
   ];
 }
 
-function changes(before: Model, after: Model): Finding[] {
+function changes(before: Model, after: Model): DiffFinding[] {
   return COMPARISONS.flatMap((compare) => compare(before, after));
 }

@@ -4,7 +4,7 @@ import { cellsOf } from "../../runtime/policy/roles.js";
 import { VERB_POLICIES } from "../../runtime/policy/verbs.js";
 import { fieldsReached, type ToolWay, toolWays } from "../explain/ways.js";
 import type { Model, RecordModel } from "../model/model.js";
-import { type Finding, widening } from "./finding.js";
+import { type DiffFinding, widening } from "./finding.js";
 import { fieldPairs, recordPairs } from "./successors.js";
 
 /** By the column of the matrix that a call needs. */
@@ -18,7 +18,7 @@ interface FieldAccess {
 }
 
 /** Stored fields that a role could not see or write through any tool, and now can through one that it had. */
-export function fieldAccessChanges(before: Model, after: Model): Finding[] {
+export function fieldAccessChanges(before: Model, after: Model): DiffFinding[] {
   const [callsBefore, callsAfter] = [callsByRecord(before), callsByRecord(after)];
   return recordPairs(before, after).flatMap(({ was, now }) => {
     if (!now) return [];

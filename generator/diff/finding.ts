@@ -1,16 +1,16 @@
-export type Kind = "breaking" | "widening" | "data-loss";
+export type FindingKind = "breaking" | "widening" | "data-loss";
 
 /** One change that a reviewer must know of. */
-export interface Finding {
-  readonly kind: Kind;
+export interface DiffFinding {
+  readonly kind: FindingKind;
   /** The tool, record, role, switch or setting, as in `tools.get_ticket`. */
   readonly subject: string;
   readonly message: string;
 }
 
-export const breaking = (subject: string, message: string): Finding => ({ kind: "breaking", subject, message });
-export const widening = (subject: string, message: string): Finding => ({ kind: "widening", subject, message });
-export const dataLoss = (subject: string, message: string): Finding => ({ kind: "data-loss", subject, message });
+export const breaking = (subject: string, message: string): DiffFinding => ({ kind: "breaking", subject, message });
+export const widening = (subject: string, message: string): DiffFinding => ({ kind: "widening", subject, message });
+export const dataLoss = (subject: string, message: string): DiffFinding => ({ kind: "data-loss", subject, message });
 
 /** The members of `these` that `those` lacks. */
 export function without<T>(these: readonly T[] = [], those: readonly T[] = []): T[] {

@@ -1,9 +1,9 @@
 import type { Rate } from "../../runtime/definition/policy.js";
 import { duration } from "../language/duration.js";
 import type { Model } from "../model/model.js";
-import { type Finding, widening } from "./finding.js";
+import { type DiffFinding, widening } from "./finding.js";
 
-export function limitChanges({ policy: was }: Model, { policy: now }: Model): Finding[] {
+export function limitChanges({ policy: was }: Model, { policy: now }: Model): DiffFinding[] {
   const longest = Math.max(...was.tokens.lifetimesDays);
   const longer = now.tokens.lifetimesDays.filter((days) => days > longest);
   const [most, mostNow] = [was.tokens.perAccount, now.tokens.perAccount];
@@ -17,7 +17,7 @@ export function limitChanges({ policy: was }: Model, { policy: now }: Model): Fi
 }
 
 /** A rate is looser if it allows a larger burst, or more calls in the long run. */
-function looserRate(subject: string, was: Rate, now: Rate): Finding | false {
+function looserRate(subject: string, was: Rate, now: Rate): DiffFinding | false {
   const text = ({ calls, perMs }: Rate): string => `${calls} per ${duration(perMs)}`;
   const isLooser = now.calls > was.calls || now.calls * was.perMs > was.calls * now.perMs;
   return isLooser && widening(subject, `The limit is now ${text(now)} (was ${text(was)}).`);

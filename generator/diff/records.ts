@@ -2,13 +2,13 @@ import type { Schema } from "../../runtime/schema/schema.js";
 import { duration } from "../language/duration.js";
 import type { Model, RecordModel } from "../model/model.js";
 import { fieldsOf } from "../model/schema-tree.js";
-import { breaking, dataLoss, type Finding, quoted, widening, without } from "./finding.js";
+import { breaking, type DiffFinding, dataLoss, quoted, widening, without } from "./finding.js";
 import { exposures } from "./secrets.js";
 import { fieldPairs, recordPairs } from "./successors.js";
 import { fieldPath, typeFits, typeName } from "./value-rules.js";
 
 /** What becomes of each old record's rows, and of their guards. */
-export function recordChanges(before: Model, after: Model): Finding[] {
+export function recordChanges(before: Model, after: Model): DiffFinding[] {
   return recordPairs(before, after).flatMap(({ name, was, now }) => {
     const subject = `record ${name}`;
     const lost = was.table ? [] : losses(was, now);
@@ -16,7 +16,7 @@ export function recordChanges(before: Model, after: Model): Finding[] {
   });
 }
 
-function guardChanges(subject: string, was: RecordModel, now: RecordModel): Finding[] {
+function guardChanges(subject: string, was: RecordModel, now: RecordModel): DiffFinding[] {
   const [owner, newOwner] = [was.table?.ownerField, now.table?.ownerField];
   const opened = [
     was.owned && !now.owned && "It is no longer owned, so each account reaches every other's rows.",

@@ -1,10 +1,10 @@
 import { markdownText } from "../emit/reference.js";
 import type { ServerFinding } from "./diff-specs.js";
-import type { Kind } from "./finding.js";
+import type { FindingKind } from "./finding.js";
 
 export type Format = "text" | "markdown";
 
-const HEADINGS: Readonly<Record<Kind, string>> = {
+const HEADINGS: Readonly<Record<FindingKind, string>> = {
   widening: "Widens access",
   breaking: "Breaks clients",
   "data-loss": "Loses stored data",

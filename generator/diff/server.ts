@@ -2,11 +2,11 @@ import type { Catalogue } from "../../runtime/definition/catalogue.js";
 import { IGNORED_ARGUMENTS } from "../language/server-spec.js";
 import type { Model } from "../model/model.js";
 import { fieldsOf, isNeeded } from "../model/schema-tree.js";
-import { breaking, type Finding, widening, without } from "./finding.js";
+import { breaking, type DiffFinding, widening, without } from "./finding.js";
 import { exposures } from "./secrets.js";
 
 /** How clients reach the server, and what it needs in order to start. */
-export function serverChanges(before: Model, after: Model): Finding[] {
+export function serverChanges(before: Model, after: Model): DiffFinding[] {
   const [was, now] = [before.catalogue, after.catalogue];
   return [
     ...moved("server.command", was.command, now.command, " The default data folder moves with it."),
@@ -20,15 +20,15 @@ export function serverChanges(before: Model, after: Model): Finding[] {
   ];
 }
 
-type Transport = Catalogue["http" | "pipe"];
+type TransportSettings = Catalogue["http" | "pipe"];
 
-function transportChanges(subject: string, was: Transport, now: Transport): Finding[] {
+function transportChanges(subject: string, was: TransportSettings, now: TransportSettings): DiffFinding[] {
   if (!was) return now ? [widening(subject, "The transport is new.")] : [];
   if (!now) return [breaking(subject, "The transport is removed.")];
   return without(was.protocols, now.protocols).map((revision) => breaking(subject, `It no longer speaks ${revision}.`));
 }
 
-function httpChanges(was: NonNullable<Catalogue["http"]>, now: NonNullable<Catalogue["http"]>): Finding[] {
+function httpChanges(was: NonNullable<Catalogue["http"]>, now: NonNullable<Catalogue["http"]>): DiffFinding[] {
   const origins = "server.http.allowedOrigins";
   return [
     ...moved("server.http.path", was.path, now.path),
@@ -43,7 +43,7 @@ function httpChanges(was: NonNullable<Catalogue["http"]>, now: NonNullable<Catal
   ];
 }
 
-function configChanges({ config: was = {} }: Model, { config: now = {} }: Model): Finding[] {
+function configChanges({ config: was = {} }: Model, { config: now = {} }: Model): DiffFinding[] {
   const needed = (config: typeof was): string[] =>
     [...fieldsOf(config)].flatMap(([name, field]) => (isNeeded(config, name) ? `${field.env}` : []));
   return [
@@ -54,6 +54,6 @@ function configChanges({ config: was = {} }: Model, { config: now = {} }: Model)
   ];
 }
 
-function moved(subject: string, was: string | number, now: string | number, effect = ""): Finding[] {
+function moved(subject: string, was: string | number, now: string | number, effect = ""): DiffFinding[] {
   return was === now ? [] : [breaking(subject, `It was ${was}, and is now ${now}.${effect}`)];
 }

@@ -2,7 +2,7 @@ import type { Schema } from "../../runtime/schema/schema.js";
 import type { Model, RecordModel } from "../model/model.js";
 import { fieldsOf } from "../model/schema-tree.js";
 
-export interface Pair<T> {
+export interface Successor<T> {
   readonly name: string;
   readonly was: T;
   /** Unset if it is gone. */
@@ -14,7 +14,7 @@ export interface Pair<T> {
 function successors<T extends { readonly renamedFrom?: string }>(
   before: ReadonlyMap<string, T>,
   after: ReadonlyMap<string, T>,
-): Pair<T>[] {
+): Successor<T>[] {
   const renames = new Map([...after].flatMap(([name, now]) => (before.has(name) ? [] : [[now.renamedFrom, name]])));
   return [...before].map(([name, was]) => {
     const newName = renames.get(name) ?? name;
@@ -23,11 +23,11 @@ function successors<T extends { readonly renamedFrom?: string }>(
   });
 }
 
-export function recordPairs(before: Model, after: Model): Pair<RecordModel>[] {
+export function recordPairs(before: Model, after: Model): Successor<RecordModel>[] {
   const byName = ({ records }: Model) => new Map(records.map((record) => [record.name, record]));
   return successors(byName(before), byName(after));
 }
 
-export function fieldPairs(before: Schema, after: Schema): Pair<Schema>[] {
+export function fieldPairs(before: Schema, after: Schema): Successor<Schema>[] {
   return successors(fieldsOf(before), fieldsOf(after));
 }

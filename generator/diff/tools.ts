@@ -1,12 +1,12 @@
 import type { ActionModel, Model, ToolModel } from "../model/model.js";
 import { TOOL_VERBS } from "../verbs/all-verbs.js";
 import { resultChanges } from "./changed-result.js";
-import { breaking, type Finding, widening } from "./finding.js";
+import { breaking, type DiffFinding, widening } from "./finding.js";
 import { narrowings } from "./narrower-input.js";
 import { recordPairs } from "./successors.js";
 
 /** What each tool of the old spec takes, does and returns under the new one. */
-export function toolChanges(before: Model, after: Model): Finding[] {
+export function toolChanges(before: Model, after: Model): DiffFinding[] {
   const tools = new Map(after.tools.map((tool) => [tool.name, tool]));
   const newNames = new Map(recordPairs(before, after).map(({ name, newName }) => [name, newName]));
   return before.tools.flatMap((was) => {

@@ -4,7 +4,7 @@ import { cellsOf } from "../../runtime/policy/roles.js";
 import { resourceOf } from "../language/tool.js";
 import type { Model, ToolModel } from "../model/model.js";
 import { TOOL_VERBS } from "../verbs/all-verbs.js";
-import type { Explanation, Reason, Verdict } from "./explanation.js";
+import type { Explanation, Reason, RoleDecision } from "./explanation.js";
 import { requestRules } from "./request-rules.js";
 import { seenFields } from "./seen-fields.js";
 import type { SpecLines } from "./spec-lines.js";
@@ -42,7 +42,7 @@ function rulesOf(tool: ToolModel, ways: ToolWay[], { records }: Model, lines: Sp
   ];
 }
 
-function decision(way: ToolWay, role: string, { policy }: Model, lines: SpecLines): Verdict {
+function decision(way: ToolWay, role: string, { policy }: Model, lines: SpecLines): RoleDecision {
   const switchedOff = Object.keys(policy.switches).filter((name) => !policy.switches[name]?.default);
   const { cells: lacks, switches: off } = obstaclesOn(policy, way.needs, { cells: cellsOf(policy, role), switchedOff });
   const switches = switchesOver(policy, way.needs).map((name) => ({ name, default: !off.includes(name) }));

@@ -4,7 +4,7 @@ export interface Reason {
   readonly at: string;
 }
 
-export interface Verdict {
+export interface RoleDecision {
   readonly role: string;
   /** For a tool over several records, the one that this is about. */
   readonly type?: string;
@@ -27,6 +27,6 @@ export interface Explanation {
   readonly tool: string;
   /** What it needs, and whose rows it reaches. */
   readonly rules: readonly Reason[];
-  readonly callers: readonly Verdict[];
+  readonly callers: readonly RoleDecision[];
   readonly fields: readonly SeenField[];
 }

@@ -1,6 +1,6 @@
-import type { Explanation, Verdict } from "./explanation.js";
+import type { Explanation, RoleDecision } from "./explanation.js";
 
-type Row = readonly [label: string, text: string, at: string];
+type ReportLine = readonly [label: string, text: string, at: string];
 
 /** A long condition runs past its column, and does not widen it for every row. */
 const WIDEST_TEXT = 60;
@@ -18,20 +18,20 @@ export function reportLines(explanations: readonly Explanation[]): string[] {
     .slice(1);
 }
 
-function rowsOf({ tool, rules, callers, fields }: Explanation): Row[] {
+function rowsOf({ tool, rules, callers, fields }: Explanation): ReportLine[] {
   return [
-    ...rules.map(({ text, at }, index): Row => [index === 0 ? tool : "", text, at]),
+    ...rules.map(({ text, at }, index): ReportLine => [index === 0 ? tool : "", text, at]),
     ...callers.flatMap((caller) =>
-      caller.reasons.map(({ text, at }, index): Row => {
+      caller.reasons.map(({ text, at }, index): ReportLine => {
         const who = caller.type === undefined ? caller.role : `${caller.role}, for ${caller.type}`;
         return index === 0 ? [`  role ${who}`, `${answer(caller)}: ${text}`, at] : ["", `and ${text}`, at];
       }),
     ),
-    ...fields.map(({ field, text, at }): Row => [`  field ${field}`, text, at]),
+    ...fields.map(({ field, text, at }): ReportLine => [`  field ${field}`, text, at]),
   ];
 }
 
-function answer({ allowed, lacks }: Verdict): string {
+function answer({ allowed, lacks }: RoleDecision): string {
   if (allowed) return "allowed";
   return lacks.length > 0 ? "refused" : "once switched on";
 }

@@ -1,4 +1,4 @@
-import { Findings } from "../diagnostics/findings.js";
+import { Diagnostics } from "../diagnostics/diagnostics.js";
 import { lineAt } from "../diagnostics/position.js";
 import { type Draft, readDraft } from "../language/draft.js";
 import type { Spec } from "../language/spec.js";
@@ -14,7 +14,7 @@ export interface SpecLines {
 
 /** Takes a spec in which the checks have found no error. */
 export function readSpecLines(spec: string): SpecLines {
-  const root = loadSpec(spec, new Findings())?.root;
+  const root = loadSpec(spec, new Diagnostics())?.root;
   if (!root) throw new Error(`${spec} has changed since it was checked.`);
   return {
     draft: readDraft(plainData(root) as Spec),

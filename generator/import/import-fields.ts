@@ -4,7 +4,15 @@ import { ANY_FIELD_NAME } from "../language/building-blocks.js";
 import { isScalarType, MOST_LEVELS } from "../language/field.js";
 import type { FieldSpec, FieldsSpec } from "../language/field-spec.js";
 import { defined } from "../model/defined.js";
-import { type Foreign, isObject, listIn, merged, type Place, plainSchema, propertiesOf } from "./plain-schema.js";
+import {
+  type ForeignSchema,
+  type ImportSite,
+  isObject,
+  listIn,
+  merged,
+  plainSchema,
+  propertiesOf,
+} from "./plain-schema.js";
 
 /** The keywords that narrow a value, and that a spec lacks. */
 const LACKED = `multipleOf uniqueItems contains prefixItems not if dependentRequired dependentSchemas dependencies
@@ -19,7 +27,7 @@ const MOST_LISTS = 4;
 const SPEAKS_OF_NULL = /(?<![\w/-]|(?:not|never)(?: be)? )null(?![\w-])/i;
 
 /** The fields of a tool's input or output. A root that is a union gives the fields of all its forms. */
-export function importRoot(root: Foreign, place: Place): FieldsSpec {
+export function importRoot(root: ForeignSchema, place: ImportSite): FieldsSpec {
   const [schema, within] = plainSchema(root, place);
   const forms = listIn(schema.anyOf ?? schema.oneOf).map((form) => propertiesOf(plainSchema(form, within)[0]));
   if (forms.length > 0) place.lose("", "its root is a union, whose forms are merged into one set of optional fields");
@@ -31,7 +39,7 @@ export function importRoot(root: Foreign, place: Place): FieldsSpec {
   return importFields({ ...schema, properties: { ...properties, ...propertiesOf(schema) } }, within, 1);
 }
 
-function importFields(schema: Foreign, place: Place, level: number): FieldsSpec {
+function importFields(schema: ForeignSchema, place: ImportSite, level: number): FieldsSpec {
   const required = new Set(listIn(schema.required).map(String));
   const properties = new Map(Object.entries(propertiesOf(schema)));
   if (schema.additionalProperties)
@@ -55,7 +63,7 @@ function importFields(schema: Foreign, place: Place, level: number): FieldsSpec 
 }
 
 /** A schema that allows null mostly means "optional" by it. Only a description tells that null has a meaning. */
-function asArgument({ nullable, ...field }: FieldSpec, written: unknown, place: Place): FieldSpec {
+function asArgument({ nullable, ...field }: FieldSpec, written: unknown, place: ImportSite): FieldSpec {
   if (SPEAKS_OF_NULL.test(field.description ?? "")) {
     place.note(place.path, "its description speaks of null, so it has keepNull: true and the handler gets null");
     return { ...field, keepNull: true };
@@ -66,7 +74,7 @@ function asArgument({ nullable, ...field }: FieldSpec, written: unknown, place: 
   return field;
 }
 
-function importField(written: unknown, outer: Place, level: number): FieldSpec {
+function importField(written: unknown, outer: ImportSite, level: number): FieldSpec {
   const [schema, place] = plainSchema(written, outer);
   const { description = schema.title, default: fallback, examples, nullable: mayBeNull, ...rules } = schema;
   const shapes = formsOf(rules, place).map(([form, within]) => importForm(form, within, level));
@@ -84,7 +92,7 @@ function importField(written: unknown, outer: Place, level: number): FieldSpec {
 }
 
 /** The schema as alternatives that have one type each, or none. */
-function formsOf(schema: Foreign, place: Place): [Foreign, Place][] {
+function formsOf(schema: ForeignSchema, place: ImportSite): [ForeignSchema, ImportSite][] {
   const { anyOf, oneOf, const: constant, ...shared } = schema;
   const alternatives = listIn(anyOf ?? oneOf);
   if (alternatives.length > 0) {
@@ -107,7 +115,7 @@ function formsOf(schema: Foreign, place: Place): [Foreign, Place][] {
 }
 
 /** Gives nothing for null, which in a spec is no type. */
-function importForm(schema: Foreign, place: Place, level: number): FieldSpec | undefined {
+function importForm(schema: ForeignSchema, place: ImportSite, level: number): FieldSpec | undefined {
   const type = String(schema.type);
   if (type === "null") return undefined;
   noteLacked(schema, place);
@@ -123,7 +131,7 @@ function importForm(schema: Foreign, place: Place, level: number): FieldSpec | u
   return { type: "any" };
 }
 
-function importList({ items, prefixItems }: Foreign, place: Place, level: number): FieldSpec {
+function importList({ items, prefixItems }: ForeignSchema, place: ImportSite, level: number): FieldSpec {
   const path = `${place.path}[]`;
   if (Array.isArray(items)) place.lose(place.path, "it is a tuple, and now a list of any of its items' types");
   const tuple = listIn(prefixItems ?? items);
@@ -138,7 +146,7 @@ function importList({ items, prefixItems }: Foreign, place: Place, level: number
   return { type: `${type}[]`, ...rest };
 }
 
-function importObject(schema: Foreign, place: Place, level: number): FieldSpec {
+function importObject(schema: ForeignSchema, place: ImportSite, level: number): FieldSpec {
   const { additionalProperties: others } = schema;
   // A union takes a level too, and may be both around this object and inside it.
   if (level + 2 >= MOST_LEVELS) {
@@ -153,14 +161,14 @@ function importObject(schema: Foreign, place: Place, level: number): FieldSpec {
 }
 
 /** An item or a map's value is never absent, so it has no default and null cannot stand for its absence. */
-function importMember(written: unknown, place: Place, level: number): FieldSpec {
+function importMember(written: unknown, place: ImportSite, level: number): FieldSpec {
   const { nullable, default: _, ...field } = importField(written, place, level);
   if (!nullable) return field;
   place.lose(place.path, "it may be null, so it takes any value");
   return { type: "any" };
 }
 
-function noteLacked(schema: Foreign, place: Place): void {
+function noteLacked(schema: ForeignSchema, place: ImportSite): void {
   // Libraries say of every map that its keys are text.
   const isIdle = (key: string): boolean => !schema[key] || JSON.stringify(schema[key]) === '{"type":"string"}';
   const lacked = LACKED.filter((key) => (key === "propertyNames" ? !isIdle(key) : schema[key]));

@@ -7,7 +7,7 @@ import type { ToolSpec } from "../language/tool-spec.js";
 import { defined } from "../model/defined.js";
 import { bareName, kebabCase } from "../names.js";
 import { importRoot } from "./import-fields.js";
-import { type Foreign, isObject } from "./plain-schema.js";
+import { type ForeignSchema, isObject } from "./plain-schema.js";
 
 /** As much as the pipe carries in one message. */
 const MAX_BODY_BYTES = 4 * 1024 * 1024;
@@ -18,7 +18,7 @@ export interface LiveServer {
   readonly name?: string;
   readonly version?: string;
   readonly instructions?: string;
-  readonly capabilities?: Foreign;
+  readonly capabilities?: ForeignSchema;
   readonly tools: readonly { readonly name: string }[];
 }
 
@@ -76,7 +76,7 @@ export function importServer(server: LiveServer): Imported {
   return { name, spec, losses: [...losses], notes: [...notes] };
 }
 
-function importTool(tool: Foreign, name: string, resource: string, remarks: Remarks): ToolSpec {
+function importTool(tool: ForeignSchema, name: string, resource: string, remarks: Remarks): ToolSpec {
   const { lose } = remarks;
   const annotations = isObject(tool.annotations) ? tool.annotations : {};
   const { readOnlyHint, destructiveHint, idempotentHint, openWorldHint } = annotations;
@@ -85,7 +85,7 @@ function importTool(tool: Foreign, name: string, resource: string, remarks: Rema
   );
   if (!description) lose("it has no description, so its title or name stands in");
   if (isObject(tool.execution) && tool.execution.taskSupport === "required") lose("it no longer runs as a task");
-  const verb = readOnlyHint === true ? "read" : destructiveHint === false ? "create" : "update";
+  const column = readOnlyHint === true ? "read" : destructiveHint === false ? "create" : "update";
   const input = importSide(tool.inputSchema, "input", remarks);
   const output = importSide(tool.outputSchema, "output", remarks);
   const isFree = output && Object.keys(output).length === 0;
@@ -95,8 +95,8 @@ function importTool(tool: Foreign, name: string, resource: string, remarks: Rema
     description: description ?? title ?? name,
     handler: `./handlers/${kebabCase(name)}.ts`,
     external: openWorldHint === true || undefined,
-    needs: [`${verb}:${resource}`],
-    hints: verb !== "read" && idempotentHint === true ? { idempotentHint } : undefined,
+    needs: [`${column}:${resource}`],
+    hints: column !== "read" && idempotentHint === true ? { idempotentHint } : undefined,
     input: input && Object.keys(input).length > 0 ? input : undefined,
     output: isFree ? undefined : output,
   });

@@ -1,9 +1,9 @@
 import { unescape as percentDecoded } from "node:querystring";
 
 /** Someone else's JSON Schema, in which any keyword may hold anything. */
-export type Foreign = Readonly<Record<string, unknown>>;
+export type ForeignSchema = Readonly<Record<string, unknown>>;
 
-export function isObject(value: unknown): value is Foreign {
+export function isObject(value: unknown): value is ForeignSchema {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
@@ -11,13 +11,13 @@ export function listIn(value: unknown): readonly unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
-export function propertiesOf({ properties }: Foreign): Foreign {
+export function propertiesOf({ properties }: ForeignSchema): ForeignSchema {
   return isObject(properties) ? properties : {};
 }
 
 /** Where a conversion is, and how it says what it could not keep. */
-export interface Place {
-  readonly root: Foreign;
+export interface ImportSite {
+  readonly root: ForeignSchema;
   /** The references that led here. */
   readonly trail: readonly string[];
   readonly path: string;
@@ -30,7 +30,7 @@ export interface Place {
 }
 
 /** The schema with its own `$ref` and `allOf` written out, and the place within them. */
-export function plainSchema(written: unknown, place: Place): [Foreign, Place] {
+export function plainSchema(written: unknown, place: ImportSite): [ForeignSchema, ImportSite] {
   if (!isObject(written)) return [{}, place];
   if (place.budget.left-- <= 0) {
     place.lose("", "it is too large to write out, so a part of it takes any value");
@@ -49,7 +49,7 @@ export function plainSchema(written: unknown, place: Place): [Foreign, Place] {
 }
 
 /** A schema for the values that fit both. */
-export function merged(a: Foreign, b: Foreign, place: Place): Foreign {
+export function merged(a: ForeignSchema, b: ForeignSchema, place: ImportSite): ForeignSchema {
   const differs = (key: string): boolean => key in a && JSON.stringify(a[key]) !== JSON.stringify(b[key]);
   const clashes = Object.keys(b).filter(
     (key) => !/^(properties|required|description|title|default)$/.test(key) && differs(key),
@@ -63,7 +63,7 @@ export function merged(a: Foreign, b: Foreign, place: Place): Foreign {
   return { ...a, ...b, properties, required: [...listIn(a.required), ...listIn(b.required)] };
 }
 
-function pointedAt(reference: string, root: Foreign): unknown {
+function pointedAt(reference: string, root: ForeignSchema): unknown {
   if (!/^#(\/|$)/.test(reference)) return undefined;
   const steps = percentDecoded(reference).split("/").slice(1);
   return steps

@@ -4,7 +4,7 @@ import { VENDORED_PACKAGE } from "./vendor.js";
 type Entries = Readonly<Record<string, string | undefined>>;
 
 /** A package.json. */
-export interface Manifest {
+export interface PackageManifest {
   readonly scripts?: Entries;
   readonly dependencies?: Entries;
   readonly devDependencies?: Entries;
@@ -21,7 +21,7 @@ const SCRIPTS = {
 };
 
 /** What the folder's own manifest says is kept, and so is its source of Toolwright if other machines can reach that. */
-export function projectManifest(name: string, present: Manifest): Manifest {
+export function projectManifest(name: string, present: PackageManifest): PackageManifest {
   const { toolwright: asTool, ...forDevelopment } = present.devDependencies ?? {};
   const source = present.dependencies?.toolwright ?? asTool;
   const toolwright = source === undefined || /^(git\+)?file:/.test(source) ? `file:${VENDORED_PACKAGE}` : source;

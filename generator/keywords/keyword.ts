@@ -2,17 +2,17 @@ import type { FuncKeywordDefinition } from "ajv";
 import type { Static, TSchema } from "typebox/type";
 import type { Schema } from "../../runtime/schema/schema.js";
 import type { Rename } from "../diff/renames.js";
-import type { Use } from "../model/field-schema.js";
+import type { SchemaUse } from "../model/field-schema.js";
 import type { Placement } from "./placements.js";
 
 type Sentence = string | false | undefined;
 
 /** The field whose schema is being built, with its other keywords as they were written. */
-interface Carrier {
+interface WrittenField {
   readonly name: string;
   readonly typeName: string | undefined;
   readonly spec: Omit<Schema, "type" | "anyOf" | "secret" | "html">;
-  readonly use: Use;
+  readonly use: SchemaUse;
 }
 
 /** All that the generator knows of one keyword of a field. */
@@ -32,7 +32,7 @@ export interface Keyword<Value = unknown> {
   /** A stored row keeps it on the way out. It keeps no rule, since the row may be older than that. */
   readonly onRows?: boolean;
   /** What the model holds, if that is not what was written. */
-  carried?(written: Value | undefined, field: Carrier): Value | undefined;
+  carried?(written: Value | undefined, field: WrittenField): Value | undefined;
 
   /** Whether an input schema states it, which takes every client to accept it. If not, `told` goes in the description. */
   isPortable?(value: Value, schema: Schema): boolean;

@@ -3,53 +3,53 @@ import * as Type from "typebox/type";
 import type { FieldSpec, FieldsSpec } from "./field-spec.js";
 
 /** What text must look like. `patternErrorMessage` is the keyword that editors show too. */
-export interface Form {
+export interface TextForm {
   readonly pattern: string;
   readonly patternErrorMessage: string;
 }
 
-export const NAME: Form = {
+export const NAME: TextForm = {
   pattern: "^[A-Za-z][A-Za-z0-9_-]{0,59}$",
   patternErrorMessage: "a letter and then up to 59 letters, digits, _ or -",
 };
 
-export const RECORD_NAME: Form = {
+export const RECORD_NAME: TextForm = {
   pattern: "^(?!.*__)[A-Za-z][A-Za-z0-9_-]{0,39}$",
   patternErrorMessage: "a letter and then up to 39 letters, digits, _ or -, without __",
 };
 
-export const DURATION: Form = {
+export const DURATION: TextForm = {
   pattern: "^[1-9][0-9]{0,5}(ms|s|m|h|d)$",
   patternErrorMessage: "a duration such as 500ms, 10s, 1m, 2h or 7d",
 };
 
-export const CELL: Form = {
+export const CELL: TextForm = {
   pattern: "^(read|create|update|delete):\\S+$",
   patternErrorMessage: "a cell such as read:ticket, whose verb is read, create, update or delete",
 };
 
-export const MODULE: Form = {
+export const MODULE: TextForm = {
   pattern: "^[^\\u0000-\\u001f]*[^/\\\\\\u0000-\\u001f]\\.ts$",
   patternErrorMessage: "the path of a TypeScript file, such as ./handlers/refund.ts",
 };
 
-export const VARIABLE: Form = {
+export const VARIABLE: TextForm = {
   pattern: "^[A-Za-z_][A-Za-z0-9_]*$",
   patternErrorMessage: "the name of an environment variable, such as API_TOKEN",
 };
 
-export const FIELD_NAME: Form = {
+export const FIELD_NAME: TextForm = {
   pattern: "^[A-Za-z][A-Za-z0-9_-]{0,59}\\??$",
   patternErrorMessage: `${NAME.patternErrorMessage}, with ? after it if the field is optional`,
 };
 
 /** What is not a column can have any name that a service or an older server gave it. */
-export const ANY_FIELD_NAME: Form = {
+export const ANY_FIELD_NAME: TextForm = {
   pattern: "^(?!__proto__\\??$)[^\\s\\u0000-\\u001f\\u007f-\\u009f`|?]{1,64}\\??$",
   patternErrorMessage: "up to 64 characters without spaces, ` or |, with ? after it if the field is optional",
 };
 
-export const PROSE: Form = { pattern: "\\S", patternErrorMessage: "text that is not blank" };
+export const PROSE: TextForm = { pattern: "\\S", patternErrorMessage: "text that is not blank" };
 
 /** A map with fixed keys, all optional here. `required` goes to validators only, since a pruned spec may lack any. */
 export function keys<P extends TProperties>(
@@ -63,7 +63,7 @@ export function keys<P extends TProperties>(
 /** A map whose keys the author chooses. */
 export function named<T extends TSchema>(
   description: string,
-  names: Form,
+  names: TextForm,
   value: T,
   bounds: { readonly minProperties?: number; readonly maxProperties?: number } = {},
 ): TUnsafe<Readonly<Record<string, Static<T>>>> {
@@ -83,7 +83,7 @@ export function either<A extends TSchema, B extends TSchema>(
   return Type.Unsafe({ ...a, ...b, type, description });
 }
 
-export function text(description: string, form?: Form): TString {
+export function text(description: string, form?: TextForm): TString {
   return Type.String({ description, ...form });
 }
 

@@ -25,10 +25,10 @@ export interface Field {
   readonly own: FieldSet | undefined;
 }
 
-export type Place = "record" | "type" | "input" | "output" | "config" | "member";
+export type FieldSetKind = "record" | "type" | "input" | "output" | "config" | "member";
 
 export interface FieldSet {
-  readonly place: Place;
+  readonly place: FieldSetKind;
   /** How a message names it. */
   readonly owner: string;
   readonly path: Path;
@@ -44,14 +44,14 @@ export const MOST_LEVELS = 8;
 
 export type Types = ReadonlyMap<string, FieldSet>;
 
-type About = Pick<FieldSet, "place" | "owner" | "path">;
+type FieldSetOrigin = Pick<FieldSet, "place" | "owner" | "path">;
 
-export function readFields(specs: FieldsSpec, about: About, types: Types): FieldSet {
+export function readFields(specs: FieldsSpec, about: FieldSetOrigin, types: Types): FieldSet {
   const fields = Object.entries(specs).map(([key, spec]) => readField(key, spec, about, types));
   return fieldSet(about, fields);
 }
 
-function fieldSet(about: About, fields: readonly Field[]): FieldSet {
+function fieldSet(about: FieldSetOrigin, fields: readonly Field[]): FieldSet {
   const held = fields.map(({ inner, members }) => inner ?? members);
   return {
     ...about,
@@ -62,7 +62,7 @@ function fieldSet(about: About, fields: readonly Field[]): FieldSet {
   };
 }
 
-export function readField(key: string, written: string | FieldSpec, parent: About, types: Types): Field {
+export function readField(key: string, written: string | FieldSpec, parent: FieldSetOrigin, types: Types): Field {
   const spec = typeof written === "string" ? { type: written } : written;
   const [name, path] = [key.replace(/\?$/, ""), [...parent.path, key]];
   const [, stated, brackets = ""] = /^(.*?)((?:\[\]){0,4})$/s.exec(spec.type ?? "") ?? [];
@@ -89,7 +89,12 @@ export function readField(key: string, written: string | FieldSpec, parent: Abou
   };
 }
 
-function readMembers(typeName: string | undefined, spec: FieldSpec, about: About, types: Types): FieldSet | undefined {
+function readMembers(
+  typeName: string | undefined,
+  spec: FieldSpec,
+  about: FieldSetOrigin,
+  types: Types,
+): FieldSet | undefined {
   if (typeName === "object" && spec.values !== undefined && !spec.fields) {
     return fieldSet(about, [readField("values", spec.values, about, types)]);
   }

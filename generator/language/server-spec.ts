@@ -3,13 +3,13 @@ import type { Revision } from "../../runtime/definition/catalogue.js";
 import {
   count,
   DURATION,
-  type Form,
   flag,
   keys,
   MODULE,
   oneOf,
   PROSE,
   setOf,
+  type TextForm,
   text,
   VARIABLE,
 } from "./building-blocks.js";
@@ -24,12 +24,12 @@ export const HTTP_REVISIONS: readonly Revision[] = REVISIONS.slice(1);
 /** What the runtime drops where a spec names none. */
 export const IGNORED_ARGUMENTS: readonly string[] = ["wait_for_previous", "toolCallId"];
 
-const FOLDER_NAME: Form = {
+const FOLDER_NAME: TextForm = {
   pattern: "^(?!(con|prn|aux|nul|com[0-9]|lpt[0-9]|node_modules)(\\.|$))[A-Za-z]([A-Za-z0-9._-]{0,62}[A-Za-z0-9])?$",
   patternErrorMessage: "a name that is safe for a folder: up to 64 letters, digits, ., _ or -, beginning with a letter",
 };
 
-const SEMVER: Form = {
+const SEMVER: TextForm = {
   pattern: "^(0|[1-9]\\d*)\\.(0|[1-9]\\d*)\\.(0|[1-9]\\d*)(-[\\dA-Za-z-]+(\\.[\\dA-Za-z-]+)*)?(\\+[\\dA-Za-z.-]+)?$",
   patternErrorMessage: "a version in three parts, such as 1.0.0",
 };

@@ -1,6 +1,6 @@
 import type { Static } from "typebox/type";
 import * as Type from "typebox/type";
-import { type Form, fieldsSpec, keys, named, RECORD_NAME } from "./building-blocks.js";
+import { fieldsSpec, keys, named, RECORD_NAME, type TextForm } from "./building-blocks.js";
 import { DEFINITIONS } from "./field-spec.js";
 import { PermissionsSpec } from "./permissions-spec.js";
 import { RecordSpec } from "./record-spec.js";
@@ -9,7 +9,7 @@ import { ToolSpec } from "./tool-spec.js";
 
 export const SPEC_VERSION = 1;
 
-export const TOOL_NAME: Form = {
+export const TOOL_NAME: TextForm = {
   pattern: "^[a-z][a-z0-9_]{0,39}$",
   patternErrorMessage: "a lower-case letter and then up to 39 lower-case letters, digits or _, as every client accepts",
 };

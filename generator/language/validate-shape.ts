@@ -1,6 +1,6 @@
 import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
 import type { Reporter } from "../diagnostics/reporter.js";
-import { entryAt, type Mapping, type Path, plainData } from "../load/tree.js";
+import { entryAt, type Path, plainData, type TreeMap } from "../load/tree.js";
 import { reportShapeError } from "./shape-errors.js";
 import { SPEC_VERSION, Spec } from "./spec.js";
 
@@ -10,7 +10,7 @@ let validate: ValidateFunction | undefined;
  * Holds the spec to its schema, and returns it without the parts that fail, so that the checks can trust the type of
  * all that is left. Returns nothing for another version of the language, whose rules are unknown.
  */
-export function validateShape(root: Mapping, report: Reporter): Spec | undefined {
+export function validateShape(root: TreeMap, report: Reporter): Spec | undefined {
   const data = plainData(root) as Record<string, unknown>;
   if (Number.isInteger(data.specVersion) && data.specVersion !== SPEC_VERSION) {
     report.atValue(["specVersion"], "unsupported-version", { found: data.specVersion, supported: SPEC_VERSION });

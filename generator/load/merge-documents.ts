@@ -1,13 +1,13 @@
-import type { Findings } from "../diagnostics/findings.js";
-import { lineAt, type Position } from "../diagnostics/position.js";
-import type { Entry, Mapping } from "./tree.js";
+import type { Diagnostics } from "../diagnostics/diagnostics.js";
+import { type FilePosition, lineAt } from "../diagnostics/position.js";
+import type { TreeEntry, TreeMap } from "./tree.js";
 
 /** Joins documents by their top-level keys. Of two definitions of a name, the first stays. */
-export function mergeDocuments(documents: readonly Mapping[], at: Position, findings: Findings): Mapping {
-  const top = new Map<string, Entry>();
-  const sections = new Map<string, Map<string, Entry>>();
-  const reportTwice = (name: string, first: Entry, second: Entry): void => {
-    findings.add(second.keyAt, "defined-twice", {
+export function mergeDocuments(documents: readonly TreeMap[], at: FilePosition, diagnostics: Diagnostics): TreeMap {
+  const top = new Map<string, TreeEntry>();
+  const sections = new Map<string, Map<string, TreeEntry>>();
+  const reportTwice = (name: string, first: TreeEntry, second: TreeEntry): void => {
+    diagnostics.add(second.keyAt, "defined-twice", {
       name,
       first: `${first.keyAt.source.file}:${lineAt(first.keyAt).line}`,
     });

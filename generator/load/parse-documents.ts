@@ -14,7 +14,7 @@ const VALUES: Readonly<Record<string, number>> = {
 
 const MOST_ERROR_TOKENS = 10_000;
 
-interface Token {
+interface YamlToken {
   readonly type: string | null;
   readonly source: string;
 }
@@ -70,8 +70,8 @@ function* syntaxOf(text: string): Generator<CST.Token> {
 }
 
 /** The text of a scalar comes after a mark of the type "scalar". It has no type, whatever it looks like. */
-function* tokensOf(text: string): Generator<Token> {
-  let type: Token["type"] = null;
+function* tokensOf(text: string): Generator<YamlToken> {
+  let type: YamlToken["type"] = null;
   for (const source of new Lexer().lex(text)) {
     type = type === "scalar" ? null : CST.tokenType(source);
     yield { type, source };

@@ -1,20 +1,20 @@
 import { readFileSync, statSync } from "node:fs";
 import { decodeBuffer } from "encoding-sniffer";
-import type { Findings } from "../diagnostics/findings.js";
-import { type Source, sourceOf, wholeFile } from "../diagnostics/position.js";
+import type { Diagnostics } from "../diagnostics/diagnostics.js";
+import { type SpecFile, sourceOf, wholeFile } from "../diagnostics/position.js";
 
 const MOST_MEBIBYTES = 4;
 
-export function readSource(file: string, findings: Findings): Source | undefined {
+export function readSource(file: string, diagnostics: Diagnostics): SpecFile | undefined {
   let bytes: Buffer;
   try {
     if (statSync(file).size > MOST_MEBIBYTES * 2 ** 20) {
-      findings.add(wholeFile(file), "too-large", { limit: `${MOST_MEBIBYTES} MiB for one file` });
+      diagnostics.add(wholeFile(file), "too-large", { limit: `${MOST_MEBIBYTES} MiB for one file` });
       return undefined;
     }
     bytes = readFileSync(file);
   } catch (error) {
-    findings.add(wholeFile(file), "unreadable-file", { reason: (error as Error).message });
+    diagnostics.add(wholeFile(file), "unreadable-file", { reason: (error as Error).message });
     return undefined;
   }
   // Four bytes hold any byte-order mark. Past them, a description that quotes <meta charset> would be believed.
@@ -23,6 +23,6 @@ export function readSource(file: string, findings: Findings): Source | undefined
   // UTF-16 without its mark decodes to text that is full of NUL.
   const offset = source.text.search(/[\0\ufffd]/);
   if (offset === -1) return source;
-  findings.add({ source, offset }, "not-utf8", {});
+  diagnostics.add({ source, offset }, "not-utf8", {});
   return undefined;
 }

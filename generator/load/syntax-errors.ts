@@ -1,6 +1,6 @@
 import type { YAMLError } from "yaml";
-import type { Findings } from "../diagnostics/findings.js";
-import { lineAt, type Source } from "../diagnostics/position.js";
+import type { Diagnostics } from "../diagnostics/diagnostics.js";
+import { lineAt, type SpecFile } from "../diagnostics/position.js";
 
 const LONGEST_TYPE_NAME = 64;
 
@@ -11,24 +11,24 @@ const PASTED = [
 ] as const;
 
 /** After one syntax error the parser misreads what follows, so only errors with a certain cause join the first. */
-export function reportSyntaxErrors(errors: readonly YAMLError[], source: Source, findings: Findings): void {
+export function reportSyntaxErrors(errors: readonly YAMLError[], source: SpecFile, diagnostics: Diagnostics): void {
   for (const [index, error] of errors.toSorted((a, b) => a.pos[0] - b.pos[0]).entries()) {
     const [offset] = error.pos;
     const position = { source, offset };
     const type = listTypeAt(source.text, offset);
     if (type) {
-      findings.add({ source, offset: offset - type.length }, "unquoted-list-type", { type: `${type}[]` });
+      diagnostics.add({ source, offset: offset - type.length }, "unquoted-list-type", { type: `${type}[]` });
       continue;
     }
     if (index > 0) continue;
     if (error.code === "TAB_AS_INDENT" || /^ *\t/.test(lineAt(position).text)) {
-      findings.add(position, "tab-indent", {});
+      diagnostics.add(position, "tab-indent", {});
     } else if (error.code === "RESOURCE_EXHAUSTION") {
-      findings.add(position, "too-large", { limit: "nesting that YAML can be read to" });
+      diagnostics.add(position, "too-large", { limit: "nesting that YAML can be read to" });
     } else {
       const pasted = PASTED.find(([mark]) => mark.test(lineAt(position).text))?.[1];
       const reason = pasted ?? error.message.replace(/^[A-Z](?=[a-z])/, (c) => c.toLowerCase());
-      findings.add(position, "yaml-syntax", { reason });
+      diagnostics.add(position, "yaml-syntax", { reason });
     }
   }
 }

@@ -1,39 +1,39 @@
-import type { Position } from "../diagnostics/position.js";
+import type { FilePosition } from "../diagnostics/position.js";
 
 /** The way from the top of a spec to one value. */
 export type Path = readonly (string | number)[];
 
 /** YAML with aliases and merges followed, and with the position of everything in it. */
-export type Tree = Leaf | List | Mapping;
+export type Tree = TreeLeaf | TreeList | TreeMap;
 
-export interface Leaf {
+export interface TreeLeaf {
   readonly kind: "leaf";
-  readonly at: Position;
+  readonly at: FilePosition;
   readonly value: unknown;
   /** As it was typed: `1.0` is read as the number 1. */
   readonly written: string;
 }
 
-export interface List {
+export interface TreeList {
   readonly kind: "list";
-  readonly at: Position;
+  readonly at: FilePosition;
   readonly items: readonly Tree[];
 }
 
-export interface Mapping {
+export interface TreeMap {
   readonly kind: "map";
-  readonly at: Position;
-  readonly entries: ReadonlyMap<string, Entry>;
+  readonly at: FilePosition;
+  readonly entries: ReadonlyMap<string, TreeEntry>;
 }
 
-export interface Entry {
-  readonly keyAt: Position;
+export interface TreeEntry {
+  readonly keyAt: FilePosition;
   readonly tree: Tree;
 }
 
 /** The entry at `path`, or the last one on the way to it. */
-export function entryAt(root: Tree, path: Path): Entry {
-  let entry: Entry = { keyAt: root.at, tree: root };
+export function entryAt(root: Tree, path: Path): TreeEntry {
+  let entry: TreeEntry = { keyAt: root.at, tree: root };
   for (const step of path) {
     const { tree } = entry;
     const item = tree.kind === "list" ? tree.items[Number(step)] : undefined;

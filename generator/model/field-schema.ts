@@ -11,19 +11,19 @@ export const LONGEST_ID = 255;
  * - `stored`: for a row on its way out, with no rule that it might predate.
  * - `returned`: for a handler's result, with just what the author wrote.
  */
-export type Use = "incoming" | "stored" | "returned";
+export type SchemaUse = "incoming" | "stored" | "returned";
 
-const objects: Readonly<Record<Use, WeakMap<FieldSet, Schema>>> = {
+const objects: Readonly<Record<SchemaUse, WeakMap<FieldSet, Schema>>> = {
   incoming: new WeakMap(),
   stored: new WeakMap(),
   returned: new WeakMap(),
 };
 
 /** The same object each time, so a type costs its size once however often it is used. */
-export function objectSchema(set: FieldSet, use: Use): Schema {
+export function objectSchema(set: FieldSet, use: SchemaUse): Schema {
   const known = objects[use].get(set);
   if (known) return known;
-  const properties = set.fields.map((field): Property => {
+  const properties = set.fields.map((field): NamedSchema => {
     const schema = fieldSchema(field, use);
     const isArgument = use === "incoming" && set.place !== "record";
     return { ...propertyOf(field, use), schema: isArgument && mayBeLeftOut(field) ? loosened(schema) : schema };
@@ -34,24 +34,24 @@ export function objectSchema(set: FieldSet, use: Use): Schema {
   return schema;
 }
 
-export interface Property {
+export interface NamedSchema {
   readonly name: string;
   readonly schema: Schema;
   readonly required: boolean;
 }
 
-export function always(name: string, schema: Schema): Property {
+export function always(name: string, schema: Schema): NamedSchema {
   return { name, schema, required: true };
 }
 
 /** An argument with a default counts as required, since the runtime fills it in before it validates. */
-export function optional(name: string, schema: Schema): Property {
+export function optional(name: string, schema: Schema): NamedSchema {
   return { name, schema, required: schema.default !== undefined };
 }
 
-export const TRUNCATED: Property = optional("truncated", { type: "boolean" });
+export const TRUNCATED: NamedSchema = optional("truncated", { type: "boolean" });
 
-export function objectOf(properties: readonly Property[]): Schema {
+export function objectOf(properties: readonly NamedSchema[]): Schema {
   return {
     type: "object",
     properties: Object.fromEntries(properties.map(({ name, schema }) => [name, schema])),
@@ -59,7 +59,7 @@ export function objectOf(properties: readonly Property[]): Schema {
   };
 }
 
-export function propertyOf(field: Field, use: Use): Property {
+export function propertyOf(field: Field, use: SchemaUse): NamedSchema {
   const required = !field.optional || (use !== "incoming" && field.spec.nullable === true);
   return { name: field.name, schema: fieldSchema(field, use), required };
 }
@@ -73,7 +73,7 @@ export function loosened(schema: Schema): Schema {
   return schema.enum && !schema.enum.includes("") ? { ...schema, emptyIsAbsent: true } : schema;
 }
 
-export function fieldSchema(field: Field, use: Use): Schema {
+export function fieldSchema(field: Field, use: SchemaUse): Schema {
   let shape = valueSchema(field, use);
   // The bounds that were written are those of the outermost list.
   for (let level = field.lists; level > 0; level--)
@@ -81,7 +81,7 @@ export function fieldSchema(field: Field, use: Use): Schema {
   return defined({ ...shape, ...carried(field, use), env: field.spec.env });
 }
 
-function valueSchema(field: Field, use: Use): Schema {
+function valueSchema(field: Field, use: SchemaUse): Schema {
   const { typeName: type, inner, members, spec } = field;
   if (inner) return objectSchema(inner, use);
   const held = members?.fields.map((member) => fieldSchema(member, use));
@@ -98,7 +98,7 @@ const CARRIED = ledBy("description", "default", "examples", "secret", "revealTo"
   (a, b) => Number(a.name === "keepNull") - Number(b.name === "keepNull"),
 );
 
-function carried({ name, typeName, spec }: Field, use: Use, level?: Keyword["on"]): Schema {
+function carried({ name, typeName, spec }: Field, use: SchemaUse, level?: Keyword["on"]): Schema {
   const schema: Record<string, unknown> = {};
   for (const keyword of CARRIED) {
     if (keyword.on !== level || (use === "stored" && !keyword.onRows)) continue;

@@ -7,7 +7,7 @@ import type { Model } from "../model/model.js";
 import { EDITOR_SCHEMA_FILE, editorSchema } from "./editor-schema.js";
 import { format } from "./format.js";
 
-export interface Change {
+export interface FileChange {
   /** `foreign` is a file that would be overwritten in a folder that Toolwright did not write. */
   readonly kind: "write" | "remove" | "stub" | "foreign";
   readonly file: string;
@@ -15,7 +15,7 @@ export interface Change {
 }
 
 /** What it takes to make `folder` the output of `model`. Nothing is written. */
-export async function findChanges(model: Model, folder: string): Promise<Change[]> {
+export async function findChanges(model: Model, folder: string): Promise<FileChange[]> {
   const wanted = new Map((await format(emit(model, folder))).map(({ path, text }) => [join(folder, path), text]));
   const present = new Map(filesIn(folder).map((file) => [file, textOf(file)]));
   const hasNotice = (text: string): boolean => text.slice(0, 100).includes(NOTICE);
@@ -23,7 +23,7 @@ export async function findChanges(model: Model, folder: string): Promise<Change[
   const isSchema = (file: string): boolean =>
     /^schemas\/\w+\.(in|out)put\.json$/.test(relative(folder, file).replaceAll(sep, "/"));
 
-  const changes: Change[] = [];
+  const changes: FileChange[] = [];
   for (const [file, text] of wanted) {
     if (present.get(file) !== text)
       changes.push({ kind: present.has(file) && !isOurs ? "foreign" : "write", file, text });
@@ -38,14 +38,14 @@ export async function findChanges(model: Model, folder: string): Promise<Change[
 }
 
 /** `init` leaves the editors' schema in `out`, and it follows the installed Toolwright from then on. */
-export function editorSchemaChanges(out: string): Change[] {
+export function editorSchemaChanges(out: string): FileChange[] {
   const file = join(out, EDITOR_SCHEMA_FILE);
   if (!existsSync(file)) return [];
   const text = editorSchema();
   return textOf(file) === text ? [] : [{ kind: "write", file, text }];
 }
 
-export function applyChange({ kind, file, text }: Change): void {
+export function applyChange({ kind, file, text }: FileChange): void {
   if (kind === "remove") {
     rmSync(file);
     return;

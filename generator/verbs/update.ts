@@ -2,7 +2,7 @@ import type { Schema } from "../../runtime/schema/schema.js";
 import { flag, text } from "../language/building-blocks.js";
 import { type Field, isSingleText } from "../language/field.js";
 import { description } from "../model/description.js";
-import { loosened, optional, type Property } from "../model/field-schema.js";
+import { loosened, type NamedSchema, optional } from "../model/field-schema.js";
 import type { VerbDescriptor } from "./descriptor.js";
 import {
   argumentFor,
@@ -52,7 +52,7 @@ export const update: VerbDescriptor<typeof KEYS> = overRecords({
   },
 });
 
-function change(field: Field): Property {
+function change(field: Field): NamedSchema {
   const { default: _, ...schema } = argumentFor(field).schema;
   const isCleared = field.optional && field.spec.references && isSingleText(field) && !field.spec.enum;
   const told = isCleared ? { ...schema, description: description([schema.description, '"" clears it.']) } : schema;

@@ -1,4 +1,4 @@
-import type { Code } from "../../generator/diagnostics/catalogue.js";
+import type { DiagnosticCode } from "../../generator/diagnostics/catalogue.js";
 
 const fields = (text: string, more = ""): string =>
   `records: { book: { fields: { title: string, ${text} }, ${more} } }`;
@@ -21,7 +21,7 @@ function nested(levels: number, width: number): string {
 }
 
 /** The code, a few words of its message, and the lines of a spec with that one mistake. */
-export const MISTAKES: readonly (readonly [Code, string, ...string[]])[] = [
+export const MISTAKES: readonly (readonly [DiagnosticCode, string, ...string[]])[] = [
   ["not-utf8", "UTF-8", "# caf\ufffd"],
   ["too-large", "nesting", `types: ${"[".repeat(40)}${"]".repeat(40)}`],
   ["too-large", "nesting", `types: ${"[".repeat(20_000)}${"]".repeat(20_000)}`],

@@ -4,7 +4,7 @@ import { setOf, text } from "../../language/building-blocks.js";
 import type { Field } from "../../language/field.js";
 import type { DraftRecord } from "../../language/record.js";
 import type { DraftTool } from "../../language/tool.js";
-import { fieldSchema, loosened, mayBeLeftOut, type Property } from "../../model/field-schema.js";
+import { fieldSchema, loosened, mayBeLeftOut, type NamedSchema } from "../../model/field-schema.js";
 
 export const ChosenFieldsSpec = setOf(
   "The fields that create or update takes, or that read returns. Default: all.",
@@ -38,7 +38,7 @@ export function checkChosenFields(tool: DraftTool, record: DraftRecord, report: 
   }
 }
 
-export function argumentFor(field: Field): Property {
+export function argumentFor(field: Field): NamedSchema {
   const { nullable: _, ...schema } = fieldSchema(field, "incoming");
   return { name: field.name, schema: mayBeLeftOut(field) ? loosened(schema) : schema, required: !field.optional };
 }

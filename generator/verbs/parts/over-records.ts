@@ -11,7 +11,7 @@ import type { Draft } from "../../language/draft.js";
 import type { DraftRecord } from "../../language/record.js";
 import type { DraftTool } from "../../language/tool.js";
 import { defined } from "../../model/defined.js";
-import { always, LONGEST_ID, loosened, objectOf, optional, type Property } from "../../model/field-schema.js";
+import { always, LONGEST_ID, loosened, type NamedSchema, objectOf, optional } from "../../model/field-schema.js";
 import type { RecordNames } from "../../model/model.js";
 import type { VerbDescriptor } from "../descriptor.js";
 import { idOf, keyName, typeOf } from "./rows.js";
@@ -22,7 +22,7 @@ interface RecordVerb<Keys extends TProperties, Options extends object>
   /** It acts on one row, which its first arguments name. */
   readonly takesKey?: boolean;
   /** Its other arguments, and its result if that is more than an id. Both get the first of the tool's records. */
-  arguments?(tool: DraftTool, record: DraftRecord): Property[];
+  arguments?(tool: DraftTool, record: DraftRecord): NamedSchema[];
   result?(tool: DraftTool, record: DraftRecord): Schema;
   /** Those of its options that generated code must state, if not all. */
   emitted?(options: Options): object;

@@ -1,7 +1,7 @@
 import type { Schema } from "../../../runtime/schema/schema.js";
 import { count, keys } from "../../language/building-blocks.js";
 import type { DraftTool } from "../../language/tool.js";
-import { always, objectOf, optional, type Property } from "../../model/field-schema.js";
+import { always, type NamedSchema, objectOf, optional } from "../../model/field-schema.js";
 
 export const PageSpec = keys("The size of a page of a list or search.", {
   default: count("The size when no limit is given. Default: 20.", 1, 1000),
@@ -10,7 +10,7 @@ export const PageSpec = keys("The size of a page of a list or search.", {
 
 export const QUERY: Schema = { type: "string", maxLength: 1000 };
 
-export function pageArguments({ spec: { page } }: DraftTool): Property[] {
+export function pageArguments({ spec: { page } }: DraftTool): NamedSchema[] {
   const maximum = page?.max ?? Math.max(100, page?.default ?? 0);
   return [
     optional("limit", { type: "integer", minimum: 1, maximum, default: page?.default ?? Math.min(20, maximum) }),

@@ -3,10 +3,10 @@ import { type Field, someField } from "../../language/field.js";
 import type { DraftRecord } from "../../language/record.js";
 import type { DraftTool } from "../../language/tool.js";
 import { defined } from "../../model/defined.js";
-import { always, objectOf, type Property, propertyOf, TRUNCATED } from "../../model/field-schema.js";
+import { always, type NamedSchema, objectOf, propertyOf, TRUNCATED } from "../../model/field-schema.js";
 
 /** An object of `fixed`, and then of those `fields` whose names are still free. */
-export function row(record: DraftRecord, fixed: readonly Property[], fields: readonly Field[]): Schema {
+export function row(record: DraftRecord, fixed: readonly NamedSchema[], fields: readonly Field[]): Schema {
   const shown = [...new Set(fields)].filter((field) => !fixed.some(({ name }) => name === field.name));
   const properties = shown.map((field) => ({
     ...propertyOf(field, "stored"),
@@ -20,7 +20,7 @@ export function keyName({ mixed }: DraftTool, record: DraftRecord): string {
   return mixed ? "id" : record.key.name;
 }
 
-export function idOf(tool: DraftTool, record: DraftRecord): Property {
+export function idOf(tool: DraftTool, record: DraftRecord): NamedSchema {
   return always(keyName(tool, record), { type: record.key.typeName === "integer" ? "integer" : "string" });
 }
 
@@ -29,7 +29,7 @@ export function typeOf({ records }: DraftTool): Schema {
 }
 
 /** What tells the rows of one record from the others in a union. */
-export function tagOf({ name }: DraftRecord): Property {
+export function tagOf({ name }: DraftRecord): NamedSchema {
   return always("type", { type: "string", const: name });
 }
 
@@ -38,7 +38,7 @@ export function taggedRecord({ properties }: Schema): string {
 }
 
 /** Hits of several records share one schema, so the shortest clip among them holds for all. */
-export function titleOf(records: readonly DraftRecord[]): Property {
+export function titleOf(records: readonly DraftRecord[]): NamedSchema {
   const clips = records.flatMap((record) => record.title?.spec.clip ?? []);
   return always("title", defined({ type: "string", clip: clips.length > 0 ? Math.min(...clips) : undefined }));
 }

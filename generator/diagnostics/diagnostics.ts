@@ -1,6 +1,6 @@
-import { CATALOGUE, type Code, type Details, type Entry } from "./catalogue.js";
+import { CATALOGUE, type DetailsOf, type DiagnosticCode, type DiagnosticKind } from "./catalogue.js";
 import type { Diagnostic } from "./diagnostic.js";
-import { lineAt, type Position } from "./position.js";
+import { type FilePosition, lineAt } from "./position.js";
 
 const MOST_ERRORS = 10_000;
 
@@ -8,23 +8,23 @@ const MOST_ERRORS = 10_000;
 export class TooManyErrors extends Error {}
 
 /** Collects the diagnostics of one spec. */
-export class Findings {
-  readonly #diagnostics: Diagnostic[] = [];
+export class Diagnostics {
+  readonly #found: Diagnostic[] = [];
   readonly #seen = new Map<string, { readonly use: string; readonly messages: Set<string> }>();
   #errors = 0;
 
   /** Aliases put one piece of text to several uses. Only the first `use` that shows a mistake there reports it. */
-  add<C extends Code>(position: Position, code: C, details: Details<C>, use = ""): void {
+  add<C extends DiagnosticCode>(position: FilePosition, code: C, details: DetailsOf<C>, use = ""): void {
     const place = `${code} ${position.offset} ${position.source.file}`;
     const seen = this.#seen.get(place) ?? { use, messages: new Set() };
     if (seen.use !== use) return;
-    const { severity, say } = CATALOGUE[code] as Entry<Details<C>>;
+    const { severity, say } = CATALOGUE[code] as DiagnosticKind<DetailsOf<C>>;
     const [message, fix] = say(details);
     if (seen.messages.has(message)) return;
     this.#seen.set(place, { use, messages: seen.messages.add(message) });
     const { line, column, text } = lineAt(position);
     const sourceLine = text === "" ? {} : { sourceLine: text };
-    this.#diagnostics.push({ severity, code, file: position.source.file, line, column, message, fix, ...sourceLine });
+    this.#found.push({ severity, code, file: position.source.file, line, column, message, fix, ...sourceLine });
     if (severity !== "error" || ++this.#errors !== MOST_ERRORS) return;
     this.add(position, "too-many-errors", { most: MOST_ERRORS });
     throw new TooManyErrors();
@@ -35,7 +35,7 @@ export class Findings {
   }
 
   inReadingOrder(): Diagnostic[] {
-    return this.#diagnostics.toSorted((a, b) =>
+    return this.#found.toSorted((a, b) =>
       a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1,
     );
   }

@@ -1,10 +1,9 @@
 import { v7 as uuid } from "uuid";
+import { OWNER_ACCOUNT } from "../runtime/definition/identify.js";
 import type { RecordDefinition } from "../runtime/definition/record.js";
-import { extensionContext } from "../runtime/host/extension-context.js";
 import type { Host } from "../runtime/host/host.js";
-import { OWNER_ACCOUNT } from "../runtime/records/access.js";
+import { withAccess } from "../runtime/records/access.js";
 import { createRow } from "../runtime/records/write-row.js";
-import { Work } from "../runtime/store/work.js";
 import { tables } from "../servers/raindrop/store/tables.js";
 
 const AT_ONCE = 1000;
@@ -27,27 +26,26 @@ function textOf(row: number, size: number, words: number): string {
 /** Items of the five kinds in turn, written as a tool writes them. */
 export async function fillNovara(host: Host, size: number): Promise<void> {
   for (let first = 0; first < size; first += AT_ONCE) {
-    const work = new Work(host.store);
-    const access = { host, account: OWNER_ACCOUNT, work, trace: { target: "", sentSecrets: [], storedSecrets: [] } };
-    for (let row = first; row < first + AT_ONCE; row++) {
-      const [title, text] = [`Item ${row}`, textOf(row, size, 30)];
-      const kinds = Object.entries({
-        memo: { name: title, type: "账户", keyInfo: text, fields: [{ label: "password", value: "secret" }] },
-        todo: { title, mainText: text },
-        note: { title, content: text },
-        diary: { title, content: text },
-        path: { name: title, path: "/", note: text },
-      });
-      const [kind = "", values = {}] = kinds[row % kinds.length] ?? [];
-      await createRow(access, host.records.get(kind) as RecordDefinition, values);
-    }
-    await work.commit(async () => {});
+    await withAccess(host.recordStore, OWNER_ACCOUNT, async (access) => {
+      for (let row = first; row < first + AT_ONCE; row++) {
+        const [title, text] = [`Item ${row}`, textOf(row, size, 30)];
+        const kinds = Object.entries({
+          memo: { name: title, type: "账户", keyInfo: text, fields: [{ label: "password", value: "secret" }] },
+          todo: { title, mainText: text },
+          note: { title, content: text },
+          diary: { title, content: text },
+          path: { name: title, path: "/", note: text },
+        });
+        const [kind = "", values = {}] = kinds[row % kinds.length] ?? [];
+        await createRow(access, host.recordStore.named.get(kind) as RecordDefinition, values);
+      }
+    });
   }
 }
 
 /** One account's entries in a hundred feeds. Only the oldest are unread, which is the worst place for them. */
 export async function fillRaindrop(host: Host, size: number): Promise<void> {
-  const { write } = extensionContext(host);
+  const { write } = host.extensionContext();
   const timeOf = (row: number): string => new Date(1.6e12 + row * 60_000).toISOString();
   const feedIds = Array.from({ length: FEEDS }, () => uuid());
   await write(async ({ db }) => {

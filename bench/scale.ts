@@ -1,13 +1,13 @@
 import { setImmediate } from "node:timers/promises";
 import { server as novara } from "../generated/novara/server.js";
 import { server as raindrop } from "../generated/raindrop/server.js";
+import { OWNER_ACCOUNT } from "../runtime/definition/identify.js";
 import { allCells } from "../runtime/definition/policy.js";
 import type { ServerDefinition } from "../runtime/definition/server.js";
+import { siteOf } from "../runtime/definition/site.js";
 import type { Host } from "../runtime/host/host.js";
-import { siteOf } from "../runtime/host/site.js";
 import { startHost } from "../runtime/host/start-host.js";
-import { callTool } from "../runtime/pipeline/call-tool.js";
-import { OWNER_ACCOUNT } from "../runtime/records/access.js";
+import { callTool } from "../runtime/mcp/served.js";
 import type { Values } from "../runtime/schema/schema.js";
 import { fillNovara, fillRaindrop, RARE_WORD } from "./fill.js";
 import { newFolder } from "./processes.js";
@@ -20,7 +20,13 @@ type Case = [name: string, tool: string, args: Values, rows?: number];
 type Page = { items: Values[]; nextCursor: string | null };
 
 async function call(host: Host, tool: string, args: Values, rows?: number): Promise<Page> {
-  const caller = { name: "bench", account: OWNER_ACCOUNT, role: "", cells: new Set(allCells(host.server.policy)) };
+  const caller = {
+    name: "bench",
+    account: OWNER_ACCOUNT,
+    role: "",
+    rateKey: "",
+    cells: new Set(allCells(host.server.policy)),
+  };
   const result = await callTool(host, caller, tool, args);
   const page = result?.structuredContent as Page | undefined;
   if (page && (rows === undefined || page.items.length === rows)) return page;

@@ -4,8 +4,8 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { specFiles } from "../generator/load/spec-files.js";
+import { replaceFile } from "../runtime/base/replace-file.js";
 import type { Catalogue } from "../runtime/definition/catalogue.js";
-import { replaceFile } from "../runtime/replace-file.js";
 
 /** A process that has just read the manifest may be about to import the build that a new one replaces. */
 const KEEP_OLD_BUILDS_MS = 3_600_000;

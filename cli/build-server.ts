@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { BuildFailure } from "esbuild";
 import type { Model } from "../generator/model/model.js";
 import { bundle } from "../generator/output/bundle.js";
-import { Refusal } from "../runtime/commands/program.js";
+import { Refusal } from "../runtime/command-line/program.js";
 
 const RUNTIME = new URL("../runtime/index.js", import.meta.url);
 

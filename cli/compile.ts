@@ -3,7 +3,7 @@ import type { Diagnostic } from "../generator/diagnostics/diagnostic.js";
 import { renderDiagnostic } from "../generator/diagnostics/render.js";
 import { findSpecs } from "../generator/load/spec-files.js";
 import type { Model } from "../generator/model/model.js";
-import { Refusal } from "../runtime/commands/program.js";
+import { Refusal } from "../runtime/command-line/program.js";
 
 export interface CompiledSpecs {
   readonly models: readonly Model[];

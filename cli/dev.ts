@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve, sep } from "node:path";
 import { inScratchFolder } from "../generator/output/scratch-folder.js";
-import { Refusal } from "../runtime/commands/program.js";
+import { Refusal } from "../runtime/command-line/program.js";
 import { BrokenCode, buildServer } from "./build-server.js";
 import { requireModel } from "./compile.js";
 import { Saves } from "./dev/saves.js";

@@ -3,7 +3,7 @@ import { explainTool } from "../generator/explain/explain-tool.js";
 import { reportLines } from "../generator/explain/report.js";
 import { readSpecLines } from "../generator/explain/spec-lines.js";
 import { findSpecs } from "../generator/load/spec-files.js";
-import { Refusal } from "../runtime/commands/program.js";
+import { Refusal } from "../runtime/command-line/program.js";
 import { printable } from "../runtime/text/printable.js";
 import { requireModel } from "./compile.js";
 

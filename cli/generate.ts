@@ -1,7 +1,7 @@
 import { relative, resolve } from "node:path";
 import type { Model } from "../generator/model/model.js";
 import { applyChange, editorSchemaChanges, type FileChange, findChanges } from "../generator/output/changes.js";
-import { Refusal } from "../runtime/commands/program.js";
+import { Refusal } from "../runtime/command-line/program.js";
 import { requireModels } from "./compile.js";
 
 export interface GenerateOptions {

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, posix, relative, sep } from "node:path";
-import { Refusal } from "../runtime/commands/program.js";
+import { Refusal } from "../runtime/command-line/program.js";
 
 /**
  * Writes a spec into `folder` as it was at `name`, and returns its path there. `name` is a revision of the repository

@@ -6,7 +6,7 @@ import { checkedYaml } from "../generator/import/checked-yaml.js";
 import { importServer, type LiveServer } from "../generator/import/import-server.js";
 import { findSpecs, specFiles } from "../generator/load/spec-files.js";
 import { applyChange } from "../generator/output/changes.js";
-import { Refusal } from "../runtime/commands/program.js";
+import { Refusal } from "../runtime/command-line/program.js";
 import { Connection } from "../runtime/testing/foreign/connection.js";
 import { listTools } from "../runtime/testing/foreign/list-tools.js";
 import type { Target } from "../runtime/testing/foreign/target.js";

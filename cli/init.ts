@@ -4,7 +4,7 @@ import { type PackageManifest, projectManifest } from "../generator/init/manifes
 import { projectFiles, serverName } from "../generator/init/project-files.js";
 import { VENDORED_PACKAGE, vendorToolwright } from "../generator/init/vendor.js";
 import { writeFiles } from "../generator/output/scratch-folder.js";
-import { Refusal } from "../runtime/commands/program.js";
+import { Refusal } from "../runtime/command-line/program.js";
 import { shellWord } from "../runtime/text/shell-word.js";
 import { requireModels } from "./compile.js";
 import { generateModels } from "./generate.js";

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
 import { Option, Command as Program } from "commander";
-import { runProgram } from "../runtime/commands/program.js";
+import { runProgram } from "../runtime/command-line/program.js";
 import { addTest } from "./test.js";
 
 const { version } = createRequire(import.meta.url)("toolwright/package.json");

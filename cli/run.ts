@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { runCommandLine } from "../runtime/commands/command-line.js";
+import { runCommandLine } from "../runtime/command-line/command-line.js";
 import { type Build, cachedBuild } from "./build-cache.js";
 
 export async function run(spec: string, args: readonly string[]): Promise<void> {

@@ -1,5 +1,5 @@
 import { Console } from "node:console";
-import { Refusal } from "../runtime/commands/program.js";
+import { Refusal } from "../runtime/command-line/program.js";
 import { NoValidValue } from "../runtime/testing/inputs/json-schema.js";
 import { prove } from "../runtime/testing/prove.js";
 import { jsonReport } from "../runtime/testing/report/json.js";

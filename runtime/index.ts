@@ -1,12 +1,14 @@
 // All that generated code, handlers, hooks and extensions may import. Whatever is exported here is kept for good.
 
-export { runCommandLine } from "./commands/command-line.js";
-export { runFrontEnd } from "./commands/stdio.js";
+export { verbs } from "./actions/verbs.js";
+export { type ErrorCode, ToolError } from "./base/tool-error.js";
+export { runCommandLine } from "./command-line/command-line.js";
+export { runFrontEnd } from "./command-line/stdio.js";
 export type { Catalogue } from "./definition/catalogue.js";
 export type { Answer, ConsoleExtension, ConsolePage, Visit } from "./definition/console.js";
 export type { Command, Extension, ExtensionContext, Job, Migration, Transaction } from "./definition/extension.js";
 export type { Content, Page, RecordAccess, ToolHandler } from "./definition/handler.js";
-export type * from "./definition/identify.js";
+export type { Identify, Identity } from "./definition/identify.js";
 export type { Policy } from "./definition/policy.js";
 export { defineRecord, type RecordDefinition, type WriteHook } from "./definition/record.js";
 export type { Records, Stored } from "./definition/records.js";
@@ -18,5 +20,3 @@ export { MapOf } from "./schema/map-of.js";
 export { Nullable } from "./schema/nullable.js";
 export type { Static } from "./schema/typebox.js";
 export * as Type from "./schema/typebox.js";
-export { type ErrorCode, ToolError } from "./tool-error.js";
-export { verbs } from "./verbs/verbs.js";

@@ -15,6 +15,32 @@ const isPackage = (target: string): boolean => !/^(\.|toolwright(\/|$))/.test(ta
 const HEAVY = /^(ts-morph|esbuild|vitest|fast-check|@biomejs\/biome)(\/|$)/;
 const KIT = "runtime/testing";
 
+/** The runtime's folders from the ground up. Each imports only those before it, also where it takes just a type. */
+export const LAYERS: readonly string[] = [
+  "text",
+  "base",
+  "schema",
+  "definition",
+  "policy",
+  "guards",
+  "core",
+  "store",
+  "vault",
+  "access",
+  "records",
+  "actions",
+  "mcp",
+  "console",
+  "commands",
+  "host",
+  "command-line",
+  "index",
+  "testing",
+];
+
+/** The place of a file of the runtime in that order, or -1. */
+const layerOf = (path: string): number => LAYERS.indexOf(path.split("/")[2]?.replace(/\.[jt]s$/, "") ?? "");
+
 /** For each top folder: what its files may import besides their own folder. */
 const MAY_IMPORT: Record<string, (from: string, imported: Import) => boolean> = {
   generator: (_, { target, isTypeOnly }) =>
@@ -45,7 +71,12 @@ export function breachesIn(path: string, text: string, serverNames: readonly str
 
   const imports = path.endsWith(".ts") ? importsOf(path, text) : [];
   const isGeneral = folder === "generator" || folder === "runtime";
+  const isLayered = folder === "runtime";
+  const isAbove = ({ target }: Import): boolean =>
+    isLayered && under(folder, target) && !under(KIT, target) && layerOf(target) > layerOf(from);
   return [
+    ...(isLayered && layerOf(from) < 0 ? [`${path} is in none of the runtime's layers`] : []),
+    ...imports.filter(isAbove).map(({ target }) => `${path} may not import ${target}, which is in a higher layer`),
     ...imports.filter((each) => !isAllowed(each)).map(({ target }) => `${path} may not import ${target}`),
     ...serverNames
       .filter((name) => isGeneral && `${path}\n${text}`.toLowerCase().includes(name))

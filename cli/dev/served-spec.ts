@@ -2,7 +2,7 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Refusal } from "../../runtime/commands/program.js";
+import { Refusal } from "../../runtime/command-line/program.js";
 
 const WRONG_USAGE = 2;
 

@@ -1,7 +1,9 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { readIfThere, replaceFile, syncToDisk } from "../replace-file.js";
-import { digestOf, newToken } from "./secret-token.js";
+import { readIfThere, replaceFile, syncToDisk } from "../base/replace-file.js";
+import { digestOf, matchesDigest, newToken } from "../base/secret-token.js";
+import { ToolError } from "../base/tool-error.js";
+import type { Site } from "../definition/site.js";
 
 /** The pipe is on while this file exists. It lies beside the store, so that turning it off needs nothing opened. */
 const fileIn = (data: string): string => join(data, "token.sha256");
@@ -20,4 +22,15 @@ export function disablePipe(data: string): void {
 
 export function enabledDigest(data: string): string | undefined {
   return readIfThere(fileIn(data));
+}
+
+/** The pipe is off until its owner enables it, and then takes only the token that enabling it printed. */
+export function checkPipeToken({ data, commandLine }: Site, token: string | undefined, variable?: string): void {
+  const digest = enabledDigest(data);
+  if (digest === undefined) {
+    throw new ToolError("disabled", `MCP access is turned off. The owner can run: ${commandLine("enable")}`);
+  }
+  if (token !== undefined && matchesDigest(token, digest)) return;
+  const advice = `Give the one that \`enable\` printed, with --token or in ${variable}.`;
+  throw new ToolError("unauthorized", `The token is ${token === undefined ? "missing" : "wrong"}. ${advice}`);
 }

@@ -1,6 +1,7 @@
-import type { Host } from "../host/host.js";
+import { digestOf, newToken } from "../base/secret-token.js";
+import type { Store } from "../store/store.js";
 import type { SystemTables } from "../store/tables.js";
-import { digestOf, newToken } from "./secret-token.js";
+import type { Vault } from "../vault/vault.js";
 
 type Kind = SystemTables["tw_sessions"]["kind"];
 
@@ -11,55 +12,56 @@ export interface Session {
   readonly expiresAt: string;
 }
 
-const salts = new WeakMap<Host["vault"], string>();
+/** Sign-ins to the console, and the one-time links that lead to one. */
+export class Sessions {
+  #salt = newToken("");
 
-/**
- * A locked store cannot be written, and a killed host writes nothing. So with a password, each digest has a salt
- * that lives in memory and is replaced at every lock, which ends all sessions and links at once.
- */
-function storedDigest({ vault }: Host, secret: string): string {
-  if (!vault.hasPassword()) return digestOf(secret);
-  if (!salts.has(vault)) {
-    const renew = (): void => void salts.set(vault, newToken(""));
-    renew();
-    vault.onLock(renew);
+  constructor(private readonly parts: { store: Store; vault: Vault; now(): Date }) {
+    parts.vault.onLock(() => {
+      this.#salt = newToken("");
+    });
   }
-  return digestOf(salts.get(vault) + secret);
-}
 
-export async function startSession(host: Host, kind: Kind, account: string, lifetimeMs: number): Promise<Session> {
-  const secret = newToken("");
-  const now = host.now();
-  const expiresAt = new Date(now.getTime() + lifetimeMs).toISOString();
-  const { writer } = host.store;
-  await writer.deleteFrom("tw_sessions").where("expiresAt", "<=", now.toISOString()).execute();
-  await writer
-    .insertInto("tw_sessions")
-    .values({ digest: storedDigest(host, secret), kind, account, expiresAt })
-    .execute();
-  return { secret, account, expiresAt };
-}
+  async start(kind: Kind, account: string, lifetimeMs: number): Promise<Session> {
+    const [secret, now, { writer }] = [newToken(""), this.parts.now(), this.parts.store];
+    const expiresAt = new Date(now.getTime() + lifetimeMs).toISOString();
+    await writer.deleteFrom("tw_sessions").where("expiresAt", "<=", now.toISOString()).execute();
+    const row = { digest: this.#digestOf(secret), kind, account, expiresAt };
+    await writer.insertInto("tw_sessions").values(row).execute();
+    return { secret, account, expiresAt };
+  }
 
-export async function findSession(host: Host, secret: string): Promise<Session | undefined> {
-  if (host.vault.isLocked()) return undefined;
-  const found = await host.store.reader
-    .selectFrom("tw_sessions")
-    .select(["account", "expiresAt"])
-    .where((where) => where.and({ digest: storedDigest(host, secret), kind: "session" }))
-    .where("expiresAt", ">", host.now().toISOString())
-    .executeTakeFirst();
-  return found && { ...found, secret };
-}
+  async find(secret: string): Promise<Session | undefined> {
+    const { store, vault, now } = this.parts;
+    if (vault.isLocked()) return undefined;
+    const found = await store.reader
+      .selectFrom("tw_sessions")
+      .select(["account", "expiresAt"])
+      .where((where) => where.and({ digest: this.#digestOf(secret), kind: "session" }))
+      .where("expiresAt", ">", now().toISOString())
+      .executeTakeFirst();
+    return found && { ...found, secret };
+  }
 
-/** Whether it was still good. Of two requests that race for one link, just one gets true. */
-export async function endSession(host: Host, kind: Kind, secret: string): Promise<boolean> {
-  if (host.vault.isLocked()) return false;
-  const { numDeletedRows } = await host.store.writer
-    .deleteFrom("tw_sessions")
-    .where((where) => where.and({ digest: storedDigest(host, secret), kind }))
-    .where("expiresAt", ">", host.now().toISOString())
-    .executeTakeFirstOrThrow();
-  return numDeletedRows > 0n;
+  /** Whether it was still good. Of two requests that race for one link, just one gets true. */
+  async end(kind: Kind, secret: string): Promise<boolean> {
+    const { store, vault, now } = this.parts;
+    if (vault.isLocked()) return false;
+    const { numDeletedRows } = await store.writer
+      .deleteFrom("tw_sessions")
+      .where((where) => where.and({ digest: this.#digestOf(secret), kind }))
+      .where("expiresAt", ">", now().toISOString())
+      .executeTakeFirstOrThrow();
+    return numDeletedRows > 0n;
+  }
+
+  /**
+   * A locked store cannot be written, and a killed host writes nothing. So with a password, each digest has a salt
+   * that lives in memory and is replaced at every lock, which ends all sessions and links at once.
+   */
+  #digestOf(secret: string): string {
+    return digestOf(this.parts.vault.hasPassword() ? this.#salt + secret : secret);
+  }
 }
 
 /** It follows from the session's secret, which a page of another site cannot read, and does not give that away. */

@@ -1,6 +1,4 @@
-import { addAccount, findAccount, setAccountPassword } from "../access/accounts.js";
 import { holdRevocation } from "../access/held-revocations.js";
-import { createToken, listTokens, revokeToken } from "../access/tokens.js";
 import type { ServerCommand } from "./server-command.js";
 
 export const ACCOUNT_COMMANDS: readonly ServerCommand[] = [
@@ -9,8 +7,8 @@ export const ACCOUNT_COMMANDS: readonly ServerCommand[] = [
     description: "Make an account.",
     options: [{ flags: "--role <role>", description: "its role (default: the spec's defaultRole)" }],
     readsPassword: true,
-    async run({ args: [name = ""], options, password = "" }, host) {
-      const account = await addAccount(host, name, password, options.role);
+    async run({ args: [name = ""], options, password = "" }, { accounts }) {
+      const account = await accounts.add(name, password, options.role);
       return { note: `Added ${account.name}, with the role ${account.role}.` };
     },
   },
@@ -18,8 +16,8 @@ export const ACCOUNT_COMMANDS: readonly ServerCommand[] = [
     usage: "account password <name>",
     description: "Give an account a new password, and sign it out of the console.",
     readsPassword: true,
-    async run({ args: [name = ""], password = "" }, host) {
-      await setAccountPassword(host, await findAccount(host, name), password);
+    async run({ args: [name = ""], password = "" }, { accounts }) {
+      await accounts.setPassword(await accounts.find(name), password);
       return { note: "The password is changed." };
     },
   },
@@ -32,8 +30,8 @@ export const ACCOUNT_COMMANDS: readonly ServerCommand[] = [
       { flags: "--days <days>", description: "how long it lasts", required: true },
       { flags: "--role <role>", description: "a role narrower than the account's" },
     ],
-    async run({ options: { account = "", name = "", days, role } }, host) {
-      const [secret] = await createToken(host, await findAccount(host, account), { name, days: Number(days), role });
+    async run({ options: { account = "", name = "", days, role } }, { accounts, tokens }) {
+      const [secret] = await tokens.create(await accounts.find(account), { name, days: Number(days), role });
       return { text: secret };
     },
   },
@@ -42,11 +40,11 @@ export const ACCOUNT_COMMANDS: readonly ServerCommand[] = [
     description: "List the tokens that have not been revoked.",
     options: [{ flags: "--account <name>", description: "only this account's" }],
     lists: true,
-    async run({ options }, host) {
-      const owner = options.account === undefined ? undefined : await findAccount(host, options.account);
-      const tokens = await listTokens(host, owner?.name);
+    async run({ options }, { accounts, tokens }) {
+      const owner = options.account === undefined ? undefined : await accounts.find(options.account);
+      const listed = await tokens.list(owner?.name);
       return {
-        rows: tokens.map(({ id, account, name, prefix, role, createdAt, expiresAt, lastUsedAt }) => ({
+        rows: listed.map(({ id, account, name, prefix, role, createdAt, expiresAt, lastUsedAt }) => ({
           id,
           account,
           name,
@@ -63,9 +61,9 @@ export const ACCOUNT_COMMANDS: readonly ServerCommand[] = [
     usage: "token revoke <id>",
     description: "Revoke a token, from its next request on.",
     options: [{ flags: "--account <name>", description: "only if it is this account's" }],
-    async run({ args: [id = ""], options }, host) {
-      const owner = options.account === undefined ? undefined : await findAccount(host, options.account);
-      await revokeToken(host, id, owner?.name);
+    async run({ args: [id = ""], options }, { accounts, tokens }) {
+      const owner = options.account === undefined ? undefined : await accounts.find(options.account);
+      await tokens.revoke(id, owner?.name);
       return { note: "The token is revoked." };
     },
     withoutStore({ args: [id = ""] }, site) {

@@ -1,9 +1,9 @@
 import { realpathSync, statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
+import { takeInRevocations } from "../access/waiting.js";
+import { ToolError } from "../base/tool-error.js";
 import { isCopy } from "../store/dialects/sqlite-files.js";
 import { readHeader } from "../store/dialects/sqlite-header.js";
-import { ToolError } from "../tool-error.js";
-import { takeInRevocations } from "../vault/waiting.js";
 import type { ServerCommand } from "./server-command.js";
 
 const OWN_FILES = /^(store|activity|waiting|draft|host|token|password|lockout|copying|reserve|room)\./i;
@@ -11,13 +11,12 @@ const OWN_FILES = /^(store|activity|waiting|draft|host|token|password|lockout|co
 export const BACKUP_COMMAND: ServerCommand = {
   usage: "backup <file>",
   description: "Write a consistent copy of the embedded store, also while it is served.",
-  async run({ args: [name = ""], cwd, signal }, host) {
-    const { data, vault } = host;
+  async run({ args: [name = ""], cwd, signal }, { site, vault, clients, tokens }) {
     const files = vault.embedded();
     const file = resolve(cwd, name);
-    const obstacle = obstacleTo(file, data);
+    const obstacle = obstacleTo(file, site.data);
     if (obstacle) throw new ToolError("conflict", `${file} ${obstacle}. Choose another name.`);
-    await takeInRevocations(host);
+    await takeInRevocations({ site, clients, tokens });
     await files.copyTo(file, signal);
     const how = vault.hasPassword() ? "encrypted with the vault's password" : "which is not encrypted";
     return { note: `Wrote ${file}, ${how}.` };

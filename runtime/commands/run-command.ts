@@ -1,21 +1,20 @@
 import { setMaxListeners } from "node:events";
-import { CONSOLE_COMMAND } from "../console/command.js";
-import type { Outcome } from "../definition/extension.js";
+import { ToolError } from "../base/tool-error.js";
+import { ACCOUNT_COMMANDS } from "../commands/accounts.js";
+import { AUDIT_COMMAND } from "../commands/audit.js";
+import { BACKUP_COMMAND } from "../commands/backup.js";
+import { CLIENT_COMMANDS } from "../commands/clients.js";
+import { CONSOLE_COMMAND } from "../commands/console.js";
+import type { ServerCommand } from "../commands/server-command.js";
+import { SWITCH_COMMAND } from "../commands/switch.js";
+import { VAULT_COMMANDS } from "../commands/vault.js";
+import type { CommandResult } from "../definition/extension.js";
 import type { ServerDefinition } from "../definition/server.js";
-import { extensionContext } from "../host/extension-context.js";
-import type { Host, Site } from "../host/host.js";
-import { withStore } from "../host/with-store.js";
-import type { CommandRequest } from "../pipe/wire.js";
+import type { Site } from "../definition/site.js";
+import type { CommandRequest } from "../mcp/pipe/wire.js";
 import { assertFits } from "../store/fit.js";
-import { explained } from "../store/store.js";
-import { ToolError } from "../tool-error.js";
-import { ACCOUNT_COMMANDS } from "./accounts.js";
-import { AUDIT_COMMAND } from "./audit.js";
-import { BACKUP_COMMAND } from "./backup.js";
-import { CLIENT_COMMANDS } from "./clients.js";
-import type { ServerCommand } from "./server-command.js";
-import { SWITCH_COMMAND } from "./switch.js";
-import { VAULT_COMMANDS } from "./vault.js";
+import { explained, type Store } from "../store/store.js";
+import type { CommandParts } from "./server-command.js";
 
 /** The commands that work on a server's data, wherever that is open: in the host, or in the command's own process. */
 export function commandsOf({ catalogue, extension }: ServerDefinition): ServerCommand[] {
@@ -31,37 +30,41 @@ export function commandsOf({ catalogue, extension }: ServerDefinition): ServerCo
         ...command,
         isForAnyone: false,
         withoutStore: undefined,
-        async run(invocation, host) {
-          await assertFits(host);
+        async run(invocation, parts) {
+          await assertFits(parts);
           const stopsWrites = command.finishesItself ? undefined : invocation.signal;
-          return command.run(invocation, extensionContext(host, invocation.flags, stopsWrites));
+          return command.run(invocation, parts.extensionContext(invocation.flags, stopsWrites));
         },
       }),
     ),
   ];
 }
 
+/** `interruptible` is the same as `parts`, but writes nothing once the signal is aborted. */
 export async function runCommand(
-  host: Host,
+  parts: CommandParts,
+  interruptible: CommandParts,
   request: CommandRequest,
-  signal: AbortSignal = new AbortController().signal,
-): Promise<Outcome> {
-  const command = commandsOf(host.server).find(({ usage }) => usage === request.usage);
+  signal: AbortSignal,
+): Promise<CommandResult> {
+  const command = commandsOf(parts.server).find(({ usage }) => usage === request.usage);
   if (!command) throw new ToolError("not_found", "The running host does not have this command. Restart it.");
   // Each operation that a command has under way listens.
   setMaxListeners(0, signal);
   const invocation = { ...request.invocation, signal };
   let hasBegun = false;
-  const asOwner = (): Promise<Outcome> => {
+  const asOwner = (): Promise<CommandResult> => {
     hasBegun = true;
     signal.throwIfAborted();
-    return command.run(invocation, command.finishesItself ? host : writingUntil(signal, host));
+    return command.run(invocation, interruptible);
   };
   try {
     // Taking access away is not given up halfway.
-    return await (command.isForAnyone ? command.run(invocation, host) : host.vault.asOwner(request.password, asOwner));
+    return await (command.isForAnyone
+      ? command.run(invocation, parts)
+      : parts.vault.asOwner(request.password, asOwner));
   } catch (error) {
-    return runWithoutStore(hasBegun ? undefined : command, request, host, explained(host.store, error));
+    return runWithoutStore(hasBegun ? undefined : command, request, parts.site, explained(parts.store, error));
   }
 }
 
@@ -71,20 +74,20 @@ export function runWithoutStore(
   { invocation }: CommandRequest,
   site: Site,
   error: unknown,
-): Outcome {
+): CommandResult {
   const isOutOfReach = error instanceof ToolError && error.code === "unavailable" && !site.database;
   if (!isOutOfReach || !command?.withoutStore) throw error;
   return command.withoutStore(invocation, site);
 }
 
 /** A write that has waited for its turn may get it long after its owner gave up. */
-function writingUntil(signal: AbortSignal, host: Host): Host {
-  const writer = host.store.writer.withPlugin({
+export function writingUntil(signal: AbortSignal, store: Store): Store {
+  const writer = store.writer.withPlugin({
     transformQuery({ node }) {
       signal.throwIfAborted();
       return node;
     },
     transformResult: async ({ result }) => result,
   });
-  return withStore(host, { writer });
+  return { ...store, writer };
 }

@@ -1,12 +1,31 @@
-import type { Command, Invocation, Outcome } from "../definition/extension.js";
-import type { Host, Site } from "../host/host.js";
+import type { Accounts } from "../access/accounts.js";
+import type { Clients } from "../access/clients.js";
+import type { ConsoleLinks } from "../access/console-links.js";
+import type { Switches } from "../access/switches.js";
+import type { Tokens } from "../access/tokens.js";
+import type { Command, CommandResult, ExtensionContext, Invocation } from "../definition/extension.js";
+import type { Site } from "../definition/site.js";
+import type { Keeper } from "../store/fit.js";
+import type { Vault } from "../vault/vault.js";
 
-/** A command of the runtime's own, which has the whole host. */
-export interface ServerCommand extends Command<Host> {
+/** What the owner's commands work on. */
+export interface CommandParts extends Keeper {
+  readonly site: Site;
+  readonly vault: Vault;
+  readonly accounts: Accounts;
+  readonly tokens: Tokens;
+  readonly clients: Clients;
+  readonly switches: Switches;
+  readonly links: ConsoleLinks;
+  extensionContext(flags?: ExtensionContext["flags"], signal?: AbortSignal): ExtensionContext;
+}
+
+/** A command of the runtime's own. */
+export interface ServerCommand extends Command<CommandParts> {
   /** It only takes access away, so it never asks for the vault's password. */
   readonly isForAnyone?: boolean;
   /** What it does when the embedded store cannot be opened, as on a full disk. */
-  withoutStore?(invocation: Pick<Invocation, "args">, site: Site): Outcome;
+  withoutStore?(invocation: Pick<Invocation, "args">, site: Site): CommandResult;
   /** Said in place of its note when no host is running. */
   readonly noteWithoutHost?: string;
 }

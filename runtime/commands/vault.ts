@@ -1,4 +1,4 @@
-import { ToolError } from "../tool-error.js";
+import { ToolError } from "../base/tool-error.js";
 import type { ServerCommand } from "./server-command.js";
 
 const MINUTE_MS = 60_000;

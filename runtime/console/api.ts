@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import express, { type Request, type RequestHandler, type Response, type Router } from "express";
-import { type Account, checkSignIn } from "../access/accounts.js";
+import type { Account } from "../access/accounts.js";
 import { csrfTokenOf, type Session } from "../access/sessions.js";
-import { createToken, InvalidToken, listTokens, revokeToken, type Token } from "../access/tokens.js";
+import { InvalidToken, type Token } from "../access/tokens.js";
+import { type ErrorCode, ToolError } from "../base/tool-error.js";
 import { isValues, type Values } from "../schema/schema.js";
-import { type ErrorCode, ToolError } from "../tool-error.js";
 import { type Exchange, isCsrfToken } from "./exchange.js";
 import { failureOf } from "./failure.js";
 import { readBody } from "./read-form.js";
@@ -42,7 +42,11 @@ export function managementApi(exchangeOf: (request: Request, response: Response)
   api.post("/api/v1/auth/login", async (request, response) => {
     const exchange = exchangeOf(request, response);
     const body = await readFields(exchange, { login: "string", password: "string" });
-    const account = await checkSignIn(exchange.host, String(body.login), String(body.password), request.ip ?? "");
+    const account = await exchange.parts.accounts.checkSignIn(
+      String(body.login),
+      String(body.password),
+      request.ip ?? "",
+    );
     response.json(sessionBody(account, await exchange.signIn(account)));
   });
   api.get(
@@ -55,12 +59,12 @@ export function managementApi(exchangeOf: (request: Request, response: Response)
   );
   api.get(
     "/api/v1/mcp/tokens",
-    signedIn(async ({ host }, { name }) => ({ items: (await listTokens(host, name)).map(tokenItem) })),
+    signedIn(async ({ parts }, { name }) => ({ items: (await parts.tokens.list(name)).map(tokenItem) })),
   );
   api.post("/api/v1/mcp/tokens", signedIn(addToken));
   api.delete(
     "/api/v1/mcp/tokens/:id",
-    signedIn(async ({ host, request }, { name }) => void (await revokeToken(host, String(request.params.id), name))),
+    signedIn(async ({ parts, request }, { name }) => void (await parts.tokens.revoke(String(request.params.id), name))),
   );
   return api;
 }
@@ -69,14 +73,14 @@ export function sendApiError(exchange: Exchange, error: unknown): void {
   const { status, code, message } = failureOf(exchange, error);
   const fields = error instanceof InvalidFields ? error.fields : undefined;
   const body = { code: CODES[code] ?? code.toUpperCase(), message, fields, requestId: randomUUID() };
-  if (status >= 500) exchange.host.log("error", `Request ${body.requestId} failed: ${message}`);
+  if (status >= 500) exchange.parts.log("error", `Request ${body.requestId} failed: ${message}`);
   exchange.response.status(status).json({ error: body });
 }
 
 async function addToken(exchange: Exchange, account: Account): Promise<object> {
   const { name, expiresInDays, role } = await readFields(exchange, { name: "string", expiresInDays: "number" });
   const request = { name: String(name), days: Number(expiresInDays), role: role === undefined ? role : String(role) };
-  const [token, row] = await createToken(exchange.host, account, request).catch((error) => {
+  const [token, row] = await exchange.parts.tokens.create(account, request).catch((error) => {
     if (!(error instanceof InvalidToken)) throw error;
     throw new InvalidFields({ [error.field === "days" ? "expiresInDays" : error.field]: error.message });
   });

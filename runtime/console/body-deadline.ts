@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { BODY_TIMEOUT_MS, isArriving } from "../http/slow-upload.js";
+import { BODY_TIMEOUT_MS, isArriving } from "../mcp/http/slow-upload.js";
 
 const deadlines = new WeakMap<IncomingMessage, NodeJS.Timeout>();
 

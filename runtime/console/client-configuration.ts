@@ -12,10 +12,10 @@ const json = (value: object): string => JSON.stringify(value, null, 2);
 /** `claude mcp add` takes only letters, digits, `-` and `_`. */
 const plainName = (name: string): string => name.replace(/[^\w-]/g, "-");
 
-export function pipeConfigurations({ host, options }: Exchange, token: string): Configuration[] {
-  const { name, pipe } = host.server.catalogue;
+export function pipeConfigurations({ parts, options }: Exchange, token: string): Configuration[] {
+  const { name, pipe } = parts.server.catalogue;
   const variable = pipe?.tokenEnv ?? "";
-  const words = [...(options.frontEnd ?? [...host.launcher, "stdio"]), "--data", host.data];
+  const words = [...(options.frontEnd ?? [...parts.site.launcher, "stdio"]), "--data", parts.site.data];
   const server = { command: words[0], args: words.slice(1), env: { [variable]: token } };
   const command = [
     "claude",
@@ -36,7 +36,7 @@ export function pipeConfigurations({ host, options }: Exchange, token: string): 
 }
 
 export function httpConfigurations(exchange: Exchange, token: string): Configuration[] {
-  const { name } = exchange.host.server.catalogue;
+  const { name } = exchange.parts.server.catalogue;
   const url = mcpUrl(exchange);
   const command = [
     "claude",
@@ -52,9 +52,9 @@ export function httpConfigurations(exchange: Exchange, token: string): Configura
   return editors(name, { url, headers: { Authorization: `Bearer ${token}` } }, "http", command);
 }
 
-export function mcpUrl({ host, options, place, request }: Exchange): string {
+export function mcpUrl({ parts, options, place, request }: Exchange): string {
   const prefix = request.baseUrl ? "" : place.base;
-  return place.origin + (options.mcpPath ?? prefix + host.server.catalogue.http?.path);
+  return place.origin + (options.mcpPath ?? prefix + parts.server.catalogue.http?.path);
 }
 
 function editors(name: string, server: object, type: string, command: readonly string[]): Configuration[] {

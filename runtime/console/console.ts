@@ -3,11 +3,9 @@ import { extname } from "node:path";
 import express, { type Express, type NextFunction, type Request, type RequestHandler, type Response } from "express";
 import helmet from "helmet";
 import { enabledDigest } from "../access/pipe-token.js";
+import { ToolError } from "../base/tool-error.js";
 import type { Answer, ConsolePage } from "../definition/console.js";
-import { extensionContext } from "../host/extension-context.js";
-import type { Host } from "../host/host.js";
-import { whyForeign } from "../http/origin.js";
-import { ToolError } from "../tool-error.js";
+import { whyForeign } from "../mcp/http/origin.js";
 import { managementApi, sendApiError } from "./api.js";
 import { setBodyDeadline } from "./body-deadline.js";
 import { Exchange } from "./exchange.js";
@@ -21,6 +19,7 @@ import { RECORD_PAGES } from "./pages/records.js";
 import { SWITCH_PAGE, SWITCHES_PAGE } from "./pages/switches.js";
 import { TOKEN_PAGES } from "./pages/tokens.js";
 import { VAULT_PAGES } from "./pages/vault.js";
+import type { ConsoleParts } from "./parts.js";
 import type { ConsoleOptions } from "./place.js";
 import { type Layout, sendAnswer } from "./send-answer.js";
 import { sendErrorPage, servePage } from "./serve-page.js";
@@ -50,11 +49,11 @@ const SECURITY_HEADERS = helmet({
 });
 
 /** The console and the management API. It answers every request that it is given. */
-export function consoleApp(host: Host, options: ConsoleOptions): Express {
-  const { catalogue, extension } = host.server;
+export function consoleApp(parts: ConsoleParts, options: ConsoleOptions): Express {
+  const { catalogue, extension } = parts.server;
   const { pages: added = [], views, styles } = extension?.console ?? {};
-  const layout: Layout = { render: loadTemplates(views), managing: managingPages(host) };
-  const exchangeOf = (request: Request, response: Response) => new Exchange(host, options, request, response);
+  const layout: Layout = { render: loadTemplates(views), managing: managingPages(parts) };
+  const exchangeOf = (request: Request, response: Response) => new Exchange(parts, options, request, response);
   const open =
     (answer: (exchange: Exchange) => Promise<Answer>): RequestHandler =>
     async (request, response) => {
@@ -99,7 +98,7 @@ export function consoleApp(host: Host, options: ConsoleOptions): Express {
   return app;
 }
 
-function managingPages({ server: { catalogue, policy }, database }: Host): Page[] {
+function managingPages({ server: { catalogue, policy }, site }: ConsoleParts): Page[] {
   const switches = catalogue.pipe ? [SWITCH_PAGE] : [SWITCH_PAGE, SWITCHES_PAGE];
   return [
     ...(catalogue.pipe ? ACCESS_PAGES : []),
@@ -107,7 +106,7 @@ function managingPages({ server: { catalogue, policy }, database }: Host): Page[
     ...(Object.keys(policy.switches).length > 0 ? switches : []),
     AUDIT_PAGE,
     ...(catalogue.http ? ACCOUNT_PAGES : []),
-    ...(catalogue.pipe && !database ? VAULT_PAGES : []),
+    ...(catalogue.pipe && !site.database ? VAULT_PAGES : []),
   ];
 }
 
@@ -116,9 +115,9 @@ function entrances({ managing }: Layout): Page[] {
     {
       path: "/",
       for: "everyone",
-      async get({ as }, { host }) {
-        const isOff = host.server.catalogue.pipe && enabledDigest(host.data) === undefined;
-        return { redirect: !as && isOff ? "/access" : navigationOf(host, managing, as).flat()[0]?.path };
+      async get({ as }, { parts }) {
+        const isOff = parts.server.catalogue.pipe && enabledDigest(parts.site.data) === undefined;
+        return { redirect: !as && isOff ? "/access" : navigationOf(parts, managing, as).flat()[0]?.path };
       },
     },
     {
@@ -136,7 +135,7 @@ function entrances({ managing }: Layout): Page[] {
 function ofExtension(page: ConsolePage): Page {
   const adapted = (method: "get" | "post"): Page["get"] => {
     const answer = page[method]?.bind(page);
-    return answer && (({ as: _, ...visit }, { host }) => answer(visit, extensionContext(host)));
+    return answer && (({ as: _, records: __, ...visit }, { parts }) => answer(visit, parts.extensionContext()));
   };
   return { ...page, get: adapted("get"), post: adapted("post") };
 }

@@ -1,12 +1,12 @@
 import { parse } from "cookie";
 import type { Request, Response } from "express";
-import { type Account, accountNamed } from "../access/accounts.js";
-import { digestOf, matchesDigest } from "../access/secret-token.js";
-import { csrfTokenOf, endSession, findSession, type Session, startSession } from "../access/sessions.js";
-import type { Host } from "../host/host.js";
-import { OWNER_ACCOUNT } from "../records/access.js";
-import { ToolError } from "../tool-error.js";
-import { type ConsoleOptions, type Place, placeOf } from "./place.js";
+import type { Account } from "../access/accounts.js";
+import { csrfTokenOf, type Session } from "../access/sessions.js";
+import { digestOf, matchesDigest } from "../base/secret-token.js";
+import { ToolError } from "../base/tool-error.js";
+import { OWNER_ACCOUNT } from "../definition/identify.js";
+import type { ConsoleParts } from "./parts.js";
+import { type Address, type ConsoleOptions, placeOf } from "./place.js";
 
 const HOUR_MS = 3_600_000;
 const ACCOUNT_SESSION_MS = 30 * 24 * HOUR_MS;
@@ -22,10 +22,10 @@ export interface Visitor {
 
 /** One request to the console with its response, and the cookies that say who sent it. */
 export class Exchange {
-  readonly place: Place;
+  readonly place: Address;
 
   constructor(
-    readonly host: Host,
+    readonly parts: ConsoleParts,
     readonly options: ConsoleOptions,
     readonly request: Request,
     readonly response: Response,
@@ -61,9 +61,9 @@ export class Exchange {
 
   async visitor(): Promise<Visitor | undefined> {
     const secret = this.cookie("session");
-    const session = secret ? await findSession(this.host, secret) : undefined;
+    const session = secret ? await this.parts.sessions.find(secret) : undefined;
     if (!session || session.account === OWNER_ACCOUNT) return session && { session };
-    const account = await accountNamed(this.host, session.account);
+    const account = await this.parts.accounts.named(session.account);
     return account && { session, account };
   }
 
@@ -71,10 +71,10 @@ export class Exchange {
   async signIn(account?: Account): Promise<Session> {
     await this.#endSession();
     const lifetimeMs = account ? ACCOUNT_SESSION_MS : OWNER_SESSION_MS;
-    const session = await startSession(this.host, "session", account?.name ?? OWNER_ACCOUNT, lifetimeMs);
+    const session = await this.parts.sessions.start("session", account?.name ?? OWNER_ACCOUNT, lifetimeMs);
     // A change of password ends the sessions that exist, and may have come while the old one was being checked.
-    if (account && (await accountNamed(this.host, account.name))?.passwordHash !== account.passwordHash) {
-      await endSession(this.host, "session", session.secret);
+    if (account && (await this.parts.accounts.named(account.name))?.passwordHash !== account.passwordHash) {
+      await this.parts.sessions.end("session", session.secret);
       throw new ToolError("unauthorized", "The name or the password is wrong.");
     }
     this.setCookie("session", session.secret, lifetimeMs);
@@ -88,11 +88,11 @@ export class Exchange {
 
   async #endSession(): Promise<void> {
     const secret = this.cookie("session");
-    if (secret) await endSession(this.host, "session", secret);
+    if (secret) await this.parts.sessions.end("session", secret);
   }
 
   #fullName(name: CookieName): string {
-    return `${this.host.server.catalogue.command}_${name}`;
+    return `${this.parts.server.catalogue.command}_${name}`;
   }
 }
 

@@ -1,6 +1,5 @@
-import { RateLimited } from "../guards/rate-limit.js";
-import { describeError } from "../log.js";
-import { type ErrorCode, ToolError } from "../tool-error.js";
+import { describeError } from "../base/log.js";
+import { type ErrorCode, RateLimited, ToolError } from "../base/tool-error.js";
 import type { Exchange } from "./exchange.js";
 
 export const STATUS: Readonly<Record<ErrorCode, number>> = {
@@ -24,7 +23,7 @@ export interface Failure {
 }
 
 /** What a visitor may be told of an error. Anything unforeseen goes to the log, and only there. */
-export function failureOf({ host, response }: Exchange, error: unknown): Failure {
+export function failureOf({ parts, response }: Exchange, error: unknown): Failure {
   if (error instanceof RateLimited) response.set("Retry-After", String(error.retryAfterSeconds));
   if (error instanceof ToolError) return { status: STATUS[error.code], code: error.code, message: error.message };
 
@@ -34,8 +33,8 @@ export function failureOf({ host, response }: Exchange, error: unknown): Failure
     const message = status === 413 ? "The request is too large." : "The request could not be read.";
     return { status, code: "invalid_arguments", message };
   }
-  host.log("error", describeError(error));
-  const cause = host.store.dialect.explain(error);
+  parts.log("error", describeError(error));
+  const cause = parts.store.dialect.explain(error);
   if (cause) return { status: 503, code: "unavailable", message: cause };
   return { status: 500, code: "internal", message: "The server failed. Its log has the cause." };
 }

@@ -12,7 +12,7 @@ export function languageOf(exchange: Exchange): Language {
 }
 
 export function translator(exchange: Exchange): Visit["t"] {
-  const { en, zh } = exchange.host.server.extension?.console?.translations ?? {};
+  const { en, zh } = exchange.parts.server.extension?.console?.translations ?? {};
   const isChinese = languageOf(exchange) === "zh-CN";
   const lookUp = (words: string) => (isChinese ? (own(zh, words) ?? own(CHINESE, words)) : own(en, words));
   return (words, values) => {

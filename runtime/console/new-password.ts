@@ -1,5 +1,5 @@
+import { ToolError } from "../base/tool-error.js";
 import type { Visit } from "../definition/console.js";
-import { ToolError } from "../tool-error.js";
 
 /** The password of the view `console/new-password`, which has it typed twice. */
 export function newPassword({ password = "", again }: Visit["form"]): string {

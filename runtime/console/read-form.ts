@@ -1,7 +1,7 @@
 import { promisify } from "node:util";
 import express from "express";
+import { ToolError } from "../base/tool-error.js";
 import type { Visit } from "../definition/console.js";
-import { ToolError } from "../tool-error.js";
 import { allowSlowBody } from "./body-deadline.js";
 import type { Exchange } from "./exchange.js";
 

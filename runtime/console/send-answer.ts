@@ -43,10 +43,10 @@ async function sendView(
   view: View,
   visitor?: Visitor,
 ): Promise<void> {
-  const { host, request, response, place } = exchange;
-  const { catalogue, extension } = host.server;
+  const { parts, request, response, place } = exchange;
+  const { catalogue, extension } = parts.server;
   const frame = { base: place.base, csrfToken: visitor && csrfTokenOf(visitor.session), t: translator(exchange) };
-  const sections = visitor ? navigationOf(host, managing, visitor.account) : [];
+  const sections = visitor ? navigationOf(parts, managing, visitor.account) : [];
   const current = currentEntry(sections.flat(), view.section ?? request.path);
   const isOwnerOfPipe = visitor && !visitor.account && catalogue.pipe;
   const around = {
@@ -58,8 +58,8 @@ async function sendView(
     hasStyles: extension?.console?.styles !== undefined,
     visitor: visitor && { name: visitor.account?.name, role: visitor.account?.role },
     sections: sections.map((entries) => entries.map((entry) => ({ ...entry, isCurrent: entry === current }))),
-    approvals: isOwnerOfPipe && { pending: await pendingClients(host) },
-    canLock: isOwnerOfPipe && host.vault.hasPassword(),
+    approvals: isOwnerOfPipe && { pending: await pendingClients(parts) },
+    canLock: isOwnerOfPipe && parts.vault.hasPassword(),
     notice: takeNotice(exchange),
   };
   response.status(view.status ?? 200).send(render("console/layout", around, frame));

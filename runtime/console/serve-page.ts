@@ -1,16 +1,17 @@
-import { OWNER_ACCOUNT } from "../records/access.js";
+import { ToolError } from "../base/tool-error.js";
+import { OWNER_ACCOUNT } from "../definition/identify.js";
 import { assertFits } from "../store/fit.js";
-import { ToolError } from "../tool-error.js";
 import { type Exchange, isCsrfToken, type Visitor } from "./exchange.js";
 import { failureOf } from "./failure.js";
 import { translator } from "./language.js";
 import { isOpenTo, type OwnVisit, type Page } from "./page.js";
 import { readForm, readUpload, textsOf } from "./read-form.js";
+import { VisitorRecords } from "./records/visitor-records.js";
 import { type Layout, sendAnswer, sendRedirect } from "./send-answer.js";
 
 /** The one way to every page but sign-in: the session, the audience, and for a POST the CSRF token. */
 export async function servePage(exchange: Exchange, layout: Layout, page: Page, method: "get" | "post"): Promise<void> {
-  const { host, request } = exchange;
+  const { parts, request } = exchange;
   const visitor = await exchange.visitor();
   if (!visitor) return askToSignIn(exchange, method);
   const t = translator(exchange);
@@ -22,13 +23,14 @@ export async function servePage(exchange: Exchange, layout: Layout, page: Page, 
         visitor.account ? "Only the owner may do this." : "Sign in to an account for this.",
       );
     }
-    await assertFits(host);
+    await assertFits(parts);
     const sent = method === "post" ? await readPost(exchange, page, visitor) : { form: {}, files: {} };
     isChecked = true;
-    if (!visitor.account && exchange.isActivity) host.vault.touch();
+    if (!visitor.account && exchange.isActivity) parts.vault.touch();
     const visit: OwnVisit = {
       account: visitor.account?.name ?? OWNER_ACCOUNT,
       as: visitor.account,
+      records: new VisitorRecords(parts, visitor.account),
       params: textsOf(request.params),
       query: textsOf(request.query),
       ...sent,

@@ -1,7 +1,5 @@
-import { checkSignIn } from "../access/accounts.js";
-import { endSession } from "../access/sessions.js";
+import { ToolError } from "../base/tool-error.js";
 import type { Answer, View } from "../definition/console.js";
-import { ToolError } from "../tool-error.js";
 import type { Exchange } from "./exchange.js";
 import { failureOf } from "./failure.js";
 import { translator } from "./language.js";
@@ -12,10 +10,10 @@ const YEAR_MS = 365 * 86_400_000;
 const OWN_PATH = /^\/\w[\w\-/?=&%.+]*$/;
 
 export async function showSignIn(exchange: Exchange): Promise<Answer> {
-  const { host, request } = exchange;
+  const { parts, request } = exchange;
   const { code, next } = textsOf(request.query);
   // A HEAD comes from whatever previews a link, and must not use it up.
-  if (code && request.method === "GET" && (await endSession(host, "link", code))) await exchange.signIn();
+  if (code && request.method === "GET" && (await parts.sessions.end("link", code))) await exchange.signIn();
   else if (code) return refused(exchange, new ToolError("unauthorized", "This link has been used, or is too old."), {});
   else if (!(await exchange.visitor())) return signInView(exchange, { next });
   return { redirect: "/" };
@@ -23,14 +21,14 @@ export async function showSignIn(exchange: Exchange): Promise<Answer> {
 
 /** A form with a name is an account's, and one without is the owner's. */
 export async function signIn(exchange: Exchange): Promise<Answer> {
-  const { host, request } = exchange;
+  const { parts, request } = exchange;
   const { login, password = "", next } = await readForm(exchange, "anonymous");
   try {
     if (login !== undefined) {
-      await exchange.signIn(await checkSignIn(host, login, password, request.ip ?? ""));
+      await exchange.signIn(await parts.accounts.checkSignIn(login, password, request.ip ?? ""));
     } else {
-      if (!host.vault.hasPassword()) throw new ToolError("unauthorized", "The owner signs in with a one-time link.");
-      await host.vault.unlock(password);
+      if (!parts.vault.hasPassword()) throw new ToolError("unauthorized", "The owner signs in with a one-time link.");
+      await parts.vault.unlock(password);
       await exchange.signIn();
     }
     return { redirect: next && OWN_PATH.test(next) ? next : "/" };
@@ -51,7 +49,7 @@ function refused(exchange: Exchange, error: unknown, typed: object): View {
 }
 
 function signInView(exchange: Exchange, typed: object): View {
-  const { server, vault } = exchange.host;
+  const { server, vault } = exchange.parts;
   const isLocked = vault.isLocked();
   return {
     view: "console/sign-in",

@@ -1,5 +1,5 @@
 import type { Expression, Kysely } from "kysely";
-import type { Log } from "../log.js";
+import type { Log } from "../base/log.js";
 import type { ConsoleExtension } from "./console.js";
 import type { Identify } from "./identify.js";
 import type { Records } from "./records.js";
@@ -77,7 +77,7 @@ export interface Invocation {
   readonly signal: AbortSignal;
 }
 
-export interface Outcome {
+export interface CommandResult {
   /** The result, for standard output. */
   readonly text?: string;
   /** The result of a command that lists: a table, or an array with `--json`. */
@@ -99,7 +99,7 @@ export interface Command<Context = ExtensionContext> {
   readonly readsPassword?: boolean;
   /** It may go on writing after its `signal`, to put things in order, and its process waits until it has. */
   readonly finishesItself?: boolean;
-  run(invocation: Invocation, context: Context): Promise<Outcome>;
+  run(invocation: Invocation, context: Context): Promise<CommandResult>;
 }
 
 /** What one server adds that a spec cannot say. */

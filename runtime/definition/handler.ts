@@ -1,5 +1,5 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import type { Log } from "../log.js";
+import type { Log } from "../base/log.js";
 
 export type ContentBlock = CallToolResult["content"][number];
 

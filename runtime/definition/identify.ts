@@ -1,5 +1,8 @@
 import type { IncomingMessage } from "node:http";
 
+/** All pipe clients act for this account. */
+export const OWNER_ACCOUNT = "@owner";
+
 export interface Identity {
   /** Owned rows are stored under this name. It needs no `account add`, and cannot begin with `@`. */
   readonly account: string;

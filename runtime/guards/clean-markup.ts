@@ -1,23 +1,15 @@
+import { invalidArguments } from "../base/tool-error.js";
 import { holds } from "../schema/condition.js";
 import type { Schema, Values } from "../schema/schema.js";
 import { findMistakes } from "../schema/validator.js";
-import { anyField, childPath, eachValue, mapFields } from "../schema/walk.js";
+import { childPath, eachValue, mapFields } from "../schema/walk.js";
 import { cleanHtml, HtmlTooDeep } from "../text/html.js";
-import { invalidArguments } from "./validate.js";
-
-const hasHtml = anyField((field) => field.html);
-
-/** Cleans every HTML field of a record that is about to be stored. */
-export function cleanMarkup(schema: Schema, values: Values): Values {
-  return cleanStoredMarkup(schema, values, invalidArguments);
-}
 
 type Refusal = (mistakes: string[]) => Error;
 
-/** The same for a row that no caller sent, whose mistakes need other words. */
-export function cleanStoredMarkup(schema: Schema, values: Values, refusal: Refusal): Values {
-  if (!hasHtml(schema)) return values;
-  return mapFields(schema, values, (value, { field, holder, path }) =>
+/** Cleans every HTML field of a record that is about to be stored. A row that no caller sent needs its own `refusal`. */
+export function cleanMarkup(schema: Schema, values: Values, refusal: Refusal = invalidArguments): Values {
+  return mapFields("html", schema, values, (value, { field, holder, path }) =>
     holds(field.html, holder)
       ? eachValue(value, (html, index) => cleanOne(field.items ?? field, String(html), childPath(path, index), refusal))
       : value,

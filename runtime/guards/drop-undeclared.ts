@@ -4,17 +4,21 @@ import { variantOf } from "../schema/walk.js";
 
 /** Keeps only what the schema declares. An unset field becomes null if it is nullable, and is otherwise left out. */
 export function dropUndeclared(schema: Schema, result: unknown): Values {
-  if (!isValues(result)) throw new Error("The result of a tool with `output` must be an object.");
+  if (!isValues(result)) throw new Error("A record's fields must be an object.");
   const declared: Values = {};
   for (const [name, field] of fieldsOf(variantOf(schema, result))) {
     const value = own(result, name);
     if (value !== undefined && value !== null) declared[name] = declaredPart(field, value);
-    else if (field.nullable || (value === null && isAnyJson(field))) declared[name] = null;
+    else if (standsAsNull(field, value)) declared[name] = null;
   }
   return declared;
 }
 
-function declaredPart(schema: Schema, value: unknown): unknown {
+export function standsAsNull(field: Schema, unset: null | undefined): boolean {
+  return field.nullable === true || (unset === null && isAnyJson(field));
+}
+
+export function declaredPart(schema: Schema, value: unknown): unknown {
   if (isValues(value) && variantOf(schema, value).properties) return dropUndeclared(schema, value);
   return mapMembers(schema, value, "out", declaredPart);
 }

@@ -1,14 +1,15 @@
+import { invalidArguments } from "../base/tool-error.js";
 import { holds, onSiblings, testedFields } from "../schema/condition.js";
-import { fieldsOf, isValues, MASK, own, type Schema, type Values } from "../schema/schema.js";
+import { fieldsOf, isValues, own, type Schema, type Values } from "../schema/schema.js";
 import { childPath, eachValue } from "../schema/walk.js";
+import { MASK } from "../text/mask.js";
 import { hasSecrets, mask } from "./mask.js";
 import { type Partner, pairItems } from "./pair-items.js";
-import { invalidArguments } from "./validate.js";
 
 /** What a written object stands for. */
 type Earlier = Values | "unclear" | undefined;
 
-interface Place {
+interface Spot {
   readonly path: string;
   /** An item of a list is another item under another label. */
   readonly isItem?: boolean;
@@ -35,7 +36,7 @@ export function keepSecrets(schema: Schema, stored: Values | undefined, written:
   return kept;
 }
 
-function keepInObject(schema: Schema, earlier: Earlier, written: Values, place: Place): Values {
+function keepInObject(schema: Schema, earlier: Earlier, written: Values, place: Spot): Values {
   const result = { ...written };
   for (const [name, field] of fieldsOf(schema)) {
     const value = own(written, name);
@@ -49,7 +50,7 @@ function keepInObject(schema: Schema, earlier: Earlier, written: Values, place: 
   return result;
 }
 
-function keepInList(item: Schema, stored: unknown, written: readonly Values[], { path, mistakes }: Place): Values[] {
+function keepInList(item: Schema, stored: unknown, written: readonly Values[], { path, mistakes }: Spot): Values[] {
   const list: readonly Values[] = Array.isArray(stored) ? stored : [];
   const shown = list.map((values) => mask(item, values));
   const partners = stored === "unclear" ? written.map((): Partner => stored) : pairItems(item, shown, written);
@@ -60,7 +61,7 @@ function keepInList(item: Schema, stored: unknown, written: readonly Values[], {
   });
 }
 
-function keepInField(name: string, field: Schema, earlier: Earlier, written: Values, place: Place): unknown {
+function keepInField(name: string, field: Schema, earlier: Earlier, written: Values, place: Spot): unknown {
   const value = own(written, name);
   const sent = [value].flat();
   if (!sent.includes(MASK)) return value;
@@ -91,7 +92,7 @@ function keepInField(name: string, field: Schema, earlier: Earlier, written: Val
   });
 }
 
-function nothingToKeep(labels: readonly string[], { isItem }: Place): string {
+function nothingToKeep(labels: readonly string[], { isItem }: Spot): string {
   const under = labels.length > 0 ? ` under this ${labels.join(" and ")}` : "";
   const orElse = isItem && labels.length === 0 ? ", or edit one item at a time and leave it in its place" : "";
   return `${MASK} keeps a stored value, but there is none${under}. Send the real value${orElse}`;

@@ -1,6 +1,7 @@
 import { testedFields } from "../schema/condition.js";
-import { fieldsOf, isValues, MASK, own, type Schema, type Values } from "../schema/schema.js";
+import { fieldsOf, isValues, own, type Schema, type Values } from "../schema/schema.js";
 import { firstCodePoints } from "../text/code-points.js";
+import { MASK } from "../text/mask.js";
 import { hasSecrets } from "./mask.js";
 
 /** The index of the stored item that a written one stands for, `"unclear"` if it could be several, or none. */

@@ -1,9 +1,9 @@
 import { holds } from "../schema/condition.js";
 import { fieldsOf, isValues, own, type Schema, type Values } from "../schema/schema.js";
-import { anyField } from "../schema/walk.js";
+import { uses } from "../schema/walk.js";
 import { htmlText } from "../text/html.js";
 
-export const hasSearchableText: (schema: Schema) => boolean = anyField((field) => field.searchable);
+export const hasSearchableText = (schema: Schema): boolean => uses(schema, "searchable");
 
 /** All that search may know of a row: its searchable text, without secrets and without HTML tags. */
 export function searchTexts(schema: Schema, values: Values, insideSearchable = false): string[] {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Job } from "../definition/extension.js";
-import { describeFailure } from "../log.js";
 import { assertFits } from "../store/fit.js";
+import { describeFailure } from "../store/store.js";
 import type { Host } from "./host.js";
 
 const UNLOCK_POLL_MS = 1000;
@@ -14,7 +14,7 @@ export function startJobs(host: Host, jobs: readonly Job<Host>[]): () => Promise
     while (!signal.aborted) {
       const isLocked = host.vault.isLocked();
       const report = (error: unknown) =>
-        signal.aborted || host.vault.isLocked() || host.log("error", describeFailure(host, error));
+        signal.aborted || host.vault.isLocked() || host.log("error", describeFailure(host.store, error));
       // A job has the bare tables, which another version may have migrated since the last run.
       if (!isLocked)
         await assertFits(host)

@@ -1,29 +1,45 @@
 import { createSecretKey, type KeyObject } from "node:crypto";
 import { mkdirSync } from "node:fs";
+import { Accounts } from "../access/accounts.js";
+import { AuditLog } from "../access/audit/audit-log.js";
+import { Callers } from "../access/callers.js";
+import { Clients } from "../access/clients.js";
+import { ConsoleLinks } from "../access/console-links.js";
+import { RateLimits } from "../access/rate-limits.js";
+import { Sessions } from "../access/sessions.js";
+import { Switches } from "../access/switches.js";
+import { Tokens } from "../access/tokens.js";
+import { takeInWaiting } from "../access/waiting.js";
+import { openTool } from "../actions/open-tool.js";
+import { type Log, standardErrorLog } from "../base/log.js";
+import { ToolError } from "../base/tool-error.js";
+import { runCommand, writingUntil } from "../commands/run-command.js";
+import { Pipeline } from "../core/pipeline.js";
+import type { Ports } from "../core/ports.js";
+import { STAGES } from "../core/stages.js";
 import type { ServerDefinition } from "../definition/server.js";
-import { GUARDS } from "../guards/guards.js";
-import { standardErrorLog } from "../log.js";
-import { readConfig } from "../services/config.js";
+import type { Site } from "../definition/site.js";
+import type { RecordStore } from "../records/access.js";
+import { ROW_GUARDS } from "../records/row-guards.js";
 import { openRemote } from "../store/dialects/remote.js";
 import { sqliteStore } from "../store/dialects/sqlite.js";
 import { StoreFiles } from "../store/dialects/sqlite-files.js";
+import { assertFits } from "../store/fit.js";
 import { readMeta } from "../store/meta.js";
 import { memoryWindows, type RateWindows } from "../store/rate-windows.js";
 import { explained, type Store } from "../store/store.js";
-import { ToolError } from "../tool-error.js";
+import { Work } from "../store/work.js";
 import { hasPassword, lockedError, Vault } from "../vault/vault.js";
-import { takeInWaiting } from "../vault/waiting.js";
-import type { Host, Site, Surroundings } from "./host.js";
+import { readConfig } from "./config.js";
+import { extensionContext } from "./extension-context.js";
+import type { Host, Surroundings } from "./host.js";
 
-interface Storage {
-  readonly store: Store;
-  readonly rates: RateWindows;
-  readonly files?: StoreFiles;
-}
+/** What some clients put among every tool's arguments. */
+const IGNORED_ARGUMENTS = ["wait_for_previous", "toolCallId"];
 
 /**
- * Opens the store unless it has a password. Whenever it is opened, `prepare` migrates it before anything reads from it.
- * `host.vault.close()` ends it all.
+ * Opens the store unless it has a password, and wires every part to those below it. Whenever the store is opened,
+ * `prepare` migrates it before anything reads from it. `host.vault.close()` ends it all.
  */
 export async function openHost(
   server: ServerDefinition,
@@ -31,49 +47,75 @@ export async function openHost(
   prepare: (store: Store) => Promise<void>,
   replaced: Partial<Surroundings> = {},
 ): Promise<Host> {
-  const { env = process.env, log = standardErrorLog() } = replaced;
-  const config = readConfig(server, env);
-  if (server.catalogue.pipe) mkdirSync(site.data, { recursive: true, mode: 0o700 });
-  // The pipe's token lies in the folder, so a command on a database would change it without the vault's password.
-  if (server.catalogue.pipe && site.database && hasPassword({ data: site.data })) {
-    throw new ToolError("conflict", `${site.data} holds an encrypted store. With --database, use another --data.`);
-  }
-  const { store, rates, files }: Storage = site.database ? await openRemote(site.database) : openEmbedded(server, site);
-  let cursorKey: KeyObject | undefined;
+  const { stages = STAGES, rowGuards = ROW_GUARDS, approvalWaitMs = 45_000, now = () => new Date() } = replaced;
+  const { env = process.env, fetch = globalThis.fetch, log: writeLog = standardErrorLog() } = replaced;
+  const { policy, catalogue } = server;
+  const { values: config, scrub } = readConfig(server, env);
+  const log: Log = (level, message) => writeLog(level, scrub?.(message) ?? message);
+  const { store, rates, files } = await openStorage(server, site);
 
+  let cursorKey: KeyObject | undefined;
   const vault = new Vault({
     site,
     store,
     files,
-    now: () => host.now(),
+    now,
     async prepare() {
       await prepare(store);
       const secret = await readMeta(store.reader, "cursorKey");
       if (secret === undefined) throw new Error("The store has no key for cursors.");
       cursorKey = createSecretKey(secret, "hex");
-      if (files) await takeInWaiting(host);
+      if (files) await takeInWaiting(host, store);
     },
   });
-  const host: Host = {
-    ...site,
-    guards: GUARDS,
-    fetch,
-    approvalWaitMs: 45_000,
-    now: () => new Date(),
-    ...replaced,
-    env,
-    config,
-    log: (level, message) => log(level, config.scrub?.(message) ?? message),
-    server,
-    tools: new Map(server.tools.map((tool) => [tool.name, tool])),
-    records: new Map(server.records.map((record) => [record.name, record])),
+
+  const limits = new RateLimits(rates, now);
+  const keepersOn = (store: Store) => ({
+    accounts: new Accounts({ store, policy, site, limits, now }),
+    tokens: new Tokens({ store, server, site, log, now }),
+    clients: new Clients({ store, policy, site, log, now }),
+    switches: new Switches({ store, policy }),
+  });
+  const { accounts, tokens, clients, switches } = keepersOn(store);
+  const sessions = new Sessions({ store, vault, now });
+
+  const recordStore: RecordStore = {
     store,
-    vault,
-    rates,
-    get cursorKey() {
+    server,
+    named: new Map(server.records.map((record) => [record.name, record])),
+    guards: rowGuards,
+    now,
+    cursorKey() {
       if (cursorKey === undefined) throw lockedError(site);
       return cursorKey;
     },
+  };
+  const services = { recordStore, config, fetch, log, scrub };
+  const ports: Ports = {
+    policy,
+    ignoredArguments: catalogue.ignoredArguments ?? IGNORED_ARGUMENTS,
+    vault,
+    rates: { limit: (key) => limits.take("calls", key, policy.rateLimit) },
+    switches,
+    store: {
+      assertFits: () => assertFits(recordStore),
+      begin: (limitMs) => new Work(recordStore, limitMs),
+      explain: store.dialect.explain,
+    },
+    audit: new AuditLog({ server, site, store, vault, scrub, now }),
+    log,
+    scrub,
+  };
+
+  const host: Host = {
+    ...{ server, site, store, rates, vault, log, now, accounts, tokens, clients, switches, sessions, recordStore },
+    links: new ConsoleLinks({ store, sessions, isKeptInMemory: catalogue.pipe !== undefined && !site.database }),
+    callers: new Callers({ server, site, tokens, clients, approvalWaitMs, now }),
+    pipeline: new Pipeline({ ...ports, ...replaced.ports?.(ports) }, stages),
+    tools: new Map(server.tools.map((tool) => [tool.name, openTool(tool, services)])),
+    extensionContext: (flags = site.flags, signal) => extensionContext(host, flags, signal),
+    runCommand: (request, signal) =>
+      runCommand(host, { ...host, ...keepersOn(writingUntil(signal, store)) }, request, signal),
   };
   try {
     await vault.start();
@@ -84,7 +126,16 @@ export async function openHost(
   }
 }
 
-function openEmbedded({ catalogue }: ServerDefinition, site: Site): Storage {
+async function openStorage(
+  { catalogue }: ServerDefinition,
+  site: Site,
+): Promise<{ store: Store; rates: RateWindows; files?: StoreFiles }> {
+  if (catalogue.pipe) mkdirSync(site.data, { recursive: true, mode: 0o700 });
+  // The pipe's token lies in the folder, so a command on a database would change it without the vault's password.
+  if (catalogue.pipe && site.database && hasPassword({ data: site.data })) {
+    throw new ToolError("conflict", `${site.data} holds an encrypted store. With --database, use another --data.`);
+  }
+  if (site.database) return openRemote(site.database);
   const files = new StoreFiles(site.data, () => lockedError(site));
   if (catalogue.pipe) files.sweep();
   return { files, store: sqliteStore(files), rates: memoryWindows() };

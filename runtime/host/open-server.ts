@@ -1,15 +1,13 @@
 import { knownRole } from "../access/roles.js";
-import { setSwitch } from "../access/switches.js";
+import { ToolError } from "../base/tool-error.js";
 import { consoleListener } from "../console/listener.js";
-import type { Identity } from "../definition/identify.js";
+import { type Identity, OWNER_ACCOUNT } from "../definition/identify.js";
 import type { ServerDefinition } from "../definition/server.js";
-import { type Listener, mcpEndpoint } from "../http/endpoint.js";
-import { callInProcess } from "../pipeline/call-in-process.js";
-import { OWNER_ACCOUNT } from "../records/access.js";
+import { siteOf } from "../definition/site.js";
+import { type Listener, mcpEndpoint } from "../mcp/http/endpoint.js";
+import { toolNamed } from "../mcp/served.js";
 import { stringifyJson } from "../text/json.js";
-import { ToolError } from "../tool-error.js";
 import type { Host, Surroundings } from "./host.js";
-import { siteOf } from "./site.js";
 import { startHost } from "./start-host.js";
 
 export interface OpenOptions extends Partial<Pick<Surroundings, "env" | "fetch">> {
@@ -49,7 +47,7 @@ export async function openServer(server: ServerDefinition, options: OpenOptions 
   try {
     if (password !== undefined) await host.vault.unlock(password);
     const mcp = http && mcpEndpoint(host, http, publicUrl);
-    const closePipe = pipe && (await (await import("../pipe/listen.js")).listenOnPipe(host));
+    const closePipe = pipe && (await (await import("../mcp/pipe/listen.js")).listenOnPipe(host));
     return {
       get mcp() {
         if (mcp) return mcp;
@@ -57,7 +55,7 @@ export async function openServer(server: ServerDefinition, options: OpenOptions 
       },
       console: consoleListener(host, { publicUrl, mcpPath }),
       call: <Result>(tool: string, args = {}, as = {}) => callAs(host, tool, args, as) as Promise<Result>,
-      setSwitch: (switchName, isOn) => setSwitch(host, switchName, isOn),
+      setSwitch: (switchName, isOn) => host.switches.set(switchName, isOn),
       async close() {
         await closePipe?.();
         await stop();
@@ -73,8 +71,10 @@ async function callAs(host: Host, tool: string, args: object, as: Partial<Identi
   const { policy } = host.server;
   const { account = OWNER_ACCOUNT, role = policy.defaultRole, claims } = as;
   if (role === undefined) throw new ToolError("invalid_arguments", "The spec has no defaultRole, so give a role.");
-  const who = { account, role: knownRole(policy, role), claims };
+  const credentials = host.callers.known({ account, role: knownRole(policy, role), claims }, "in process");
   // The arguments are what a transport would have delivered, so that a test cannot pass on what no client can send.
-  const reply = await callInProcess(host, who, "in process", tool, JSON.parse(stringifyJson(args)));
-  return reply.structuredContent ?? { content: reply.content };
+  const reply = await host.pipeline.request(credentials, toolNamed(host, tool), JSON.parse(stringifyJson(args)));
+  if (!(reply instanceof ToolError)) return reply.structuredContent ?? { content: reply.content };
+  if (reply.code !== "not_found" || host.tools.has(tool)) throw reply;
+  throw new ToolError("not_found", `There is no tool ${tool}. There are: ${[...host.tools.keys()].join(", ")}.`);
 }

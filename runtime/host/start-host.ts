@@ -1,13 +1,13 @@
+import { ToolError } from "../base/tool-error.js";
 import type { Job } from "../definition/extension.js";
 import type { ServerDefinition } from "../definition/server.js";
+import type { Site } from "../definition/site.js";
 import { emptyRecycleBins } from "../records/recycle-bin.js";
-import { checkConfig } from "../services/config.js";
 import { sweepDrafts } from "../store/drafts.js";
 import { claimDataFolder } from "../store/host-lock.js";
 import { migrate } from "../store/migrations/migrate.js";
-import { ToolError } from "../tool-error.js";
-import { extensionContext } from "./extension-context.js";
-import type { Host, Site, Surroundings } from "./host.js";
+import { checkConfig } from "./config.js";
+import type { Host, Surroundings } from "./host.js";
 import { startJobs } from "./jobs.js";
 import { openHost } from "./open-host.js";
 
@@ -39,9 +39,9 @@ export async function startHost(
   });
 
   const stopJobs = startJobs(host, [
-    { everyMs: BIN_INTERVAL_MS, run: emptyRecycleBins },
+    { everyMs: BIN_INTERVAL_MS, run: () => emptyRecycleBins(host.recordStore) },
     ...(server.extension?.jobs ?? []).map(
-      (job): Job<Host> => ({ ...job, run: (_, signal) => job.run(extensionContext(host), signal) }),
+      (job): Job<Host> => ({ ...job, run: (_, signal) => job.run(host.extensionContext(), signal) }),
     ),
   ]);
 

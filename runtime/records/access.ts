@@ -1,20 +1,51 @@
-import type { Host } from "../host/host.js";
-import type { Work } from "../store/work.js";
+import type { KeyObject } from "node:crypto";
+import type { Call } from "../core/request.js";
+import { newTrace, type Trace } from "../core/trace.js";
+import type { RecordDefinition } from "../definition/record.js";
+import { assertFits, type Keeper } from "../store/fit.js";
+import { Work } from "../store/work.js";
+import type { RowGuards } from "./row-guards.js";
 
-/** All pipe clients act for this account. */
-export const OWNER_ACCOUNT = "@owner";
-
-/** What the audit entry and the log need to know of a call, also of one that fails halfway. */
-export interface Trace {
-  target: string;
-  readonly sentSecrets: string[];
-  readonly storedSecrets: string[];
+/** The server's records, and all that reading and writing them takes. */
+export interface RecordStore extends Keeper {
+  readonly named: ReadonlyMap<string, RecordDefinition>;
+  readonly guards: RowGuards;
+  /** Signs cursors. It is in the store, so a cursor outlives a restart. */
+  cursorKey(): KeyObject;
+  now(): Date;
 }
 
 /** One account's way to its rows for the length of a call. Whoever holds one has been authorized. */
 export interface Access {
-  readonly host: Host;
+  readonly recordStore: RecordStore;
   readonly account: string;
   readonly work: Work;
   readonly trace: Trace;
+}
+
+/** Runs one step with the access that it is to have. */
+export type WithAccess = <T>(step: (access: Access) => Promise<T>) => Promise<T>;
+
+export function accessOf(recordStore: RecordStore, { caller, work, trace }: Call): Access {
+  // The pipeline's work is the one that the store gave it.
+  return { recordStore, account: caller.account, work: work as Work, trace };
+}
+
+/** Runs `step` outside the pipeline, and commits its writes unless it throws. */
+export async function withAccess<T>(
+  recordStore: RecordStore,
+  account: string,
+  step: (access: Access) => Promise<T>,
+): Promise<T> {
+  await assertFits(recordStore);
+  const work = new Work(recordStore);
+  try {
+    const result = await step({ recordStore, account, work, trace: newTrace() });
+    await work.settle();
+    await work.commit();
+    return result;
+  } catch (error) {
+    await work.abandon();
+    throw error;
+  }
 }

@@ -1,5 +1,5 @@
 import { createHmac, type KeyObject, timingSafeEqual } from "node:crypto";
-import { invalidArguments } from "../guards/validate.js";
+import { invalidArguments } from "../base/tool-error.js";
 
 /** 132 bits. Every character of a cursor costs the model tokens. */
 const SIGNATURE_LENGTH = 22;

@@ -8,7 +8,7 @@ import type { Rows } from "../store/tables.js";
 import type { Position } from "./cursor.js";
 
 /** The first `count` rows of a record that lie after a position. */
-export interface Stretch {
+export interface Slice {
   readonly record: RecordDefinition;
   readonly order: string;
   readonly after: Position | undefined;
@@ -28,7 +28,7 @@ export const running =
     narrow(rows, values).execute();
 
 /** Rows without a sort value come last on every database, so they are a second query, and both can use an index. */
-export async function inOrder(run: Run, { record, order, after, count }: Stretch): Promise<Values[]> {
+export async function inOrder(run: Run, { record, order, after, count }: Slice): Promise<Values[]> {
   const name = order.replace(/^-/, "");
   const [direction, sign] = name === order ? (["asc", ">"] as const) : (["desc", "<"] as const);
   const [column, key] = [sortColumn(record, name), keyColumn(record)];
@@ -74,7 +74,7 @@ export function timesOf(record: RecordDefinition): string[] {
 }
 
 /** Selects all of each row, as far as it is light. */
-export function withLightFields(dialect: Dialect, rows: Rows, { record, order, count }: Stretch): Rows {
+export function withLightFields(dialect: Dialect, rows: Rows, { record, order, count }: Slice): Rows {
   const placing = placingColumns(record, order);
   const columns = new Set([...placing, ...timesOf(record), ...fieldsOf(record.fields).map(([name]) => name)]);
   const long = longFields(record.fields).filter((name) => !placing.includes(name));

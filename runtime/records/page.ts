@@ -1,9 +1,11 @@
 import { setImmediate } from "node:timers/promises";
 import type { RecordDefinition } from "../definition/record.js";
 import type { Access } from "./access.js";
-import { type Position, readCursor, writeCursor } from "./cursor.js";
+import { type Position, writeCursor } from "./cursor.js";
 import type { Row } from "./row.js";
 import { type Selection, selectRows } from "./select-rows.js";
+
+export const NEWEST_FIRST = "-createdAt";
 
 export interface PageRequest extends Selection {
   /** What the cursor is bound to besides the account and the selection, such as the tool. */
@@ -28,7 +30,7 @@ export function readPage<Kept = Row>(
   keep: (row: Row) => Kept = (row) => row as Kept,
 ): Promise<RowPage<Kept>> {
   const { limit, cursor, order, comparisons, queries } = request;
-  const { cursorKey } = access.host;
+  const [cursorKey, { readCursor }] = [access.recordStore.cursorKey(), access.recordStore.guards];
   const scope = [access.account, request.scope, order, comparisons, queries];
 
   return access.work.read(async (db) => {

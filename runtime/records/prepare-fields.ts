@@ -1,12 +1,13 @@
+import { invalidArguments } from "../base/tool-error.js";
 import type { RecordDefinition } from "../definition/record.js";
 import { dropUndeclared } from "../guards/drop-undeclared.js";
-import { invalidArguments } from "../guards/validate.js";
 import { holds, onSiblings } from "../schema/condition.js";
-import { fieldsOf, MASK, own, type Values } from "../schema/schema.js";
+import { fieldsOf, own, type Values } from "../schema/schema.js";
 import { findMistakes } from "../schema/validator.js";
 import { eachValue } from "../schema/walk.js";
 import { shapeOf } from "../store/migrations/shape.js";
 import type { Database } from "../store/tables.js";
+import { MASK } from "../text/mask.js";
 import type { Access } from "./access.js";
 import { findRow, normalId } from "./row.js";
 
@@ -24,7 +25,7 @@ export async function prepareFields(
   record: RecordDefinition,
   change: Change,
 ): Promise<Values> {
-  const { guards } = access.host;
+  const { guards } = access.recordStore;
   const kept = guards.keepSecrets(record.fields, change.before, change.written);
   const linked = await checkReferences(access, db, record, change.before, kept);
   return guards.cleanMarkup(record.fields, await runHook(record, change, linked));
@@ -41,7 +42,7 @@ async function checkReferences(
   const result = { ...fields };
   const mistakes: string[] = [];
   for (const [name, { references }] of fieldsOf(record.fields)) {
-    const target = references === undefined ? undefined : access.host.records.get(references);
+    const target = references === undefined ? undefined : access.recordStore.named.get(references);
     const value = own(fields, name);
     if (!target || value === undefined) continue;
     if (value === "" && !record.fields.required?.includes(name)) {

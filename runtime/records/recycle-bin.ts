@@ -1,23 +1,24 @@
+import { ToolError } from "../base/tool-error.js";
 import type { RecordDefinition } from "../definition/record.js";
 import { hasSearchableText } from "../guards/search-texts.js";
-import type { Host } from "../host/host.js";
 import { assertFits } from "../store/fit.js";
 import { DELETED_AT, tableOf } from "../store/layout.js";
 import { indexRow } from "../store/search-index.js";
 import { anyTables, type Database, type Rows } from "../store/tables.js";
-import { ToolError } from "../tool-error.js";
-import type { Access } from "./access.js";
+import type { Access, RecordStore } from "./access.js";
 import { normalId, type Row, rowOf } from "./row.js";
 
 const ROWS_AT_ONCE = 200;
 
-function binnedRows({ host, account }: Access, db: Database, record: RecordDefinition): Rows {
+function binnedRows({ recordStore, account }: Access, db: Database, record: RecordDefinition): Rows {
   const rows = anyTables(db).selectFrom(tableOf(record)).selectAll() as Rows;
-  return host.guards.onlyOwned(rows, record, account).where(DELETED_AT, ">", keptSince(host, record));
+  return recordStore.guards.onlyOwned(rows, record, account).where(DELETED_AT, ">", keptSince(recordStore, record));
 }
 
-function keptSince(host: Host, { softDelete }: RecordDefinition): string {
-  return softDelete?.keepMs === undefined ? "" : new Date(host.now().getTime() - softDelete.keepMs).toISOString();
+function keptSince(recordStore: RecordStore, { softDelete }: RecordDefinition): string {
+  return softDelete?.keepMs === undefined
+    ? ""
+    : new Date(recordStore.now().getTime() - softDelete.keepMs).toISOString();
 }
 
 /** The rows that were deleted last, each with `deletedAt` among its times. */
@@ -61,14 +62,14 @@ export async function markDeleted(
 }
 
 /** Deletes for good what has been in the recycle bin for longer than its record keeps it. */
-export async function emptyRecycleBins(host: Host): Promise<void> {
-  for (const record of host.server.records) {
+export async function emptyRecycleBins(recordStore: RecordStore): Promise<void> {
+  for (const record of recordStore.named.values()) {
     if (record.softDelete?.keepMs === undefined) continue;
-    const cutoff = keptSince(host, record);
+    const cutoff = keptSince(recordStore, record);
     // Small transactions, so that calls get the writer in between.
     for (let removed = ROWS_AT_ONCE; removed === ROWS_AT_ONCE; ) {
-      removed = await host.store.writer.transaction().execute(async (db) => {
-        await assertFits(host, db);
+      removed = await recordStore.store.writer.transaction().execute(async (db) => {
+        await assertFits(recordStore, db);
         const table = tableOf(record);
         const rows = await anyTables(db)
           .selectFrom(table)

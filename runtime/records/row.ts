@@ -1,8 +1,8 @@
+import { ToolError } from "../base/tool-error.js";
 import type { RecordDefinition } from "../definition/record.js";
 import { own, pick, type Values } from "../schema/schema.js";
 import { decodeFields, keyColumn, tableOf } from "../store/layout.js";
 import { anyTables, type Database, type Rows, type Source } from "../store/tables.js";
-import { ToolError } from "../tool-error.js";
 import type { Access } from "./access.js";
 
 export type Id = string | number;
@@ -17,13 +17,13 @@ export interface Row {
 
 /** The start of every query that a call makes. */
 export function visibleRows(
-  { host, account }: Pick<Access, "host" | "account">,
+  { recordStore, account }: Pick<Access, "recordStore" | "account">,
   db: Database,
   record: RecordDefinition,
   source?: Source,
 ): Rows {
   const rows = anyTables(db).selectFrom(source ?? tableOf(record)) as Rows;
-  return host.guards.onlyLive(host.guards.onlyOwned(rows, record, account), record);
+  return recordStore.guards.onlyLive(recordStore.guards.onlyOwned(rows, record, account), record);
 }
 
 export function rowOf(record: RecordDefinition, columns: Values): Row {
@@ -67,9 +67,9 @@ export function titleOf({ record, id, fields }: Row): string {
 }
 
 /** The row with its key and times, and its secrets masked but for those that are revealed to `role`. */
-export function shown({ host }: Access, { record, id, times, fields }: Row, role?: string): Values {
+export function shown({ recordStore }: Access, { record, id, times, fields }: Row, role?: string): Values {
   // In Node 20, adding keys to a spread copy makes a new hidden class each time, which only a full collection frees.
-  const values: Values = Object.assign({}, host.guards.mask(record.fields, fields, role), times);
+  const values: Values = Object.assign({}, recordStore.guards.mask(record.fields, fields, role), times);
   values[record.key] = id;
   return values;
 }

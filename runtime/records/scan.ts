@@ -9,7 +9,7 @@ import type { Dialect } from "../store/store.js";
 import type { Rows } from "../store/tables.js";
 import { fold } from "../text/fold.js";
 import type { Access } from "./access.js";
-import { inOrder, placingColumns, positionOf, running, type Stretch, withLightFields } from "./in-order.js";
+import { inOrder, placingColumns, positionOf, running, type Slice, withLightFields } from "./in-order.js";
 
 const FEWEST_AT_ONCE = 64;
 const MOST_AT_ONCE = 4096;
@@ -46,12 +46,12 @@ export function scanTexts(
   access: Access,
   candidates: Rows,
   rows: Rows,
-  stretch: Stretch,
+  wanted: Slice,
   needles: readonly string[],
 ): Promise<unknown[]> {
-  const { record, order } = stretch;
-  const match = (count?: number) => matchOf(access.host.store.dialect, record, needles, count).as("_match");
-  return scan(access, stretch, {
+  const { record, order } = wanted;
+  const match = (count?: number) => matchOf(access.recordStore.store.dialect, record, needles, count).as("_match");
+  return scan(access, wanted, {
     slice: (count) => candidates.select([...placingColumns(record, order), match(count)]),
     alone: () => rows.select(match()),
     isHeavy: ({ _match }) => _match === UNTRIED,
@@ -60,15 +60,10 @@ export function scanTexts(
 }
 
 /** The keys of the first `rows` whose fields hold the needles, for a record without an index. */
-export function scanFields(
-  access: Access,
-  rows: Rows,
-  stretch: Stretch,
-  needles: readonly string[],
-): Promise<unknown[]> {
-  const [{ record }, { guards, store }] = [stretch, access.host];
-  return scan(access, stretch, {
-    slice: (count) => withLightFields(store.dialect, rows, { ...stretch, count }),
+export function scanFields(access: Access, rows: Rows, wanted: Slice, needles: readonly string[]): Promise<unknown[]> {
+  const [{ record }, { guards, store }] = [wanted, access.recordStore];
+  return scan(access, wanted, {
+    slice: (count) => withLightFields(store.dialect, rows, { ...wanted, count }),
     alone: () => rows.selectAll(),
     isHeavy,
     passes(columns) {
@@ -87,7 +82,7 @@ interface Scan {
 }
 
 /** Reads on in order until `count` rows have passed. Other callers get their turn every few milliseconds. */
-async function scan({ work }: Access, { record, order, after, count }: Stretch, how: Scan): Promise<unknown[]> {
+async function scan({ work }: Access, { record, order, after, count }: Slice, how: Scan): Promise<unknown[]> {
   const [key, passed] = [keyColumn(record), [] as unknown[]];
   let turnEnds = performance.now() + TURN_MS;
   for (let from = after, size = FEWEST_AT_ONCE; ; ) {

@@ -15,6 +15,13 @@ import { matchOf, NO_MATCH, scanFields, scanTexts } from "./scan.js";
 
 export type Comparison = readonly [field: string, operator: "=" | ">=" | "<=", value: Scalar];
 
+/** What `where` asks for. `nameOf` may refuse a field. */
+export function equalities(where: Values = {}, nameOf = (name: string) => name): Comparison[] {
+  return Object.entries(where).flatMap(([name, value]) =>
+    value === undefined ? [] : [[nameOf(name), "=", value as Scalar]],
+  );
+}
+
 export interface Selection {
   /** A field's name, with `-` before it for descending order. */
   readonly order: string;
@@ -25,7 +32,7 @@ export interface Selection {
   readonly summaryOnly?: boolean;
 }
 
-export interface Found {
+export interface SelectedRow {
   readonly position: Position;
   /** Nothing if the row is heavy, and must be fetched. */
   readonly row: Row | undefined;
@@ -41,19 +48,19 @@ export async function selectRows(
   selection: Selection,
   after: Position | undefined,
   count: number,
-): Promise<Found[]> {
-  const { host, account } = access;
+): Promise<SelectedRow[]> {
+  const { recordStore, account } = access;
   const { order, queries, summaryOnly } = selection;
-  const stretch = { record, order, after, count };
+  const wanted = { record, order, after, count };
   const comparisons = selection.comparisons.map((comparison) => inColumns(access, record, comparison));
   const given = [account, ...comparisons.map(([, , value]) => value)];
-  const { dialect } = host.store;
+  const { dialect } = recordStore.store;
   const inIndexOrder = (rows: Rows): Rows =>
     dialect.ordersByNull && !record.table ? rows.orderBy(DELETED_AT, order.startsWith("-") ? "desc" : "asc") : rows;
   const select = (source?: Source, [owner, ...values]: readonly unknown[] = given): Rows =>
     comparisons.reduce(
       (rows, [column, operator], at) => rows.where(column, operator, values[at]),
-      inIndexOrder(visibleRows({ host, account: owner as string }, db, record, source)),
+      inIndexOrder(visibleRows({ recordStore, account: owner as string }, db, record, source)),
     );
   const [table, key] = [tableOf(record), keyColumn(record)];
   const columnsFor = (rows: Rows): Rows => {
@@ -63,9 +70,9 @@ export async function selectRows(
       ]);
     // Such a table may lack the column of an optional field.
     if (record.table && queries.length === 0) return rows.selectAll();
-    return withLightFields(dialect, rows, stretch);
+    return withLightFields(dialect, rows, wanted);
   };
-  const found = (rows: Values[], among: () => Rows = select): Found[] =>
+  const found = (rows: Values[], among: () => Rows = select): SelectedRow[] =>
     rows.map((columns) => ({
       position: positionOf(record, order, columns),
       row: isHeavy(columns) ? undefined : rowOf(record, columns),
@@ -75,19 +82,19 @@ export async function selectRows(
   if (queries.length === 0) {
     const selected = `${record.name} ${order} ${summaryOnly} ${count} ${comparisons.map(([column, operator]) => column + operator)}`;
     const run: Run = (shape, values, narrow) =>
-      host.store.queries.run(db, `${selected} ${shape}`, [...given, ...values], (all) =>
+      recordStore.store.queries.run(db, `${selected} ${shape}`, [...given, ...values], (all) =>
         narrow(columnsFor(select(undefined, all)), all.slice(given.length)),
       );
-    return found(await inOrder(run, stretch));
+    return found(await inOrder(run, wanted));
   }
   if (!hasSearchableText(record.fields)) return [];
 
   const needles = queries.map(fold);
   const withKeys = (keys: readonly unknown[]): Rows =>
     dialect.among ? select(dialect.among(table, key, keys).as(table)) : select().where(key, "in", keys);
-  const first = (rows: Rows): Promise<Values[]> => inOrder(running(columnsFor(rows)), stretch);
-  if (record.table && !host.server.extension?.indexed?.includes(record.name)) {
-    const keys = await scanFields(access, select(), stretch, needles);
+  const first = (rows: Rows): Promise<Values[]> => inOrder(running(columnsFor(rows)), wanted);
+  if (record.table && !recordStore.server.extension?.indexed?.includes(record.name)) {
+    const keys = await scanFields(access, select(), wanted, needles);
     return keys.length === 0 ? [] : found(await first(withKeys(keys)));
   }
   // A planner expects few rows to equal a value, and would then sort them all before it gives the first.
@@ -97,13 +104,13 @@ export async function selectRows(
 
   const candidates = await dialect.textIndex?.lookUp(db, textTable(record.name), needles);
   if (candidates?.length === 0) return [];
-  const keys = await scanTexts(access, candidates ? withKeys(candidates) : select(), select(), stretch, needles);
+  const keys = await scanTexts(access, candidates ? withKeys(candidates) : select(), select(), wanted, needles);
   if (keys.length === 0) return [];
   // A row may have changed since the scan passed it.
   return found(await first(withKeys(keys).where(matchOf(dialect, record, needles, count), "!=", NO_MATCH)), matching);
 }
 
-function fetching(record: RecordDefinition, among: () => Rows, key: unknown): Found["fetch"] {
+function fetching(record: RecordDefinition, among: () => Rows, key: unknown): SelectedRow["fetch"] {
   return async () => {
     const columns = await among().selectAll().where(keyColumn(record), "=", key).executeTakeFirst();
     return columns && rowOf(record, columns);
@@ -116,9 +123,9 @@ export function summaryFields(record: RecordDefinition): string[] {
   return fields.flatMap(([name, { secret }]) => [name, ...testedFields(secret)]);
 }
 
-function inColumns({ host }: Access, record: RecordDefinition, [name, operator, value]: Comparison) {
+function inColumns({ recordStore }: Access, record: RecordDefinition, [name, operator, value]: Comparison) {
   if (name === record.key) return [keyColumn(record), operator, normalId(record, value)] as const;
   if (isInstant(record, name)) return [sortColumn(record, name), operator, instant(String(value))] as const;
-  const target = host.records.get(own(record.fields.properties, name)?.references ?? "");
+  const target = recordStore.named.get(own(record.fields.properties, name)?.references ?? "");
   return [name, operator, target ? normalId(target, value) : encodeValue(value)] as const;
 }

@@ -1,35 +1,35 @@
 import type { RecordDefinition } from "../definition/record.js";
 import { repairInput } from "../guards/repair-input.js";
-import { invalidArguments } from "../guards/validate.js";
 import { fieldsOf, type Schema, type Values } from "../schema/schema.js";
-import { findMistakes } from "../schema/validator.js";
+import { assertValid } from "../schema/validator.js";
 
-type Write = "create" | "update";
+/** The server's own code may also set a `readOnly` field, or leave it to the hook. */
+type Writing = "create" | "update" | "ownCreate" | "ownUpdate";
 
-const schemas = new WeakMap<RecordDefinition, Record<Write, Schema>>();
+const schemas = new WeakMap<RecordDefinition, Record<Writing, Schema>>();
 
-/** Holds what hand-written code writes to the rules that a `create` or `update` tool's input has. */
-export function checkWritable(record: RecordDefinition, write: Write, values: Values): Values {
+/** Holds what code writes to the rules that a `create` or `update` tool's input has. */
+export function checkWritable(record: RecordDefinition, writing: Writing, values: Values, path?: string): Values {
   const known = schemas.get(record) ?? writableSchemas(record);
   schemas.set(record, known);
-  const repaired = repairInput(known[write], values);
-  const mistakes = findMistakes(known[write], repaired, write === "create" ? "in" : "update", record.name);
-  if (mistakes.length > 0) throw invalidArguments(mistakes);
+  const repaired = repairInput(known[writing], values);
+  assertValid(known[writing], repaired, /update$/i.test(writing) ? "update" : "in", path);
   return repaired;
 }
 
-function writableSchemas({ fields, key }: RecordDefinition): Record<Write, Schema> {
-  const settable = fieldsOf(fields).filter(([, field]) => !field.readOnly);
-  const changeable = settable.filter(([name, field]) => !field.immutable && name !== key);
+function writableSchemas({ fields, key }: RecordDefinition): Record<Writing, Schema> {
+  const all = fieldsOf(fields);
+  const settable = all.filter(([, field]) => !field.readOnly);
+  const required = settable.map(([name]) => name).filter((name) => fields.required?.includes(name));
+  const changing = (some: typeof all): Schema => {
+    const changeable = some.filter(([name, field]) => !field.immutable && name !== key);
+    const withoutDefaults = changeable.map(([name, field]) => [name, { ...field, default: undefined }]);
+    return { type: "object", properties: Object.fromEntries(withoutDefaults) };
+  };
   return {
-    create: {
-      type: "object",
-      properties: Object.fromEntries(settable),
-      required: settable.map(([name]) => name).filter((name) => fields.required?.includes(name)),
-    },
-    update: {
-      type: "object",
-      properties: Object.fromEntries(changeable.map(([name, field]) => [name, { ...field, default: undefined }])),
-    },
+    create: { type: "object", properties: Object.fromEntries(settable), required },
+    update: changing(settable),
+    ownCreate: { ...fields, required },
+    ownUpdate: changing(all),
   };
 }

@@ -1,15 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
 import { v7 as uuid } from "uuid";
+import { ToolError } from "../base/tool-error.js";
 import type { RecordDefinition } from "../definition/record.js";
 import { mask, secretsIn } from "../guards/mask.js";
 import { hasSearchableText } from "../guards/search-texts.js";
 import { holds } from "../schema/condition.js";
-import { fieldsOf, MASK, own, type Values } from "../schema/schema.js";
+import { fieldsOf, own, type Values } from "../schema/schema.js";
 import { mapFields } from "../schema/walk.js";
 import { DELETED_AT, encodeFields, keyColumn, ownerColumn, tableOf } from "../store/layout.js";
 import { indexRow } from "../store/search-index.js";
 import { anyTables, type Database } from "../store/tables.js";
-import { ToolError } from "../tool-error.js";
+import { MASK } from "../text/mask.js";
 import type { Access } from "./access.js";
 import { prepareFields } from "./prepare-fields.js";
 import { findRow, type Row, requireRow } from "./row.js";
@@ -31,7 +32,7 @@ export function createRow(
     if (own(fields, record.key) !== undefined && (await findRow(access, db, record, id))) {
       throw new ToolError("conflict", `There is already a ${record.name} with that ${record.key}. Choose another.`);
     }
-    const now = access.host.now().toISOString();
+    const now = access.recordStore.now().toISOString();
     const times = kept?.times ?? (record.table ? {} : { createdAt: now, updatedAt: now });
     const owner = record.owned || !record.table ? { [ownerColumn(record)]: access.account } : {};
     await anyTables(db)
@@ -59,7 +60,7 @@ export function updateRow(
 
     // Skipping the write for a secret that was sent again would confirm the guess through `updatedAt`.
     if (!sendsSecret(record, written) && isDeepStrictEqual(fields, row.fields)) return row;
-    const times = record.table ? {} : { updatedAt: access.host.now().toISOString() };
+    const times = record.table ? {} : { updatedAt: access.recordStore.now().toISOString() };
     await changeRow(access, db, row, { ...encodeFields(record, fields), ...times });
     return indexed(access, db, { ...row, times: { ...row.times, ...times }, fields });
   });
@@ -69,7 +70,7 @@ export function deleteRow(access: Access, record: RecordDefinition, id: unknown)
   return access.work.write(async (db) => {
     const row = await requireRow(access, db, record, id);
     if (record.softDelete) {
-      await changeRow(access, db, row, { [DELETED_AT]: access.host.now().toISOString() });
+      await changeRow(access, db, row, { [DELETED_AT]: access.recordStore.now().toISOString() });
     } else {
       await anyTables(db)
         .deleteFrom(tableOf(record))
@@ -83,7 +84,7 @@ export function deleteRow(access: Access, record: RecordDefinition, id: unknown)
 
 function sendsSecret(record: RecordDefinition, written: Values): boolean {
   let found = false;
-  mapFields(record.fields, written, (value, { field, holder }) => {
+  mapFields("secret", record.fields, written, (value, { field, holder }) => {
     found ||= holds(field.secret, holder) && [value].flat().some((item) => item !== MASK);
     return value;
   });
@@ -103,10 +104,10 @@ async function changeRow(access: Access, db: Database, row: Row, columns: Values
     .execute();
 }
 
-async function indexed({ host }: Access, db: Database, row: Row): Promise<Row> {
+async function indexed({ recordStore }: Access, db: Database, row: Row): Promise<Row> {
   const { record, id, fields } = row;
   if (!record.table && hasSearchableText(record.fields)) {
-    await indexRow(db, record.name, id, host.guards.searchTexts(record.fields, fields));
+    await indexRow(db, record.name, id, recordStore.guards.searchTexts(record.fields, fields));
   }
   return row;
 }

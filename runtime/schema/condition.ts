@@ -1,7 +1,8 @@
 import { hasCredential } from "../text/credential-shapes.js";
+import { MASK } from "../text/mask.js";
 import { mentions } from "../text/mentions.js";
 import { namesSecret } from "../text/secret-names.js";
-import { MASK, own, type Scalar, type Values } from "./schema.js";
+import { own, type Scalar, type Values } from "./schema.js";
 
 /** A test of a sibling field, or for `looksLike: "credential"` of the field's own value. */
 export type Condition =

@@ -1,8 +1,11 @@
 import { Ajv2020, type ValidateFunction } from "ajv/dist/2020.js";
+import { invalidArguments } from "../base/tool-error.js";
+import { MASK } from "../text/mask.js";
+import { RULES } from "./keywords.js";
 import { describeMistakes } from "./mistakes.js";
 import { boundedAjv } from "./patterns/bounded-ajv.js";
 import { withinBudget } from "./patterns/bounded-pattern.js";
-import { fieldsOf, MASK, type Schema, type Values } from "./schema.js";
+import { fieldsOf, own, type Schema, type Values } from "./schema.js";
 import { isStorable, STORABLE_JSON } from "./storable.js";
 
 /** Text on its way in must be storable, and in an update a secret may be the mask. A result may also be cut or null. */
@@ -16,7 +19,9 @@ const ajv = boundedAjv(Ajv2020, {
   meta: false,
   validateSchema: false,
 });
-ajv.addKeyword({ keyword: "notBlank", type: "string", validate: (_: true, text: string) => text.trim() !== "" });
+for (const [keyword, { passes }] of Object.entries(RULES)) {
+  if (passes) ajv.addKeyword({ keyword, validate: passes as (setting: unknown, value: unknown) => boolean });
+}
 ajv.addKeyword({ keyword: "storable", type: "string", validate: (_: true, text: string) => isStorable(text) });
 ajv.addKeyword(STORABLE_JSON);
 
@@ -37,65 +42,56 @@ export function findMistakes(schema: Schema, value: unknown, direction: Directio
   return withinBudget(() => (validate(value) ? [] : describeMistakes(validate.errors ?? [], path)));
 }
 
+/** Throws `invalid_arguments` with every mistake. */
+export function assertValid(schema: Schema, value: unknown, direction: Direction, path = ""): void {
+  const mistakes = findMistakes(schema, value, direction, path);
+  if (mistakes.length > 0) throw invalidArguments(mistakes);
+}
+
 function rules(schema: Schema, direction: Direction): Values {
-  const mayBeMask = direction !== "in" && schema.secret !== undefined;
   const unless = (allowed: unknown, otherwise: Values): Values => ({ if: { const: allowed }, else: otherwise });
-  const own = schema.items
-    ? listRules(schema, rules({ ...schema.items, clip: schema.clip, secret: schema.secret }, direction))
-    : valueRules(schema, direction);
-  const masked = mayBeMask && !schema.items ? unless(MASK, own) : own;
-  const mayBeNull = direction === "out" ? schema.nullable : schema.keepNull;
-  return mayBeNull ? unless(null, masked) : masked;
-}
-
-function listRules({ minItems, maxItems }: Schema, items: Values): Values {
-  return defined({ type: "array", minItems, ...within({ maxItems }, { items }) });
-}
-
-function mapRules({ additionalProperties: values = {} }: Schema, direction: Direction): Values {
-  const additionalProperties = rules(values, direction);
-  if (direction === "out") return { type: "object", additionalProperties };
-  const entries = { propertyNames: { storable: true }, additionalProperties };
-  return { type: "object", ...within({ maxProperties: MOST_KEYS }, entries) };
+  const plain = valueRules(schema, direction);
+  const masked = direction !== "in" && schema.secret !== undefined && !schema.items ? unless(MASK, plain) : plain;
+  return (direction === "out" ? schema.nullable : schema.keepNull) ? unless(null, masked) : masked;
 }
 
 function valueRules(schema: Schema, direction: Direction): Values {
-  if (schema.anyOf) return { anyOf: schema.anyOf.map((variant) => rules(variant, direction)) };
-  const { type, required, minLength, maxLength, pattern, format, notBlank, minimum, maximum } = schema;
-  const { exclusiveMinimum, exclusiveMaximum } = schema;
-  const common = { type, enum: schema.enum, const: schema.const, exclusiveMinimum, exclusiveMaximum };
+  const { type, anyOf, items, clip, secret, required, additionalProperties: values = {} } = schema;
+  const isOut = direction === "out";
+  if (anyOf) return { anyOf: anyOf.map((form) => rules(form, direction)) };
+  if (items) return bounded(schema, { items: rules({ ...items, clip, secret }, direction) });
+  if (schema.properties) {
+    const properties = Object.fromEntries(fieldsOf(schema).map(([name, field]) => [name, rules(field, direction)]));
+    return bounded(schema, { properties, ...(required && { required }), additionalProperties: false });
+  }
   switch (type) {
     case undefined:
-      return direction === "out" ? {} : { storableJson: MOST_LEVELS };
+      return isOut ? {} : { storableJson: MOST_LEVELS };
     case "object": {
-      if (!schema.properties) return mapRules(schema, direction);
-      const properties = Object.fromEntries(fieldsOf(schema).map(([name, field]) => [name, rules(field, direction)]));
-      return defined({ type, properties, required, additionalProperties: false });
+      const entries = { additionalProperties: rules(values, direction) };
+      if (isOut) return bounded(schema, entries);
+      return bounded({ ...schema, maxProperties: MOST_KEYS }, { propertyNames: { storable: true }, ...entries });
     }
-    case "string": {
-      if (direction === "out" && schema.clip !== undefined) return { type };
-      const content = { pattern, format, notBlank: notBlank || undefined, storable: direction !== "out" || undefined };
-      return defined({ ...common, minLength, ...within({ maxLength }, defined(content)) });
-    }
-    case "integer":
+    case "string":
+      return isOut && clip !== undefined ? { type } : bounded(schema, isOut ? {} : { storable: true });
+    case "integer": {
       // Past this range a number has already lost digits in JSON.parse.
-      return defined({
-        ...common,
-        minimum: minimum ?? Number.MIN_SAFE_INTEGER,
-        maximum: maximum ?? Number.MAX_SAFE_INTEGER,
-      });
+      const { minimum = Number.MIN_SAFE_INTEGER, maximum = Number.MAX_SAFE_INTEGER } = schema;
+      return bounded({ ...schema, minimum, maximum }, {});
+    }
     default:
-      return defined({ ...common, minimum, maximum });
+      return bounded(schema, {});
   }
 }
 
-/** Runs the costly rules only on a value within its size bound, so that an oversized one is refused quickly. */
-function within(bound: Values, costly: Values): Values {
-  const size = defined(bound);
-  if (Object.keys(size).length === 0) return costly;
-  return { ...size, if: { not: size }, else: costly };
-}
-
-function defined(values: Values): Values {
-  return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined));
+/** The schema's own rules, and `contents`. What is costly waits for the size to pass, so a huge value fails quickly. */
+function bounded(schema: Schema, contents: Values): Values {
+  const [plain, size, costly]: [Values, Values, Values] = [{ type: schema.type }, {}, { ...contents }];
+  for (const [keyword, setting] of Object.entries(schema)) {
+    const rule = own(RULES, keyword);
+    if (rule && setting !== undefined) (rule.isSize ? size : rule.isCostly ? costly : plain)[keyword] = setting;
+  }
+  return Object.keys(size).length === 0
+    ? { ...plain, ...costly }
+    : { ...plain, ...size, if: { not: size }, else: costly };
 }

@@ -1,6 +1,7 @@
 import { fieldsOf, isValues, own, type Schema, type Values } from "./schema.js";
 
-export interface Place {
+/** A set field that a walk has reached. */
+export interface Reached {
   readonly field: Schema;
   /** The object that holds the field, as it was before the walk. */
   readonly holder: Values;
@@ -24,26 +25,28 @@ export function childPath(path: string, step: string | number | undefined): stri
   return path === "" ? step : `${path}.${step}`;
 }
 
-/** Copies `values` with each set field, at any depth and outermost first, replaced by what `change` returns. */
+/**
+ * The one walk over values: copies them, with each set field that has the keyword, at any depth, replaced by what
+ * `change` returns. It goes down only where the keyword is to be found.
+ */
 export function mapFields(
+  keyword: keyof Schema,
   schema: Schema,
   values: Values,
-  change: (value: unknown, place: Place) => unknown,
+  change: (value: unknown, reached: Reached) => unknown,
   path = "",
 ): Values {
+  if (!uses(schema, keyword)) return values;
   const result = { ...values };
   for (const [name, field] of fieldsOf(variantOf(schema, values))) {
-    const value = own(values, name);
+    const value = field[keyword] || uses(field, keyword) ? own(values, name) : undefined;
     if (value === undefined || value === null) continue;
     const here = childPath(path, name);
-    const changed = change(value, { field, holder: values, path: here });
-    if (changed === undefined) {
-      delete result[name];
-      continue;
-    }
-    result[name] = eachValue(changed, (item, index) =>
-      isValues(item) ? mapFields(field.items ?? field, item, change, childPath(here, index)) : item,
-    );
+    result[name] = field[keyword]
+      ? change(value, { field, holder: values, path: here })
+      : eachValue(value, (item, index) =>
+          isValues(item) ? mapFields(keyword, field.items ?? field, item, change, childPath(here, index)) : item,
+        );
   }
   return result;
 }
@@ -55,11 +58,13 @@ export function allFields(schema: Schema): Schema[] {
   return [...fields, ...inner.flatMap(allFields)];
 }
 
-/** Builds a remembered test of whether any field of a schema passes `test`, so that guards skip needless walks. */
-export function anyField(test: (field: Schema) => unknown): (schema: Schema) => boolean {
-  const known = new WeakMap<Schema, boolean>();
-  return (schema) => {
-    if (!known.has(schema)) known.set(schema, allFields(schema).some(test));
-    return known.get(schema) === true;
-  };
+const keywordsIn = new WeakMap<Schema, ReadonlySet<string>>();
+
+/** Whether a field of the schema, at any depth, has the keyword. */
+export function uses(schema: Schema, keyword: keyof Schema): boolean {
+  if (!keywordsIn.has(schema)) {
+    const settings = allFields(schema).flatMap((field) => Object.entries(field));
+    keywordsIn.set(schema, new Set(settings.flatMap(([name, setting]) => (setting ? name : []))));
+  }
+  return keywordsIn.get(schema)?.has(keyword) === true;
 }

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { readIfThere } from "../replace-file.js";
+import { readIfThere } from "../base/replace-file.js";
 import { removeFile } from "./dialects/sqlite-connection.js";
 import { isOutOfRoom } from "./disk-room.js";
 import { lockFile } from "./host-lock.js";

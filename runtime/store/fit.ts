@@ -1,11 +1,12 @@
+import { ToolError } from "../base/tool-error.js";
 import type { ServerDefinition } from "../definition/server.js";
-import { ToolError } from "../tool-error.js";
 import { contentsOf, isSame, type Stored } from "./migrations/contents.js";
 import { hasSameSecrets } from "./migrations/table-secrets.js";
 import type { Store } from "./store.js";
 import type { Database } from "./tables.js";
 
-interface Process {
+/** A store, and the server that keeps its records there. */
+export interface Keeper {
   readonly store: Store;
   readonly server: ServerDefinition;
 }
@@ -17,7 +18,7 @@ const fitting = new WeakMap<ServerDefinition, { readonly contents: string; reado
  * Throws `unavailable` unless the store's tables and secrets are this server's. Another process may migrate at any
  * time, so a write asks again in its `transaction`, where the answer holds until it commits.
  */
-export async function assertFits({ store, server }: Process, transaction?: Database): Promise<void> {
+export async function assertFits({ store, server }: Keeper, transaction?: Database): Promise<void> {
   // A fingerprint would be shorter, but an earlier release migrates without renewing one.
   const ask = (db: Database) =>
     store.queries.run(db, "fit", ["contents", "tableSecrets"], (names) =>

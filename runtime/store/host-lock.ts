@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { ToolError } from "../tool-error.js";
+import { ToolError } from "../base/tool-error.js";
 import { openFile } from "./dialects/sqlite-connection.js";
 
 /**

@@ -1,6 +1,7 @@
 import type { CreateIndexBuilder, CreateTableBuilder, Expression, RawBuilder, SqlBool } from "kysely";
+import { describeError } from "../base/log.js";
+import { ToolError } from "../base/tool-error.js";
 import type { ColumnTypes } from "../definition/extension.js";
-import { ToolError } from "../tool-error.js";
 import type { CompiledQueries } from "./compiled-queries.js";
 import type { SharedReads } from "./shared-reads.js";
 import type { Database } from "./tables.js";
@@ -73,6 +74,11 @@ export function explained({ dialect }: Store, error: unknown): unknown {
   const isSystems = error instanceof Error && "syscall" in error;
   const cause = dialect.explain(error) ?? (isSystems ? error.message : undefined);
   return cause ? new ToolError("unavailable", cause) : error;
+}
+
+/** For the log: plain words if the fault is the machine's, such as a full disk, and otherwise the stack. */
+export function describeFailure({ dialect }: Store, error: unknown): string {
+  return dialect.explain(error) ?? describeError(error);
 }
 
 export interface Store {

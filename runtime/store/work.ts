@@ -1,6 +1,6 @@
 import type { ControlledTransaction } from "kysely";
-import { ToolError } from "../tool-error.js";
-import type { Store } from "./store.js";
+import { ToolError } from "../base/tool-error.js";
+import { assertFits, type Keeper } from "./fit.js";
 import type { Database, SystemTables } from "./tables.js";
 
 /**
@@ -8,7 +8,7 @@ import type { Database, SystemTables } from "./tables.js";
  * that its writes and its audit entry commit together or not at all.
  */
 export class Work {
-  readonly #store: Store;
+  readonly #keeper: Keeper;
   readonly #limitMs: number | undefined;
   #transaction: ControlledTransaction<SystemTables> | undefined;
   #queue: Promise<unknown> = Promise.resolve();
@@ -16,13 +16,13 @@ export class Work {
   #broken: { readonly error: unknown } | undefined;
 
   /** `limitMs` is the call's time limit, at which a database server ends the transaction even if this process cannot. */
-  constructor(store: Store, limitMs?: number) {
-    this.#store = store;
+  constructor(keeper: Keeper, limitMs?: number) {
+    this.#keeper = keeper;
     this.#limitMs = limitMs;
   }
 
   read<T>(step: (db: Database) => Promise<T>): Promise<T> {
-    return this.#enqueue(() => step(this.#transaction ?? this.#store.reader));
+    return this.#enqueue(() => step(this.#transaction ?? this.#keeper.store.reader));
   }
 
   write<T>(step: (db: Database) => Promise<T>): Promise<T> {
@@ -48,8 +48,8 @@ export class Work {
   }
 
   /** Runs `last` inside the transaction, if a write began one, and commits. */
-  async commit(last: (transaction: Database | undefined) => Promise<void>): Promise<void> {
-    await last(this.#transaction);
+  async commit(last?: (transaction: Database | undefined) => Promise<void>): Promise<void> {
+    await last?.(this.#transaction);
     await this.#transaction?.commit().execute();
     this.#transaction = undefined;
   }
@@ -63,11 +63,16 @@ export class Work {
   }
 
   async #begin(): Promise<Database> {
-    const writer = this.#store.writerFor?.({ limitMs: this.#limitMs, isWanted: () => !this.#closed });
-    const transaction = await (writer ?? this.#store.writer).startTransaction().execute();
+    const writer = this.#keeper.store.writerFor?.({ limitMs: this.#limitMs, isWanted: () => !this.#closed });
+    const transaction = await (writer ?? this.#keeper.store.writer).startTransaction().execute();
     this.#transaction = transaction;
     if (this.#closed) await this.abandon();
     this.assertOpen();
+    // A step that is refused here has not begun, and no later one may.
+    await assertFits(this.#keeper, transaction).catch((error) => {
+      this.#broken = { error };
+      throw error;
+    });
     return transaction;
   }
 

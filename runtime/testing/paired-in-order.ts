@@ -1,5 +1,6 @@
 import { onSiblings, testedFields } from "../schema/condition.js";
-import { fieldsOf, isValues, MASK, own, type Schema, type Values } from "../schema/schema.js";
+import { fieldsOf, isValues, own, type Schema, type Values } from "../schema/schema.js";
+import { MASK } from "../text/mask.js";
 
 /** A faulty way to fill the masks in lists: the second item under a label gets the second's secret, whatever else changed. */
 export function pairedInOrder(schema: Schema, stored: Values | undefined, written: Values, isInList = false): Values {

@@ -24,8 +24,8 @@ export async function prove(tested: Tested, options: SuiteOptions, tell?: (proof
   return proofs;
 }
 
-async function hunt(tested: Tested, { name, guards, suspect }: Fault, options: SuiteOptions): Promise<Proof> {
-  const suite = await Suite.open(tested, { ...options, guards, isInProcess: true, isHasty: true });
+async function hunt(tested: Tested, { name, damage, suspect }: Fault, options: SuiteOptions): Promise<Proof> {
+  const suite = await Suite.open(tested, { ...options, damage, isInProcess: true, isHasty: true });
   let calls = 0;
   try {
     for (const property of new Set([suspect, ...PROPERTIES])) {

@@ -1,5 +1,5 @@
-import type { Entry } from "../audit/audit-log.js";
-import { readEntries } from "../audit/find-entries.js";
+import { readEntries } from "../access/audit/find-entries.js";
+import type { Entry } from "../core/ports.js";
 import type { Cell } from "../definition/policy.js";
 import { isValues, own, type Values } from "../schema/schema.js";
 import { Crash } from "./mismatch.js";

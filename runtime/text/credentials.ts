@@ -1,5 +1,5 @@
-import { MASK } from "../schema/schema.js";
 import { ARMOURED_KEY, PREFIXED_KEY, URL_PASSWORD } from "./credential-shapes.js";
+import { MASK } from "./mask.js";
 
 // The exceptions are prose, and the parameters of a WWW-Authenticate challenge.
 const BEARER =

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { RateLimited } from "../guards/rate-limit.js";
-import { syncToDisk } from "../replace-file.js";
+import { syncToDisk } from "../base/replace-file.js";
+import { RateLimited } from "../base/tool-error.js";
 
 const TRIES = 5;
 const LOCKOUT_MS = 30 * 60_000;

@@ -2,9 +2,9 @@ import { randomBytes } from "node:crypto";
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { hash, hashRaw, verify } from "@node-rs/argon2";
-import { readIfThere, replaceFile } from "../replace-file.js";
+import { readIfThere, replaceFile } from "../base/replace-file.js";
+import { ToolError } from "../base/tool-error.js";
 import type { Key } from "../store/dialects/sqlite-copy.js";
-import { ToolError } from "../tool-error.js";
 
 /** Argon2id, 64 MiB, 3 passes. A store does not record these, so they are part of its format. */
 const COST = { memoryCost: 65_536, timeCost: 3, parallelism: 1, outputLen: 32 };

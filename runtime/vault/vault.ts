@@ -1,10 +1,10 @@
 import { timingSafeEqual } from "node:crypto";
-import type { Site } from "../host/host.js";
+import { ToolError } from "../base/tool-error.js";
+import type { Site } from "../definition/site.js";
 import { type StoreFiles, storeFile } from "../store/dialects/sqlite-files.js";
 import { readHeader } from "../store/dialects/sqlite-header.js";
 import { readMeta, writeMeta } from "../store/meta.js";
 import { explained, type Store } from "../store/store.js";
-import { ToolError } from "../tool-error.js";
 import { beginTry, clearTries } from "./lockout.js";
 import { checkNewPassword, deriveKey, forgetPassword, isRemembered, newSalt, rememberPassword } from "./password.js";
 
@@ -74,6 +74,10 @@ export class Vault {
   /** Whether calls are refused. */
   isLocked(): boolean {
     return !this.#isUnlocked || this.#isIdle();
+  }
+
+  assertUnlocked(): void {
+    if (this.isLocked()) throw lockedError(this.#parts.site);
   }
 
   /** Whether the store can be reached at all. */

@@ -2,10 +2,9 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import type { KyselyPlugin } from "kysely";
 import { describe, expect, test, vi } from "vitest";
-import type { Host } from "../../runtime/host/host.js";
-import { siteOf } from "../../runtime/host/site.js";
-import { callInProcess } from "../../runtime/pipeline/call-in-process.js";
-import { storedRecords, withAccess } from "../../runtime/records/stored-records.js";
+import { siteOf } from "../../runtime/definition/site.js";
+import { withAccess } from "../../runtime/records/access.js";
+import { storedRecords } from "../../runtime/records/stored-records.js";
 import { migrate } from "../../runtime/store/migrations/migrate.js";
 import { snippet } from "../../runtime/text/snippet.js";
 import { hostOf } from "../harness/host.js";
@@ -46,10 +45,10 @@ describe.each(STORES)("%s", (kind) => {
     for (let at = 0; at < ROWS; at++) await call("add", { title: `t${at}`, body: bodyOf(at) }, "ann");
     await call("add", { title: "u", body: "a light needle" }, "ann");
     const { seen, plugin } = watch();
-    const watched: Host = { ...host, store: { ...host.store, reader: host.store.reader.withPlugin(plugin) } };
-    const items = async (tool: string, query: string) =>
-      (await callInProcess(watched, { account: "ann", role: "all" }, "test", tool, { query, limit: 50 }))
-        .structuredContent?.items;
+    const watched = Object.assign(host.recordStore, {
+      store: { ...host.store, reader: host.store.reader.withPlugin(plugin) },
+    });
+    const items = async (tool: string, query: string) => (await call(tool, { query, limit: 50 }, "ann")).items;
     return { site, host, watched, seen, plugin, items };
   }
 
@@ -66,6 +65,7 @@ describe.each(STORES)("%s", (kind) => {
     expect(await list(false, "ab needle")).toContainEqual({ title: "t0", body: bodyOf(0) });
     expect(await list(true, "needle 5")).toEqual([{ title: "t5" }]);
     expect(seen.most).toBeLessThan(2 * LENGTH);
+    expect(seen.most).toBeGreaterThan(LENGTH / 2);
     expect(seen.withoutTurn).toBe(0);
 
     const later = await library(BODY.replace("body?: {", "text?: { renamedFrom: body,"));

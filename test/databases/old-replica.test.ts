@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { dispatch } from "../../runtime/commands/dispatch.js";
+import { dispatch } from "../../runtime/command-line/dispatch.js";
 import type { Command } from "../../runtime/definition/extension.js";
-import { siteOf } from "../../runtime/host/site.js";
+import { siteOf } from "../../runtime/definition/site.js";
 import { newFolder } from "../harness/folders.js";
 import { TestServer } from "../harness/server.js";
 import { library } from "../store/library.js";

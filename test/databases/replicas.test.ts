@@ -1,9 +1,7 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { server as raindrop } from "../../generated/raindrop/server.js";
-import { addAccount } from "../../runtime/access/accounts.js";
-import { createToken, listTokens } from "../../runtime/access/tokens.js";
-import { dispatch } from "../../runtime/commands/dispatch.js";
-import { siteOf } from "../../runtime/host/site.js";
+import { dispatch } from "../../runtime/command-line/dispatch.js";
+import { siteOf } from "../../runtime/definition/site.js";
 import { hostOf } from "../harness/host.js";
 import { TestServer } from "../harness/server.js";
 import { library } from "../store/library.js";
@@ -54,14 +52,14 @@ describe.each(SETUPS)("%s", (setup) => {
     const server = { ...raindrop, policy: { ...raindrop.policy, tokens } };
     const database = await newDatabase(setup);
     const [one, two] = await Promise.all([hostOf(server, { database }), hostOf(server, { database })]);
-    const account = await addAccount(one.host, "reader", "password");
+    const account = await one.host.accounts.add("reader", "password");
     const tries = await Promise.allSettled(
-      Array.from({ length: 60 }, (_, at) => createToken((at % 2 ? one : two).host, account, { name: "t", days: 30 })),
+      Array.from({ length: 60 }, (_, at) => (at % 2 ? one : two).host.tokens.create(account, { name: "t", days: 30 })),
     );
     expect(tries.flatMap((tried) => (tried.status === "rejected" ? tried.reason.code : []))).toEqual(
       Array(10).fill("conflict"),
     );
-    expect(await listTokens(two.host)).toHaveLength(50);
+    expect(await two.host.tokens.list()).toHaveLength(50);
   });
 });
 

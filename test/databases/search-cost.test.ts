@@ -3,7 +3,6 @@ import { describe, expect, test } from "vitest";
 import { server as helpdesk } from "../../generated/helpdesk/server.js";
 import { server as raindrop } from "../../generated/raindrop/server.js";
 import type { ExtensionDatabase } from "../../runtime/definition/extension.js";
-import { extensionContext } from "../../runtime/host/extension-context.js";
 import { hostOf } from "../harness/host.js";
 import { library } from "../store/library.js";
 import { KINDS, newDatabase } from "./new-database.js";
@@ -77,7 +76,7 @@ describe.each(KINDS)("%s", (kind) => {
       await query(database, `insert into ${table} (${names}) select ${Object.values(columns)} from ${NUMBERS}`);
     }
     const search = (text: string) =>
-      extensionContext(host).write(async ({ db, records }) => {
+      host.extensionContext().write(async ({ db, records }) => {
         const before = await rowsRead(db);
         const { items } = await records<Record<string, object>>("ann").list([record], { query: text, order } as object);
         return { found: items.length, read: (await rowsRead(db)) - before };

@@ -4,9 +4,9 @@ import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { dirname } from "node:path";
 import { sql } from "kysely";
 import { describe, expect, inject, onTestFinished, test, vi } from "vitest";
+import { ToolError } from "../../runtime/base/tool-error.js";
 import { openRemote } from "../../runtime/store/dialects/remote.js";
 import { explained } from "../../runtime/store/store.js";
-import { ToolError } from "../../runtime/tool-error.js";
 import { TestServer } from "../harness/server.js";
 import { query, type Setup } from "./servers.js";
 

@@ -1,8 +1,8 @@
 import { sql } from "kysely";
 import type { Extension, Migration } from "../../runtime/definition/extension.js";
 import type { ServerDefinition } from "../../runtime/definition/server.js";
+import { siteOf } from "../../runtime/definition/site.js";
 import { openHost } from "../../runtime/host/open-host.js";
-import { siteOf } from "../../runtime/host/site.js";
 import { type MigrateOptions, migrate } from "../../runtime/store/migrations/migrate.js";
 import type { Store } from "../../runtime/store/store.js";
 import { newFolder } from "../harness/folders.js";

@@ -5,8 +5,7 @@ import { readDraft } from "../../generator/language/draft.js";
 import type { Spec } from "../../generator/language/spec.js";
 import { buildModel } from "../../generator/model/build-model.js";
 import type { Model } from "../../generator/model/model.js";
-import type { Tool } from "../../runtime/definition/tool.js";
-import { authorize } from "../../runtime/guards/authorize.js";
+import { decide } from "../../runtime/policy/decide.js";
 
 const RECORDS = ["book", "shelf"];
 const VERBS = ["read", "create", "update", "delete"];
@@ -70,16 +69,14 @@ function allowedCalls({ policy, tools }: Model) {
   const callers = { ...policy.roles, ...(policy.defaultRole && { newcomer: policy.roles[policy.defaultRole] }) };
   const allowed = new Set<string>();
   for (const setting of settings) {
-    const switchedOff = Object.entries(policy.switches).flatMap(([name, { guards, default: isOn }]) =>
-      (setting[SWITCHES.indexOf(name)] ?? isOn) ? [] : { name, guards },
+    const switchedOff = Object.entries(policy.switches).flatMap(([name, { default: isOn }]) =>
+      (setting[SWITCHES.indexOf(name)] ?? isOn) ? [] : name,
     );
     for (const [caller, cells] of Object.entries(callers)) {
       for (const tool of tools) {
         for (const type of tool.needsByType ? Object.keys(tool.needsByType) : [undefined]) {
-          try {
-            authorize(tool as unknown as Tool, { type }, { cells: new Set(cells), switchedOff });
+          if (!decide(policy, tool, type, { cells: new Set(cells), switchedOff }))
             allowed.add(`${caller} ${tool.name} ${type} ${setting}`);
-          } catch {}
         }
       }
     }

@@ -3,8 +3,8 @@ import { connect } from "node:net";
 import { text } from "node:stream/consumers";
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { lineSplitter } from "../../runtime/pipe/lines.js";
-import { socketPath } from "../../runtime/pipe/socket-path.js";
+import { lineSplitter } from "../../runtime/mcp/pipe/lines.js";
+import { socketPath } from "../../runtime/mcp/pipe/socket-path.js";
 import {
   HANDSHAKE,
   headersFor,

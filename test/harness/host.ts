@@ -1,11 +1,9 @@
 import { afterAll } from "vitest";
-import { commandsOf, runCommand } from "../../runtime/commands/run-command.js";
+import { commandsOf } from "../../runtime/commands/run-command.js";
 import type { ServerDefinition } from "../../runtime/definition/server.js";
-import { siteOf } from "../../runtime/host/site.js";
+import { siteOf } from "../../runtime/definition/site.js";
 import { startHost } from "../../runtime/host/start-host.js";
-import { admitClient } from "../../runtime/pipeline/admit.js";
-import { callTool } from "../../runtime/pipeline/call-tool.js";
-import { ToolError } from "../../runtime/tool-error.js";
+import { callTool } from "../../runtime/mcp/served.js";
 import { newFolder } from "./folders.js";
 
 export const CLIENT = { id: "0123456789ab", label: "test", program: "test", path: "/bin/test" };
@@ -29,8 +27,7 @@ export async function hostOf(
   const stop = async () => void (running.delete(stop) && (await started.stop()));
   running.add(stop);
 
-  const textOf = async (caller: Parameters<typeof callTool>[1] | ToolError, tool: string, args: object) => {
-    if (caller instanceof ToolError) return `${caller.code}: ${caller.message}`;
+  const textOf = async (caller: Parameters<typeof callTool>[1], tool: string, args: object) => {
     const result = await callTool(host, caller, tool, { ...args });
     return result?.structuredContent ?? (result?.content[0] as { text: string } | undefined)?.text;
   };
@@ -43,18 +40,26 @@ export async function hostOf(
     /** Runs the command that starts with these words, as the host does for its socket. */
     command(words: string, args: string[] = [], { password = "", next = "", options = {} } = {}) {
       const usage = commandsOf(server).find(({ usage }) => usage.replace(/ [<[].*/, "") === words)?.usage ?? words;
-      return runCommand(host, { usage, password, invocation: { args, options, flags: {}, cwd: "/", password: next } });
+      const invocation = { args, options, flags: {}, cwd: "/", password: next };
+      return host.runCommand({ usage, password, invocation }, new AbortController().signal);
     },
     /** A pipe client's call: its result, or the text of its refusal. */
     // biome-ignore lint/suspicious/noExplicitAny: a result has the shape of its tool.
     async callAsClient(token: string | undefined, tool: string, args: object = {}): Promise<any> {
-      return textOf(await admitClient(host, { identity: CLIENT, token, tool, isGivenUp: () => false }), tool, args);
+      return textOf(
+        await host.pipeline.admit(
+          host.callers.ofClient(CLIENT, token, () => false),
+          tool,
+        ),
+        tool,
+        args,
+      );
     },
     /** A call that has been admitted, with every cell. */
     // biome-ignore lint/suspicious/noExplicitAny: a result has the shape of its tool.
     call(tool: string, args: object = {}, account = "@owner"): Promise<any> {
       const cells = new Set(Object.values(server.policy.roles).flat());
-      return textOf({ name: "test", account, role: "", cells }, tool, args);
+      return textOf({ name: "test", account, role: "", cells, rateKey: "" }, tool, args);
     },
   };
 }

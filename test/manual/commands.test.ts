@@ -4,7 +4,7 @@ import { expect, test, vi } from "vitest";
 import { server as helpdesk } from "../../generated/helpdesk/server.js";
 import { server as novara } from "../../generated/novara/server.js";
 import { server as raindrop } from "../../generated/raindrop/server.js";
-import { runCommandLine } from "../../runtime/commands/command-line.js";
+import { runCommandLine } from "../../runtime/command-line/command-line.js";
 import type { ServerDefinition } from "../../runtime/definition/server.js";
 import { ROOT } from "../harness/folders.js";
 import { toolwright } from "../harness/processes.js";
@@ -19,7 +19,7 @@ const [, ofToolwright = "", ...ofServers] = readFileSync(join(ROOT, "docs/comman
 /** The options of each command, from the first cells of a page's tables. */
 function documented(text: string) {
   const commands: Options = {};
-  for (const [, words = "", rest = ""] of text.matchAll(/^\| `((?:[a-z]+ ?)+)([^`]*)` +\|(?! Does)/gm)) {
+  for (const [, words = "", rest = ""] of text.matchAll(/^\| `([a-z]+(?: [a-z]+)*)( [^`]*)?` +\|(?! Does)/gm)) {
     const name = words.trim();
     commands[name] = [...(commands[name] ?? []), ...(rest.match(/--[a-z-]+/g) ?? [])].toSorted();
   }

@@ -44,7 +44,7 @@ test("a deployed server loads neither the generator nor a test tool", async () =
     (file) => JSON.parse(readFileSync(join(coverage, file), "utf8")).result,
   );
   const loaded: string[] = scripts.map((script) => script.url);
-  expect(loaded).toContainEqual(expect.stringContaining("/dist/runtime/pipeline/call-tool.js"));
+  expect(loaded).toContainEqual(expect.stringContaining("/dist/runtime/core/pipeline.js"));
   const forbidden =
     /\/dist\/(generator|cli|runtime\/testing)\/|\/node_modules\/@?(ts-morph|typescript|esbuild|biomejs|vitest|fast-check|yaml|modelcontextprotocol\/(sdk|client))\//;
   expect(loaded.filter((script) => forbidden.test(script))).toEqual([]);

@@ -6,9 +6,10 @@ import { createServer, Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, describe, expect, it } from "vitest";
-import { findLauncher } from "../../runtime/pipe/identity/find-launcher.js";
-import { identifyPeer, type Program } from "../../runtime/pipe/identity/identify-peer.js";
-import { systemHandle } from "../../runtime/pipe/identity/system-handle.js";
+import type { Program } from "../../runtime/access/client-identity.js";
+import { findLauncher } from "../../runtime/mcp/pipe/identity/find-launcher.js";
+import { identifyPeer } from "../../runtime/mcp/pipe/identity/identify-peer.js";
+import { systemHandle } from "../../runtime/mcp/pipe/identity/system-handle.js";
 
 const folder = realpathSync(mkdtempSync(join(tmpdir(), "identity-")));
 const node = realpathSync(process.execPath);

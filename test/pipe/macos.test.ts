@@ -1,10 +1,10 @@
 import type { Socket } from "node:net";
 import koffi from "koffi";
 import { expect, test, vi } from "vitest";
-import { macos } from "../../runtime/pipe/identity/macos.js";
+import { macos } from "../../runtime/mcp/pipe/identity/macos.js";
 
 // Stands in for libSystem, with the structures of its headers as koffi lays them out.
-vi.mock("../../runtime/pipe/identity/native.js", () => ({
+vi.mock("../../runtime/mcp/pipe/identity/native.js", () => ({
   library:
     () =>
     (prototype: string) =>

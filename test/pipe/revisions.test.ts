@@ -2,8 +2,8 @@ import { PassThrough, Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import type { Revision } from "../../runtime/definition/catalogue.js";
-import { siteOf } from "../../runtime/host/site.js";
-import { serveFrontEnd } from "../../runtime/pipe/front-end.js";
+import { siteOf } from "../../runtime/definition/site.js";
+import { serveFrontEnd } from "../../runtime/mcp/pipe/front-end.js";
 import { newFolder } from "../harness/folders.js";
 import { HANDSHAKE, initialize, message, STATELESS } from "../harness/raw-clients.js";
 

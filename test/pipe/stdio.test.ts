@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, statSync, symlinkSync } from "node
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, expect, test } from "vitest";
-import { socketPath } from "../../runtime/pipe/socket-path.js";
+import { socketPath } from "../../runtime/mcp/pipe/socket-path.js";
 import { newFolder, ROOT } from "../harness/folders.js";
 import { HANDSHAKE, initialize, line, message, rawStdio, STATELESS, textOf, toolCall } from "../harness/raw-clients.js";
 import { ResidentServer } from "../harness/resident-server.js";

@@ -1,5 +1,4 @@
 import { server } from "../../generated/raindrop/server.js";
-import { extensionContext } from "../../runtime/host/extension-context.js";
 import { importOpml } from "../../servers/raindrop/opml/import-opml.js";
 import { refreshDue } from "../../servers/raindrop/refresh/refresh-due.js";
 import { subscribe } from "../../servers/raindrop/refresh/subscribe.js";
@@ -13,7 +12,7 @@ export const MINUTE_MS = 60_000;
 /** Raindrop in this process. Its schedule runs only when the test calls `tick`. */
 export async function openReader(database?: string, data?: string) {
   const opened = await hostOf({ ...server, extension: { ...server.extension, jobs: [] } }, { database, data });
-  const context = extensionContext(opened.host, { allowPrivateFeeds: true });
+  const context = opened.host.extensionContext({ allowPrivateFeeds: true });
   const db = tables(context.db);
   return {
     ...opened,

@@ -1,9 +1,9 @@
 import { expect, test, vi } from "vitest";
 import { server as helpdesk } from "../../generated/helpdesk/server.js";
+import { verbs } from "../../runtime/actions/verbs.js";
 import type { RecordDefinition } from "../../runtime/definition/record.js";
 import type { Tool } from "../../runtime/definition/tool.js";
-import { callTool } from "../../runtime/pipeline/call-tool.js";
-import { verbs } from "../../runtime/verbs/verbs.js";
+import { callTool } from "../../runtime/mcp/served.js";
 import { hostOf } from "../harness/host.js";
 
 const TEXT = { type: "string" } as const;
@@ -27,9 +27,9 @@ async function hostWith(run: Parameters<typeof verbs.handler>[0]) {
   };
   const { host, logged } = await hostOf({ ...helpdesk, records: [NOTE], tools: [act] });
   const caller = { name: "ada", account: "ada", role: "agent", cells: new Set(["create:note"] as const) };
-  const call = async (args = {}, claims?: Record<string, unknown>, guards = {}) =>
-    (await callTool({ ...host, guards: { ...host.guards, ...guards } }, { ...caller, claims }, "act", args))?.content;
-  return { call, logged };
+  const call = async (args = {}, claims?: Record<string, unknown>) =>
+    (await callTool(host, { ...caller, claims }, "act", args))?.content;
+  return { call, logged, host };
 }
 
 const text = (value: unknown) => [{ type: "text", text: JSON.stringify(value) }];
@@ -47,8 +47,9 @@ test("a handler gets the caller's claims, and its log masks the call's secrets",
 
 test("an external tool does not run if its entry cannot be written", async () => {
   const run = vi.fn(() => text("ran"));
-  const { call } = await hostWith(run);
-  expect(await call({}, {}, { beginAudit: () => Promise.reject(new Error("full")) })).toEqual(refusal(/^internal/));
+  const { call, host } = await hostWith(run);
+  await host.store.writer.schema.dropTable("tw_audit_writes").execute();
+  expect(await call()).toEqual(refusal(/^internal/));
   expect(run).not.toHaveBeenCalled();
 });
 

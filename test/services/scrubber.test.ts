@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { scrubber, scrubValue } from "../../runtime/services/scrubber.js";
+import { scrubber, scrubValue } from "../../runtime/guards/scrubber.js";
 
 const json = (text: string) => JSON.stringify(text).slice(1, -1);
 const base64 = (text: string) => Buffer.from(text).toString("base64");

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import { siteOf } from "../../runtime/definition/site.js";
 import { openHost } from "../../runtime/host/open-host.js";
-import { siteOf } from "../../runtime/host/site.js";
-import { storedRecords, withAccess } from "../../runtime/records/stored-records.js";
+import { withAccess } from "../../runtime/records/access.js";
+import { storedRecords } from "../../runtime/records/stored-records.js";
 import { assertFits } from "../../runtime/store/fit.js";
 import { migrate } from "../../runtime/store/migrations/migrate.js";
 import { newFolder } from "../harness/folders.js";
@@ -11,7 +12,7 @@ import { library } from "./library.js";
 test("a process keeps its records beside another version, and loses them to other secrets", async () => {
   const site = { data: newFolder() };
   const { host } = await hostOf(await library("pin?: string"), site);
-  const records = storedRecords(host, (step) => withAccess(host, "ann", step));
+  const records = storedRecords(host.recordStore, (step) => withAccess(host.recordStore, "ann", step));
   const migrateTo = async (...spec: Parameters<typeof library>) => {
     const server = await library(...spec);
     const place = siteOf(server.catalogue, site);

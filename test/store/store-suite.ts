@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { beforeAll, describe, expect, test } from "vitest";
 import type { ServerDefinition } from "../../runtime/definition/server.js";
+import { siteOf } from "../../runtime/definition/site.js";
 import { openHost } from "../../runtime/host/open-host.js";
-import { siteOf } from "../../runtime/host/site.js";
 import { migrate } from "../../runtime/store/migrations/migrate.js";
 import { newFolder } from "../harness/folders.js";
 import { hostOf } from "../harness/host.js";

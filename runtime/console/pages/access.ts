@@ -1,23 +1,15 @@
-import {
-  approveClient,
-  approveClientLike,
-  type Client,
-  clientCells,
-  listClients,
-  revokeClient,
-  setCells,
-  UNVERIFIED,
-} from "../../access/clients.js";
+import { UNVERIFIED } from "../../access/client-identity.js";
+import type { Client } from "../../access/clients.js";
 import { earlierVersion } from "../../access/earlier-version.js";
 import { disablePipe, enabledDigest, enablePipe } from "../../access/pipe-token.js";
-import { type Switch, switchStates } from "../../access/switches.js";
+import type { Switch } from "../../access/switches.js";
 import type { View } from "../../definition/console.js";
 import { type Cell, VERBS } from "../../definition/policy.js";
-import type { Host } from "../../host/host.js";
 import { pipeConfigurations } from "../client-configuration.js";
 import type { Exchange } from "../exchange.js";
 import { wordsOf } from "../language.js";
 import type { OwnVisit, Page } from "../page.js";
+import type { ConsoleParts } from "../parts.js";
 
 export const ACCESS_PAGES: readonly Page[] = [
   {
@@ -27,15 +19,15 @@ export const ACCESS_PAGES: readonly Page[] = [
     get: (visit, exchange) => accessView(visit, exchange),
     // The token is in this one response, and nowhere else.
     post: (visit, exchange) => {
-      const { data, server } = exchange.host;
-      return accessView(visit, exchange, enablePipe(data, server.policy.tokens.prefix));
+      const { site, server } = exchange.parts;
+      return accessView(visit, exchange, enablePipe(site.data, server.policy.tokens.prefix));
     },
   },
   {
     path: "/access/disable",
     for: "owner",
-    async post(_, { host }) {
-      disablePipe(host.data);
+    async post(_, { parts }) {
+      disablePipe(parts.site.data);
       return { redirect: "/access" };
     },
   },
@@ -44,31 +36,31 @@ export const ACCESS_PAGES: readonly Page[] = [
   {
     path: "/access/clients/:id/approve",
     for: "owner",
-    async post({ params: { id = "" }, form }, { host }) {
-      await (form.like ? approveClientLike(host, id, form.like) : approveClient(host, id, form.role || undefined));
+    async post({ params: { id = "" }, form }, { parts }) {
+      await (form.like ? parts.clients.approveLike(id, form.like) : parts.clients.approve(id, form.role || undefined));
       return { redirect: `/access#client-${encodeURIComponent(id)}` };
     },
   },
   {
     path: "/access/clients/:id/revoke",
     for: "owner",
-    async post({ params: { id = "" } }, { host }) {
-      await revokeClient(host, id);
+    async post({ params: { id = "" } }, { parts }) {
+      await parts.clients.revoke(id);
       return {};
     },
   },
   {
     path: "/access/clients/:id/cells",
     for: "owner",
-    async post({ params: { id = "" }, form: { cell = "", granted } }, { host }) {
-      await setCells(host, id, [cell], granted !== undefined);
+    async post({ params: { id = "" }, form: { cell = "", granted } }, { parts }) {
+      await parts.clients.setCells(id, [cell], granted !== undefined);
       return { redirect: "/access" };
     },
   },
 ];
 
-export async function pendingClients(host: Host): Promise<object[]> {
-  const clients = await listClients(host);
+export async function pendingClients(parts: ConsoleParts): Promise<object[]> {
+  const clients = await parts.clients.list();
   return clients
     .filter(({ status }) => status === "pending")
     .map((client) => ({ ...described(client), earlier: earlierVersion(client, clients) }));
@@ -79,27 +71,32 @@ function described({ id, name, path, status, createdAt }: Client): object {
 }
 
 async function accessView({ t }: OwnVisit, exchange: Exchange, token?: string): Promise<View> {
-  const { host } = exchange;
-  const switches = await switchStates(host);
-  const clients = (await listClients(host)).filter(({ status }) => status !== "pending");
+  const { parts } = exchange;
+  const switches = await parts.switches.states();
+  const clients = (await parts.clients.list()).filter(({ status }) => status !== "pending");
   return {
     view: "console/access",
     title: t("AI access"),
     data: {
-      isEnabled: enabledDigest(host.data) !== undefined,
+      isEnabled: enabledDigest(parts.site.data) !== undefined,
       token,
       configurations: pipeConfigurations(exchange, token ?? "YOUR_TOKEN"),
       switches,
       hasOffSwitch: switches.some(({ isOn }) => !isOn),
       verbs: VERBS.map(wordsOf),
-      clients: clients.map((client) => ({ ...described(client), matrix: matrixOf(host, client, switches, t) })),
+      clients: clients.map((client) => ({ ...described(client), matrix: matrixOf(parts, client, switches, t) })),
     },
   };
 }
 
-function matrixOf({ server: { policy } }: Host, client: Client, switches: readonly Switch[], t: OwnVisit["t"]) {
+function matrixOf(
+  { server: { policy }, clients }: ConsoleParts,
+  client: Client,
+  switches: readonly Switch[],
+  t: OwnVisit["t"],
+) {
   if (client.status !== "approved") return undefined;
-  const held = clientCells(policy, client);
+  const held = clients.cellsOf(client);
   return policy.resources.map((resource) => ({
     label: t(wordsOf(resource)),
     cells: VERBS.map((verb) => {

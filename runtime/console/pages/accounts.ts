@@ -1,4 +1,3 @@
-import { addAccount, checkSignIn, listAccounts, setAccountPassword } from "../../access/accounts.js";
 import { newPassword } from "../new-password.js";
 import type { Page } from "../page.js";
 
@@ -7,17 +6,17 @@ export const ACCOUNT_PAGES: readonly Page[] = [
     path: "/accounts",
     for: "owner",
     navigation: { label: "Accounts", icon: "person" },
-    async get({ t }, { host }) {
-      const { roles, defaultRole } = host.server.policy;
-      const accounts = (await listAccounts(host)).map(({ name, role, createdAt }) => ({ name, role, createdAt }));
+    async get({ t }, { parts }) {
+      const { roles, defaultRole } = parts.server.policy;
+      const accounts = (await parts.accounts.list()).map(({ name, role, createdAt }) => ({ name, role, createdAt }));
       return {
         view: "console/accounts",
         title: t("Accounts"),
         data: { accounts, roles: Object.keys(roles), defaultRole },
       };
     },
-    async post({ form: { name = "", password = "", role }, t }, { host }) {
-      await addAccount(host, name.trim(), password, role);
+    async post({ form: { name = "", password = "", role }, t }, { parts }) {
+      await parts.accounts.add(name.trim(), password, role);
       return { redirect: "/accounts", notice: t("The account is added.") };
     },
   },
@@ -28,8 +27,8 @@ export const ACCOUNT_PAGES: readonly Page[] = [
     get: async ({ t }) => ({ view: "console/password", title: t("Password") }),
     async post({ account: name, form, t }, exchange) {
       const password = newPassword(form);
-      const account = await checkSignIn(exchange.host, name, form.current ?? "", exchange.request.ip ?? "");
-      await exchange.signIn(await setAccountPassword(exchange.host, account, password));
+      const account = await exchange.parts.accounts.checkSignIn(name, form.current ?? "", exchange.request.ip ?? "");
+      await exchange.signIn(await exchange.parts.accounts.setPassword(account, password));
       return { redirect: "/accounts/password", notice: t("The password is changed.") };
     },
   },

@@ -1,4 +1,4 @@
-import { auditedCallers, type Found, findEntries } from "../../audit/find-entries.js";
+import { auditedCallers, type FoundEntry, findEntries } from "../../access/audit/find-entries.js";
 import type { Page } from "../page.js";
 
 const PAGE = 50;
@@ -18,7 +18,7 @@ export const AUDIT_PAGE: Page = {
   path: "/audit",
   for: "everyone",
   navigation: { label: "Audit log", icon: "clock" },
-  async get({ as, query, t }, { host }) {
+  async get({ as, query, t }, { parts }) {
     const hours = PERIODS.find((period) => period.hours === query.hours)?.hours;
     const [, time, tick] = query.before?.match(/^(.+)_(\d{1,15})$/) ?? [];
     const filter = {
@@ -26,10 +26,10 @@ export const AUDIT_PAGE: Page = {
       caller: query.caller || undefined,
       tool: query.tool || undefined,
       outcome: OUTCOMES.find(({ outcome }) => outcome === query.outcome)?.outcome,
-      since: hours && new Date(host.now().getTime() - Number(hours) * HOUR_MS).toISOString(),
+      since: hours && new Date(parts.now().getTime() - Number(hours) * HOUR_MS).toISOString(),
       before: time ? { time, tick: Number(tick) } : undefined,
     };
-    const found = await findEntries(host.store, filter, PAGE + 1);
+    const found = await findEntries(parts.store, filter, PAGE + 1);
     const last = found.length > PAGE ? found[PAGE - 1] : undefined;
     return {
       view: "console/audit",
@@ -37,8 +37,8 @@ export const AUDIT_PAGE: Page = {
       data: {
         query,
         isFiltered: Boolean(filter.caller || filter.tool || filter.outcome || hours),
-        callers: await auditedCallers(host.store, as?.name),
-        tools: [...host.tools.keys()],
+        callers: await auditedCallers(parts.store, as?.name),
+        tools: [...parts.tools.keys()],
         outcomes: OUTCOMES,
         periods: PERIODS,
         entries: found.slice(0, PAGE).map(described),
@@ -49,7 +49,7 @@ export const AUDIT_PAGE: Page = {
 };
 
 /** A caller is written as a name, and then in brackets its program or token. */
-function described(entry: Found): object {
+function described(entry: FoundEntry): object {
   const [who, ...by] = entry.caller.split(/ (?=\()/);
   return { ...entry, ...OUTCOMES.find(({ outcome }) => outcome === entry.outcome), who, by: by.join(" ") };
 }

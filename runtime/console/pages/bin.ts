@@ -1,8 +1,7 @@
-import { ToolError } from "../../tool-error.js";
+import { ToolError } from "../../base/tool-error.js";
 import { wordsOf } from "../language.js";
 import type { Page } from "../page.js";
-import { recordsFor, visibleRow } from "../records/as-visitor.js";
-import { iconOf, type Reach, reachableRecords, requireReach } from "../records/reach.js";
+import type { Rights } from "../records/rights.js";
 
 const SHOWN = 500;
 
@@ -10,20 +9,28 @@ export const BIN_PAGES: readonly Page[] = [
   {
     path: "/bin",
     for: "everyone",
-    async get({ as, t }, { host }) {
-      const binned = reachableRecords(host, as).filter(({ hasBin }) => hasBin);
+    async get({ records, t }) {
+      const binned = records.rights.filter(({ hasBin }) => hasBin);
       if (binned.length === 0) throw new ToolError("forbidden", "Your role does not allow this.");
-      const reaches = new Map(binned.map((reach) => [reach.record.name, reach]));
-      const names = [...reaches.keys()];
+      const rightsByName = new Map(binned.map((rights) => [rights.record.name, rights]));
+      const names = [...rightsByName.keys()];
       const needs = names.map((name) => `read:${name}` as const);
-      const rows = await recordsFor(host, as, "bin", needs).bin(names, SHOWN + 1);
+      const rows = await records.for("bin", ...needs).bin(names, SHOWN + 1);
       const items = rows.slice(0, SHOWN).map((row) => {
-        const reach = reaches.get(row.record) as Reach;
-        const { record } = reach;
-        const { record: name, id, title, deletedAt = "" } = visibleRow(host, as, reach, row);
+        const rights = rightsByName.get(row.record) as Rights;
+        const { record } = rights;
+        const { record: name, id, title, deletedAt = "" } = records.visible(rights, row);
         const keepMs = record.softDelete?.keepMs;
         const keptUntil = keepMs === undefined ? undefined : new Date(Date.parse(deletedAt) + keepMs).toISOString();
-        return { record: name, id, title, deletedAt, keptUntil, kind: t(wordsOf(name)), icon: iconOf(host, record) };
+        return {
+          record: name,
+          id,
+          title,
+          deletedAt,
+          keptUntil,
+          kind: t(wordsOf(name)),
+          icon: records.pagesOf(record).icon,
+        };
       });
       return { view: "console/bin", title: t("Recycle bin"), data: { items, isCut: rows.length > SHOWN } };
     },
@@ -31,9 +38,9 @@ export const BIN_PAGES: readonly Page[] = [
   {
     path: "/bin/:record/:id/restore",
     for: "everyone",
-    async post({ as, params: { record = "", id = "" }, t }, { host }) {
-      requireReach(host, as, record, "hasBin");
-      await recordsFor(host, as, "restore", [`delete:${record}`]).restore(record, id);
+    async post({ records, params: { record = "", id = "" }, t }) {
+      records.require(record, "hasBin");
+      await records.for("restore", `delete:${record}`).restore(record, id);
       return { redirect: "/bin", notice: t("Restored.") };
     },
   },

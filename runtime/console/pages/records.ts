@@ -1,59 +1,58 @@
+import { ToolError } from "../../base/tool-error.js";
 import type { Answer, View } from "../../definition/console.js";
-import type { Host } from "../../host/host.js";
+import { mask } from "../../guards/mask.js";
 import type { StoredRow } from "../../records/stored-records.js";
 import { isValues, own, type Schema, type Values } from "../../schema/schema.js";
-import { ToolError } from "../../tool-error.js";
 import { STATUS } from "../failure.js";
 import { pluralOf, wordsOf } from "../language.js";
 import type { OwnVisit, Page } from "../page.js";
-import { recordsFor, visibleRow } from "../records/as-visitor.js";
 import { formControls } from "../records/form-controls.js";
 import { changesOf, formValues } from "../records/form-values.js";
-import { customPages, iconOf, listPathOf, type Reach, requireReach } from "../records/reach.js";
 import { referenceChoices, referenceTitles } from "../records/references.js";
+import type { Rights } from "../records/rights.js";
 import { shownFields, summaryOf } from "../records/shown-fields.js";
 
 const PAGE = 50;
 
 export const RECORD_PAGES: readonly Page[] = [
-  { path: "/records/:record", for: "everyone", get: (visit, { host }) => listView(host, visit) },
+  { path: "/records/:record", for: "everyone", get: listView },
   {
     path: "/records/:record/new",
     for: "everyone",
-    async get(visit, { host }) {
-      const reach = reachOf(host, visit, "create");
+    async get(visit) {
+      const rights = rightsFor(visit, "create");
       // A link may fill in a field, such as the one that its page lists by.
-      return formView(host, visit, reach, reach.create, visit.query);
+      return formView(visit, rights, rights.create, visit.query);
     },
-    post: (visit, { host }) => create(host, visit),
+    post: create,
   },
-  { path: "/records/:record/:id", for: "everyone", get: (visit, { host }) => rowView(host, visit) },
+  { path: "/records/:record/:id", for: "everyone", get: rowView },
   {
     path: "/records/:record/:id/edit",
     for: "everyone",
-    async get(visit, { host }) {
-      const reach = reachOf(host, visit, "update");
-      const row = await readRow(host, visit, reach);
-      return formView(host, visit, reach, reach.update, row.fields, row);
+    async get(visit) {
+      const rights = rightsFor(visit, "update");
+      const row = await readRow(visit, rights);
+      return formView(visit, rights, rights.update, row.fields, row);
     },
-    post: (visit, { host }) => update(host, visit),
+    post: update,
   },
   {
     path: "/records/:record/:id/delete",
     for: "everyone",
-    async post(visit, { host }) {
-      const { record } = reachOf(host, visit, "canDelete");
-      await recordsFor(host, visit.as, "delete", [`delete:${record.name}`]).delete(record.name, visit.params.id ?? "");
+    async post(visit) {
+      const { record } = rightsFor(visit, "canDelete");
+      await visit.records.for("delete", `delete:${record.name}`).delete(record.name, visit.params.id ?? "");
       const notice = visit.t(record.softDelete ? "Moved to the recycle bin." : "Deleted.");
-      return { redirect: listPathOf(host, record), notice };
+      return { redirect: visit.records.pagesOf(record).listPath, notice };
     },
   },
   {
     // A secret is in no page until it is asked for.
     path: "/records/:record/:id/secret",
     for: "everyone",
-    async post(visit, { host }) {
-      const { fields, updatedAt } = await readRow(host, visit, reachOf(host, visit, "read"));
+    async post(visit) {
+      const { fields, updatedAt } = await readRow(visit, rightsFor(visit, "read"));
       // In a list that has changed, the same path may lead to another secret.
       if (visit.form._version !== updatedAt) throw new ToolError("conflict", "This has changed. Reload its page.");
       const step = (holder: unknown, name: string) =>
@@ -65,63 +64,63 @@ export const RECORD_PAGES: readonly Page[] = [
   },
 ];
 
-function reachOf<Need extends keyof Reach>(host: Host, { as, params }: OwnVisit, need?: Need) {
-  return requireReach(host, as, params.record ?? "", need);
+function rightsFor<Need extends keyof Rights>({ records, params }: OwnVisit, need?: Need) {
+  return records.require(params.record ?? "", need);
 }
 
 function pathOf({ record, id }: StoredRow): string {
   return `/records/${record}/${encodeURIComponent(id)}`;
 }
 
-async function readRow(host: Host, visit: OwnVisit, reach: Reach): Promise<StoredRow> {
-  const { name } = reach.record;
-  const row = await recordsFor(host, visit.as, "read", [`read:${name}`]).read(name, visit.params.id ?? "");
-  return visibleRow(host, visit.as, reach, row);
+async function readRow(visit: OwnVisit, rights: Rights): Promise<StoredRow> {
+  const { name } = rights.record;
+  const row = await visit.records.for("read", `read:${name}`).read(name, visit.params.id ?? "");
+  return visit.records.visible(rights, row);
 }
 
-async function listView(host: Host, visit: OwnVisit): Promise<Answer> {
-  const { as, query, t } = visit;
-  const reach = reachOf(host, visit);
-  const { record, read, canSearch } = reach;
-  const listAt = customPages(host, record).listAt;
+async function listView(visit: OwnVisit): Promise<Answer> {
+  const { query, t } = visit;
+  const rights = rightsFor(visit);
+  const { record, read, canSearch } = rights;
+  const listAt = visit.records.pagesOf(record).listAt;
   if (listAt) return { redirect: listAt };
   const options = { query: canSearch ? query.q?.trim() : undefined, cursor: query.cursor, limit: PAGE };
-  const page = read && (await recordsFor(host, as, "list", [`read:${record.name}`]).list([record.name], options));
+  const page = read && (await visit.records.for("list", `read:${record.name}`).list([record.name], options));
   return {
     view: "console/records",
     title: t(pluralOf(wordsOf(record.name))),
     data: {
       record: record.name,
       kind: t(wordsOf(record.name).toLowerCase()),
-      icon: iconOf(host, record),
+      icon: visit.records.pagesOf(record).icon,
       query,
-      canCreate: reach.create !== undefined,
+      canCreate: rights.create !== undefined,
       canSearch,
       nextCursor: page?.nextCursor,
       items: page?.items
-        .map((row) => visibleRow(host, as, reach, row))
+        .map((row) => visit.records.visible(rights, row))
         .map((row) => ({ ...row, summary: summaryOf(record, row.fields, t) })),
     },
   };
 }
 
-async function rowView(host: Host, visit: OwnVisit): Promise<View> {
-  const reach = reachOf(host, visit, "read");
-  const { record } = reach;
-  const row = await readRow(host, visit, reach);
-  const { actions, details, omit = [] } = customPages(host, record);
-  const titles = await referenceTitles(host, visit.as, record.fields, row.fields);
+async function rowView(visit: OwnVisit): Promise<View> {
+  const rights = rightsFor(visit, "read");
+  const { record } = rights;
+  const row = await readRow(visit, rights);
+  const { actions, details, omit = [] } = visit.records.pagesOf(record);
+  const titles = await referenceTitles(visit.records, record.fields, row.fields);
   return {
     view: "console/record",
     title: row.title,
-    section: listPathOf(host, record),
+    section: visit.records.pagesOf(record).listPath,
     data: {
       ...row,
-      fields: host.guards.mask(record.fields, row.fields),
-      shown: shownFields(reach.read, row.fields, { titles, omit: [...omit, record.titleField ?? ""], t: visit.t }),
-      list: { path: listPathOf(host, record), label: visit.t(pluralOf(wordsOf(record.name))) },
-      canUpdate: reach.update !== undefined,
-      canDelete: reach.canDelete,
+      fields: mask(record.fields, row.fields),
+      shown: shownFields(rights.read, row.fields, { titles, omit: [...omit, record.titleField ?? ""], t: visit.t }),
+      list: { path: visit.records.pagesOf(record).listPath, label: visit.t(pluralOf(wordsOf(record.name))) },
+      canUpdate: rights.update !== undefined,
+      canDelete: rights.canDelete,
       isDeletedForGood: !record.softDelete,
       actions,
       details,
@@ -130,9 +129,8 @@ async function rowView(host: Host, visit: OwnVisit): Promise<View> {
 }
 
 async function formView(
-  host: Host,
   visit: OwnVisit,
-  { record }: Reach,
+  { record }: Rights,
   schema: Schema,
   values: Values,
   row?: StoredRow,
@@ -140,16 +138,16 @@ async function formView(
 ): Promise<View> {
   const { t } = visit;
   const kind = t(wordsOf(record.name).toLowerCase());
-  const choices = await referenceChoices(host, visit.as, schema);
+  const choices = await referenceChoices(visit.records, schema);
   return {
     view: "console/record-form",
     title: t(row ? "Edit {kind}" : "New {kind}", { kind }),
-    section: listPathOf(host, record),
+    section: visit.records.pagesOf(record).listPath,
     status: error && STATUS[error.code],
     data: {
       controls: formControls(schema, values, { choices, isNew: !row, t }),
       version: row?.updatedAt,
-      back: row ? pathOf(row) : listPathOf(host, record),
+      back: row ? pathOf(row) : visit.records.pagesOf(record).listPath,
       error: error && t(error.message),
     },
   };
@@ -160,28 +158,31 @@ function orRefusal<T>(write: Promise<T>): Promise<T | ToolError> {
   return write.catch((error) => (error instanceof ToolError ? error : Promise.reject(error)));
 }
 
-async function create(host: Host, visit: OwnVisit): Promise<Answer> {
-  const reach = reachOf(host, visit, "create");
-  const { name } = reach.record;
-  const values = formValues(reach.create, visit.form);
-  const row = await orRefusal(recordsFor(host, visit.as, "create", [`create:${name}`]).create(name, values));
-  if (row instanceof ToolError) return formView(host, visit, reach, reach.create, values, undefined, row);
-  return { redirect: reach.read ? pathOf(row) : listPathOf(host, reach.record), notice: visit.t("Saved.") };
+async function create(visit: OwnVisit): Promise<Answer> {
+  const rights = rightsFor(visit, "create");
+  const { name } = rights.record;
+  const values = formValues(rights.create, visit.form);
+  const row = await orRefusal(visit.records.for("create", `create:${name}`).create(name, values));
+  if (row instanceof ToolError) return formView(visit, rights, rights.create, values, undefined, row);
+  return {
+    redirect: rights.read ? pathOf(row) : visit.records.pagesOf(rights.record).listPath,
+    notice: visit.t("Saved."),
+  };
 }
 
-async function update(host: Host, visit: OwnVisit): Promise<Answer> {
-  const reach = reachOf(host, visit, "update");
-  const { name } = reach.record;
-  const row = await readRow(host, visit, reach);
-  const values = formValues(reach.update, visit.form);
-  const changes = changesOf(reach.update, row.fields, values);
+async function update(visit: OwnVisit): Promise<Answer> {
+  const rights = rightsFor(visit, "update");
+  const { name } = rights.record;
+  const row = await readRow(visit, rights);
+  const values = formValues(rights.update, visit.form);
+  const changes = changesOf(rights.update, row.fields, values);
   const saved =
     (visit.form._version ?? row.updatedAt) === row.updatedAt
-      ? await orRefusal(recordsFor(host, visit.as, "update", [`update:${name}`]).update(name, row.id, changes))
+      ? await orRefusal(visit.records.for("update", `update:${name}`).update(name, row.id, changes))
       : new ToolError(
           "conflict",
           "This was changed while you were editing. Save again to replace that change with yours.",
         );
-  if (saved instanceof ToolError) return formView(host, visit, reach, reach.update, values, row, saved);
+  if (saved instanceof ToolError) return formView(visit, rights, rights.update, values, row, saved);
   return { redirect: pathOf(row), notice: visit.t("Saved.") };
 }

@@ -1,11 +1,10 @@
-import { setSwitch, switchStates } from "../../access/switches.js";
 import type { Page } from "../page.js";
 
 export const SWITCH_PAGE: Page = {
   path: "/switches/:name",
   for: "owner",
-  async post({ params: { name = "" }, form }, { host }) {
-    await setSwitch(host, name, form.on !== undefined);
+  async post({ params: { name = "" }, form }, { parts }) {
+    await parts.switches.set(name, form.on !== undefined);
     return {};
   },
 };
@@ -15,9 +14,9 @@ export const SWITCHES_PAGE: Page = {
   path: "/switches",
   for: "owner",
   navigation: { label: "Switches", icon: "shield" },
-  get: async ({ t }, { host }) => ({
+  get: async ({ t }, { parts }) => ({
     view: "console/switches-page",
     title: t("Switches"),
-    data: { switches: await switchStates(host) },
+    data: { switches: await parts.switches.states() },
   }),
 };

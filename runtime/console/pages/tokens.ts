@@ -1,6 +1,4 @@
-import { findAccount, listAccounts } from "../../access/accounts.js";
-import { isWithin } from "../../access/roles.js";
-import { createToken, listTokens, revokeToken } from "../../access/tokens.js";
+import { rolesWithin } from "../../access/roles.js";
 import type { View } from "../../definition/console.js";
 import { httpConfigurations, mcpUrl } from "../client-configuration.js";
 import type { Exchange } from "../exchange.js";
@@ -14,26 +12,26 @@ export const TOKEN_PAGES: readonly Page[] = [
     get: (visit, exchange) => tokensView(visit, exchange),
     async post(visit, exchange) {
       const { account = "", name = "", days, role } = visit.form;
-      const holder = visit.as ?? (await findAccount(exchange.host, account));
-      const [token] = await createToken(exchange.host, holder, { name, days: Number(days), role: role || undefined });
+      const holder = visit.as ?? (await exchange.parts.accounts.find(account));
+      const [token] = await exchange.parts.tokens.create(holder, { name, days: Number(days), role: role || undefined });
       return tokensView(visit, exchange, token);
     },
   },
   {
     path: "/tokens/:id/revoke",
     for: "everyone",
-    async post({ as, params: { id = "" }, t }, { host }) {
-      await revokeToken(host, id, as?.name);
+    async post({ as, params: { id = "" }, t }, { parts }) {
+      await parts.tokens.revoke(id, as?.name);
       return { redirect: "/tokens", notice: t("The token is revoked.") };
     },
   },
 ];
 
 async function tokensView({ as, t }: OwnVisit, exchange: Exchange, token?: string): Promise<View> {
-  const { host } = exchange;
-  const { policy } = host.server;
-  const now = host.now().toISOString();
-  const accounts = as ? [] : (await listAccounts(host)).map(({ name }) => name);
+  const { parts } = exchange;
+  const { policy } = parts.server;
+  const now = parts.now().toISOString();
+  const accounts = as ? [] : (await parts.accounts.list()).map(({ name }) => name);
   const roles = Object.keys(policy.roles);
   return {
     view: "console/tokens",
@@ -46,10 +44,10 @@ async function tokensView({ as, t }: OwnVisit, exchange: Exchange, token?: strin
       needsAccount: !as && accounts.length === 0,
       lifetimes: policy.tokens.lifetimesDays,
       hasRoles: roles.length > 1,
-      narrowerRoles: roles.filter((role) =>
-        as ? role !== as.role && isWithin(host.server, role, as.role) : roles.length > 1,
-      ),
-      tokens: (await listTokens(host, as?.name)).reverse().map((row) => ({ ...row, isExpired: row.expiresAt <= now })),
+      narrowerRoles: as
+        ? rolesWithin(parts.server, as.role).filter((role) => role !== as.role)
+        : roles.length > 1 && roles,
+      tokens: (await parts.tokens.list(as?.name)).reverse().map((row) => ({ ...row, isExpired: row.expiresAt <= now })),
     },
   };
 }

@@ -1,4 +1,4 @@
-import { ToolError } from "../../tool-error.js";
+import { ToolError } from "../../base/tool-error.js";
 import type { Vault } from "../../vault/vault.js";
 import { newPassword } from "../new-password.js";
 import type { Page } from "../page.js";
@@ -14,7 +14,7 @@ export const VAULT_PAGES: readonly Page[] = [
     path: "/security",
     for: "owner",
     navigation: { label: "Security", icon: "shield" },
-    async get({ t }, { host: { vault } }) {
+    async get({ t }, { parts: { vault } }) {
       const idle = vault.idleMs / MINUTE_MS;
       const choices = idleChoices(vault);
       return {
@@ -24,7 +24,7 @@ export const VAULT_PAGES: readonly Page[] = [
       };
     },
     async post({ form, t }, exchange) {
-      const { vault } = exchange.host;
+      const { vault } = exchange.parts;
       const password = newPassword(form);
       await vault.asOwner(form.current, () => vault.setPassword(password));
       // Every session has ended with the old password, this one too.
@@ -35,10 +35,10 @@ export const VAULT_PAGES: readonly Page[] = [
   {
     path: "/security/idle",
     for: "owner",
-    async post({ form, t }, { host }) {
-      const minutes = idleChoices(host.vault).find((choice) => String(choice) === form.minutes);
+    async post({ form, t }, { parts }) {
+      const minutes = idleChoices(parts.vault).find((choice) => String(choice) === form.minutes);
       if (minutes === undefined) throw new ToolError("invalid_arguments", "Choose one of the listed times.");
-      await host.vault.setIdle(minutes * MINUTE_MS);
+      await parts.vault.setIdle(minutes * MINUTE_MS);
       return { redirect: "/security", notice: t("Saved.") };
     },
   },
@@ -46,7 +46,7 @@ export const VAULT_PAGES: readonly Page[] = [
     path: "/security/lock",
     for: "owner",
     async post(_, exchange) {
-      await exchange.host.vault.lock();
+      await exchange.parts.vault.lock();
       await exchange.signOut();
       return { redirect: "/sign-in" };
     },

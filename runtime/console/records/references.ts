@@ -1,9 +1,6 @@
-import type { Account } from "../../access/accounts.js";
-import type { Host } from "../../host/host.js";
+import { ToolError } from "../../base/tool-error.js";
 import { fieldsOf, own, type Schema, type Values } from "../../schema/schema.js";
-import { ToolError } from "../../tool-error.js";
-import { recordsFor } from "./as-visitor.js";
-import { reachableRecords } from "./reach.js";
+import type { VisitorRecords } from "./visitor-records.js";
 
 /** For each record that is referred to, the titles of its rows by their ids. One that is gone has none. */
 export type Titles = ReadonlyMap<string, ReadonlyMap<string, string>>;
@@ -11,41 +8,32 @@ export type Titles = ReadonlyMap<string, ReadonlyMap<string, string>>;
 const MOST_CHOICES = 500;
 const MOST_LINKS = 10;
 
-function readableReferences(
-  host: Host,
-  account: Account | undefined,
-  schema: Schema,
-): [field: string, target: string][] {
-  const readable = reachableRecords(host, account).flatMap(({ record, read }) => (read ? record.name : []));
+function readableReferences(records: VisitorRecords, schema: Schema): [field: string, target: string][] {
+  const readable = records.rights.flatMap(({ record, read }) => (read ? record.name : []));
   return fieldsOf(schema).flatMap(([name, { references = "" }]) =>
     readable.includes(references) ? [[name, references]] : [],
   );
 }
 
 /** A record with too many rows to choose from is left out, and its id is then typed. */
-export async function referenceChoices(host: Host, account: Account | undefined, schema: Schema): Promise<Titles> {
+export async function referenceChoices(records: VisitorRecords, schema: Schema): Promise<Titles> {
   const choices = new Map<string, Map<string, string>>();
-  for (const [, target] of readableReferences(host, account, schema)) {
-    const page = await recordsFor(host, account, "list", [`read:${target}`]).list([target], { limit: MOST_CHOICES });
+  for (const [, target] of readableReferences(records, schema)) {
+    const page = await records.for("list", `read:${target}`).list([target], { limit: MOST_CHOICES });
     const sorted = page.items.sort((a, b) => a.title.localeCompare(b.title));
     if (!page.nextCursor) choices.set(target, new Map(sorted.map(({ id, title }) => [id, title])));
   }
   return choices;
 }
 
-export async function referenceTitles(
-  host: Host,
-  account: Account | undefined,
-  schema: Schema,
-  values: Values,
-): Promise<Titles> {
+export async function referenceTitles(records: VisitorRecords, schema: Schema, values: Values): Promise<Titles> {
   const titles = new Map<string, Map<string, string>>();
-  for (const [name, target] of readableReferences(host, account, schema)) {
+  for (const [name, target] of readableReferences(records, schema)) {
     const known = titles.get(target) ?? new Map<string, string>();
     titles.set(target, known);
     for (const id of [own(values, name) ?? []].flat().slice(0, MOST_LINKS).map(String)) {
       try {
-        known.set(id, (await recordsFor(host, account, "read", [`read:${target}`]).read(target, id)).title);
+        known.set(id, (await records.for("read", `read:${target}`).read(target, id)).title);
       } catch (error) {
         if (!(error instanceof ToolError && error.code === "not_found")) throw error;
         known.set(id, "");

@@ -2,10 +2,11 @@ import sanitizeHtml from "sanitize-html";
 import type { Visit } from "../../definition/console.js";
 import type { RecordDefinition } from "../../definition/record.js";
 import { holds } from "../../schema/condition.js";
-import { fieldsOf, isValues, MASK, own, type Schema, type Values } from "../../schema/schema.js";
+import { fieldsOf, isValues, own, type Schema, type Values } from "../../schema/schema.js";
 import { shorten } from "../../text/code-points.js";
 import { WHITELIST } from "../../text/html/whitelist.js";
 import { cleanHtml } from "../../text/html.js";
+import { MASK } from "../../text/mask.js";
 import { isFreeForm, itemOf, labelOf } from "./labels.js";
 import type { Titles } from "./references.js";
 

@@ -1,6 +1,6 @@
 import { MysqlAdapter, MysqlIntrospector, MysqlQueryCompiler, sql } from "kysely";
 import { createPool, type PoolOptions, type QueryError, type ResultSetHeader } from "mysql2/promise";
-import { isLoopback } from "../../http/origin.js";
+import { isLoopback } from "../../text/loopback.js";
 import { mysql } from "./mysql.js";
 import { optionsWithTls } from "./mysql-tls.js";
 import type { Remote } from "./remote.js";

@@ -1,4 +1,4 @@
-import { ToolError } from "../../tool-error.js";
+import { ToolError } from "../../base/tool-error.js";
 import { badTls, modeOf, readTlsOptions, type TlsMeaning, type TlsSpelling } from "./tls-options.js";
 
 const MEANINGS = new Map<string, TlsMeaning>([

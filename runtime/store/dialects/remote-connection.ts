@@ -1,5 +1,5 @@
 import { CompiledQuery, type DatabaseConnection, type QueryResult } from "kysely";
-import { within } from "../../within.js";
+import { within } from "../../base/within.js";
 import { type DatabaseDown, down } from "./database-down.js";
 
 /** One connection to a database server, taken from its library's pool. */

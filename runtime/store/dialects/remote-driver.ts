@@ -1,6 +1,6 @@
 import type { Driver } from "kysely";
-import { ToolError } from "../../tool-error.js";
-import { within } from "../../within.js";
+import { ToolError } from "../../base/tool-error.js";
+import { within } from "../../base/within.js";
 import { down } from "./database-down.js";
 import { Connection, type Link, silence } from "./remote-connection.js";
 

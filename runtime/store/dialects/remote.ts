@@ -1,6 +1,6 @@
 import { Kysely, type Dialect as KyselyDialect } from "kysely";
-import { digestOf } from "../../access/secret-token.js";
-import { ToolError } from "../../tool-error.js";
+import { digestOf } from "../../base/secret-token.js";
+import { ToolError } from "../../base/tool-error.js";
 import { CompiledQueries } from "../compiled-queries.js";
 import type { RateWindows } from "../rate-windows.js";
 import { SharedReads } from "../shared-reads.js";

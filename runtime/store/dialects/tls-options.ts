@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { createSecureContext, type SecureContextOptions } from "node:tls";
 import { distance } from "fastest-levenshtein";
-import { ToolError } from "../../tool-error.js";
+import { ToolError } from "../../base/tool-error.js";
 
 /** Every way to ask for TLS gets it verified. Only a URL that says so by name gets less. */
 export type TlsMode = "off" | "unverified" | "verified";

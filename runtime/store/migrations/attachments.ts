@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { ToolError } from "../../tool-error.js";
+import { ToolError } from "../../base/tool-error.js";
 import { tableOf } from "../layout.js";
 import type { Attachment, Dialect } from "../store.js";
 import type { Database } from "../tables.js";

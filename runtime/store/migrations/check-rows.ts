@@ -1,8 +1,8 @@
+import { ToolError } from "../../base/tool-error.js";
 import type { RecordDefinition } from "../../definition/record.js";
-import { cleanStoredMarkup } from "../../guards/clean-markup.js";
+import { cleanMarkup } from "../../guards/clean-markup.js";
 import type { Values } from "../../schema/schema.js";
 import { findMistakes } from "../../schema/validator.js";
-import { ToolError } from "../../tool-error.js";
 import { decodeFields, tableOf } from "../layout.js";
 import { longFields } from "../light-rows.js";
 import type { Dialect } from "../store.js";
@@ -65,7 +65,7 @@ export function migratedValues(
         "first update the rows under the earlier spec, or add the field under a new name.",
     );
   }
-  return cleanStoredMarkup(shape, values, (faults) =>
+  return cleanMarkup(shape, values, (faults) =>
     refusal(`has HTML that cannot be cleaned: ${faults.join("; ")}`, "First update that row under the earlier spec."),
   );
 }

@@ -1,5 +1,5 @@
-import type { Site } from "../../host/host.js";
-import { ToolError } from "../../tool-error.js";
+import { ToolError } from "../../base/tool-error.js";
+import type { Site } from "../../definition/site.js";
 
 /** What only the owner can allow, by names such as `record` and `record.field`. */
 export interface Consent {

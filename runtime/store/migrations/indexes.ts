@@ -1,5 +1,5 @@
 import { type CreateIndexBuilder, sql } from "kysely";
-import { digestOf } from "../../access/secret-token.js";
+import { digestOf } from "../../base/secret-token.js";
 import { own } from "../../schema/schema.js";
 import { DELETED_AT, isInstant, OWNER, sortColumn, tableOf } from "../layout.js";
 import type { Dialect } from "../store.js";

@@ -1,8 +1,8 @@
 import newerThan from "semver/functions/gt.js";
+import { ToolError } from "../../base/tool-error.js";
 import type { ExtensionDatabase } from "../../definition/extension.js";
 import type { ServerDefinition } from "../../definition/server.js";
 import { LOOKS_LIKE_REVISION } from "../../schema/condition.js";
-import { ToolError } from "../../tool-error.js";
 import { writeMeta } from "../meta.js";
 import { createSearchIndex, dropSearchIndex } from "../search-index.js";
 import type { Dialect, Store } from "../store.js";

@@ -1,5 +1,5 @@
+import { ToolError } from "../../base/tool-error.js";
 import { fieldsOf } from "../../schema/schema.js";
-import { ToolError } from "../../tool-error.js";
 import type { Dialect } from "../store.js";
 import type { Database } from "../tables.js";
 import type { Plan } from "./plan.js";

@@ -1,5 +1,6 @@
 import { hasSecrets, mask } from "../../guards/mask.js";
-import { isValues, MASK, own, type Schema, type Values } from "../../schema/schema.js";
+import { isValues, own, type Schema, type Values } from "../../schema/schema.js";
+import { MASK } from "../../text/mask.js";
 
 /**
  * The paths of a row's values that were masked and now would not be. `move` takes values to the new fields, where the

@@ -7,9 +7,9 @@ import {
   type StandardSchemaV1,
   type Transport,
 } from "@modelcontextprotocol/client";
-import { Refusal } from "../../commands/program.js";
+import { Refusal } from "../../command-line/program.js";
+import { scrubber } from "../../guards/scrubber.js";
 import type { Values } from "../../schema/schema.js";
-import { scrubber } from "../../services/scrubber.js";
 import { shorten } from "../../text/code-points.js";
 import { maskCredentials } from "../../text/credentials.js";
 import { printable } from "../../text/printable.js";

@@ -1,4 +1,4 @@
-import { Refusal } from "../../commands/program.js";
+import { Refusal } from "../../command-line/program.js";
 import { isValues, type Values } from "../../schema/schema.js";
 import type { Connection } from "./connection.js";
 

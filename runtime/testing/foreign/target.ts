@@ -1,6 +1,6 @@
 import { StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { Refusal } from "../../commands/program.js";
+import { Refusal } from "../../command-line/program.js";
 
 /** A server that someone else wrote. Headers are as typed: `Name: value`. */
 export type Target =

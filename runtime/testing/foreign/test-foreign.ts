@@ -1,4 +1,4 @@
-import { Refusal } from "../../commands/program.js";
+import { Refusal } from "../../command-line/program.js";
 import type { JsonSchema } from "../inputs/json-schema.js";
 import { casesFor } from "./arguments.js";
 import { compileSchema } from "./compile-schema.js";

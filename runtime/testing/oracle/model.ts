@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
+import { ToolError } from "../../base/tool-error.js";
 import type { RecordDefinition } from "../../definition/record.js";
-import { fieldsOf, MASK, own, pick, type Values } from "../../schema/schema.js";
-import { ToolError } from "../../tool-error.js";
+import { fieldsOf, own, pick, type Values } from "../../schema/schema.js";
+import { MASK } from "../../text/mask.js";
 import { demand, demandEqual, Mismatch } from "../mismatch.js";
 import { changedRows, findVisible, type Row } from "../rig/rows.js";
 import { isListing } from "../tested.js";

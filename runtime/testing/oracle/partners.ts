@@ -1,6 +1,7 @@
 import { isDeepStrictEqual as isSame } from "node:util";
 import { conditionsOf } from "../../schema/condition.js";
-import { fieldsOf, isValues, MASK, own, type Schema, type Values } from "../../schema/schema.js";
+import { fieldsOf, isValues, own, type Schema, type Values } from "../../schema/schema.js";
+import { MASK } from "../../text/mask.js";
 import { has } from "../tested.js";
 
 /**

@@ -1,4 +1,5 @@
-import { fieldsOf, isValues, MASK, own, type Schema, type Values } from "../../schema/schema.js";
+import { fieldsOf, isValues, own, type Schema, type Values } from "../../schema/schema.js";
+import { MASK } from "../../text/mask.js";
 import { applies } from "./conditions.js";
 
 /** Stored values as `role` may see them. */

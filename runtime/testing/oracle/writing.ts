@@ -1,7 +1,8 @@
+import { ToolError } from "../../base/tool-error.js";
 import type { RecordDefinition } from "../../definition/record.js";
 import { conditionsOf, type When } from "../../schema/condition.js";
-import { fieldsOf, MASK, own, pick, type Schema, type Values } from "../../schema/schema.js";
-import { ToolError } from "../../tool-error.js";
+import { fieldsOf, own, pick, type Schema, type Values } from "../../schema/schema.js";
+import { MASK } from "../../text/mask.js";
 import { findVisible, type Row } from "../rig/rows.js";
 import type { Call } from "../trial.js";
 import { applies } from "./conditions.js";

@@ -1,5 +1,6 @@
 import fc from "fast-check";
-import { fieldsOf, isValues, MASK, own, type Schema } from "../../schema/schema.js";
+import { fieldsOf, isValues, own, type Schema } from "../../schema/schema.js";
+import { MASK } from "../../text/mask.js";
 import { demand } from "../mismatch.js";
 import { modelled } from "../oracle/model.js";
 import { formFor } from "../oracle/view.js";

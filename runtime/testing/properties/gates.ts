@@ -1,5 +1,4 @@
 import fc, { type Arbitrary } from "fast-check";
-import { revokeToken } from "../../access/tokens.js";
 import { demand } from "../mismatch.js";
 import { refusedWith } from "../oracle/model.js";
 import { type Property, type Scenario, scenario } from "../property.js";
@@ -58,7 +57,7 @@ async function endedTokens(trial: Trial, step: Step): Promise<void> {
   const [token, { id }] = await callers.newToken(step.actor, days);
   await isAdmitted(trial, { ...call, token });
   trial.story.push("The token is revoked.");
-  await revokeToken(host, id);
+  await host.tokens.revoke(id);
   await isTurnedAway(trial, { ...call, token }, "unauthorized", 401);
 
   clock.advance(1 - days * DAY_MS);
@@ -91,7 +90,7 @@ async function unwelcomeClients(trial: Trial, step: Step): Promise<void> {
 /** Deriving the key is slow by design, so the vault is locked once for all channels. */
 async function lockedVault(trial: Trial, step: Step): Promise<void> {
   const { host, tested } = trial.rig;
-  if (host.database) return;
+  if (host.site.database) return;
   const { catalogue, records } = tested.server;
   const calls: Call[] = [];
   for (const channel of [...inProcess(catalogue), ...(trial.channel.wire ? overWires(catalogue) : [])]) {

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import type { RecordDefinition } from "../../definition/record.js";
-import { fieldsOf, isValues, MASK, own, pick, type Schema, type Values } from "../../schema/schema.js";
+import { fieldsOf, isValues, own, pick, type Schema, type Values } from "../../schema/schema.js";
+import { MASK } from "../../text/mask.js";
 import { demand, demandEqual } from "../mismatch.js";
 import { valuesUnder } from "../oracle/conditions.js";
 import { CREDENTIAL_STARTS } from "../oracle/known-texts.js";

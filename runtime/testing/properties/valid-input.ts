@@ -1,5 +1,5 @@
 import { Ajv2020, type ValidateFunction } from "ajv/dist/2020.js";
-import type { ErrorCode } from "../../tool-error.js";
+import type { ErrorCode } from "../../base/tool-error.js";
 import { demand, demandEqual } from "../mismatch.js";
 import { unchanged } from "../oracle/model.js";
 import { type Property, scenario } from "../property.js";

@@ -1,4 +1,4 @@
-import { describeError } from "../../log.js";
+import { describeError } from "../../base/log.js";
 import { shorten } from "../../text/code-points.js";
 import { printable } from "../../text/printable.js";
 import { Mismatch } from "../mismatch.js";

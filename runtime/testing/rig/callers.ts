@@ -1,19 +1,10 @@
-import { type Account, addAccount } from "../../access/accounts.js";
-import {
-  approveClient,
-  type ClientIdentity,
-  identityOf,
-  meetClient,
-  revokeClient,
-  setCells,
-} from "../../access/clients.js";
+import type { Account } from "../../access/accounts.js";
+import { type ClientIdentity, identityOf, type Program } from "../../access/client-identity.js";
 import { disablePipe, enablePipe } from "../../access/pipe-token.js";
-import { setSwitch } from "../../access/switches.js";
-import { createToken, type Token } from "../../access/tokens.js";
+import type { Token } from "../../access/tokens.js";
+import { OWNER_ACCOUNT } from "../../definition/identify.js";
 import type { Cell } from "../../definition/policy.js";
 import type { Host } from "../../host/host.js";
-import type { Program } from "../../pipe/identity/identify-peer.js";
-import { OWNER_ACCOUNT } from "../../records/access.js";
 import type { Tested } from "../tested.js";
 import type { Transport } from "./channels.js";
 import { type Controls, LASTING_DAYS } from "./stand-in.js";
@@ -45,7 +36,7 @@ export function clientOf(seat: Seat): ClientIdentity {
 }
 
 /** Does what a server's owner does, through the functions behind the owner's commands. */
-export class Callers {
+export class Owner {
   readonly #host: Host;
   readonly #tested: Tested;
   readonly #controls: Controls;
@@ -63,19 +54,19 @@ export class Callers {
 
   async addAccounts(): Promise<void> {
     const [role] = this.#tested.roles.keys();
-    for (const name of ACCOUNTS) this.#accounts.push(await addAccount(this.#host, name, crypto.randomUUID(), role));
+    for (const name of ACCOUNTS) this.#accounts.push(await this.#host.accounts.add(name, crypto.randomUUID(), role));
   }
 
   /** Arranges that the actor's next call has just its cells and switches, and returns the token to send. */
   async arrange(transport: Transport, actor: Actor): Promise<string> {
     const { seat, role, cells, off = [] } = actor;
     for (const name of Object.keys(this.#tested.switches)) {
-      await this.#keep(name, !off.includes(name), () => setSwitch(this.#host, name, !off.includes(name)));
+      await this.#keep(name, !off.includes(name), () => this.#host.switches.set(name, !off.includes(name)));
     }
     this.#controls.recast = transport === "http" && cells ? { role, cells } : undefined;
     if (transport === "pipe") {
       await this.#keep(seat, `${role} ${cells}`, () => this.#approve(actor));
-      this.#pipeToken ??= enablePipe(this.#host.data, this.#host.server.policy.tokens.prefix);
+      this.#pipeToken ??= enablePipe(this.#host.site.data, this.#host.server.policy.tokens.prefix);
       return this.#pipeToken;
     }
     const token = this.#tokens.get(`${seat} ${role}`) ?? (await this.newToken(actor, LASTING_DAYS))[0];
@@ -84,18 +75,18 @@ export class Callers {
   }
 
   newToken({ seat, role }: Actor, days: number): Promise<[string, Token]> {
-    return createToken(this.#host, { ...(this.#accounts[seat] as Account), role }, { name: "conformance", days });
+    return this.#host.tokens.create({ ...(this.#accounts[seat] as Account), role }, { name: "conformance", days });
   }
 
   // Each of these lasts until the next `arrange`.
 
   disable(): void {
-    disablePipe(this.#host.data);
+    disablePipe(this.#host.site.data);
     this.#pipeToken = undefined;
   }
 
   async revoke(seat: Seat): Promise<void> {
-    await revokeClient(this.#host, clientOf(seat).id);
+    await this.#host.clients.revoke(clientOf(seat).id);
     this.#standing.delete(seat);
   }
 
@@ -106,16 +97,16 @@ export class Callers {
   }
 
   async #approve({ seat, role, cells }: Actor): Promise<void> {
-    const { id } = await meetClient(this.#host, clientOf(seat));
-    await approveClient(this.#host, id, role);
+    const { id } = await this.#host.clients.meet(clientOf(seat));
+    await this.#host.clients.approve(id, role);
     if (!cells) return;
     const ofRole = this.#tested.roles.get(role) ?? [];
     const [granted, denied] = [
       cells.filter((cell) => !ofRole.includes(cell)),
       ofRole.filter((cell) => !cells.includes(cell)),
     ];
-    if (granted.length > 0) await setCells(this.#host, id, granted, true);
-    if (denied.length > 0) await setCells(this.#host, id, denied, false);
+    if (granted.length > 0) await this.#host.clients.setCells(id, granted, true);
+    if (denied.length > 0) await this.#host.clients.setCells(id, denied, false);
   }
 
   async #keep(key: Seat | string, state: unknown, set: () => Promise<void>): Promise<void> {

@@ -1,10 +1,9 @@
 import fc from "fast-check";
+import { OWNER_ACCOUNT } from "../../definition/identify.js";
 import type { RecordDefinition } from "../../definition/record.js";
-import { extensionContext } from "../../host/extension-context.js";
-import { type Access, OWNER_ACCOUNT } from "../../records/access.js";
+import { type Access, withAccess } from "../../records/access.js";
 import { createRow, deleteRow } from "../../records/write-row.js";
 import { fieldsOf, type Schema, type Values } from "../../schema/schema.js";
-import { Work } from "../../store/work.js";
 import { meant } from "../oracle/view.js";
 import { fieldValues } from "../steps/field-values.js";
 import { resolved } from "../steps/late.js";
@@ -24,18 +23,12 @@ export async function plantRows(rig: Rig, seed: number): Promise<Row[]> {
   const { host, tested } = rig;
   const { catalogue, records, extension } = tested.server;
   const accounts = [...(catalogue.pipe ? [OWNER_ACCOUNT] : []), ...ACCOUNTS];
-  await extension?.testing?.seed?.(extensionContext(host), accounts);
+  await extension?.testing?.seed?.(host.extensionContext(), accounts);
   let rows = await readRows(host, records, []);
 
-  const asOwner = async (account: string, write: (access: Access) => Promise<unknown>): Promise<void> => {
-    const work = new Work(host.store);
-    const trace = { target: "", sentSecrets: [], storedSecrets: [] };
-    // A hook that fails is reported by the property that meets it, with the call that shows it.
-    await write({ host, account, work, trace }).then(
-      () => work.commit(async () => {}),
-      () => work.abandon(),
-    );
-  };
+  // A hook that fails is reported by the property that meets it, with the call that shows it.
+  const asOwner = (account: string, write: (access: Access) => Promise<unknown>): Promise<unknown> =>
+    withAccess(host.recordStore, account, write).catch(() => {});
   const isCreated = (record: RecordDefinition): boolean =>
     tested.tools.some(
       (tool) =>

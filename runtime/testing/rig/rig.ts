@@ -4,28 +4,40 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Writable } from "node:stream";
 import { sql } from "kysely";
-import { GUARDS, type Guards } from "../../guards/guards.js";
+import type { Ports } from "../../core/ports.js";
+import { STAGES, type Stages } from "../../core/stages.js";
+import type { ServerDefinition } from "../../definition/server.js";
+import { siteOf } from "../../definition/site.js";
 import type { Host } from "../../host/host.js";
 import { openHost } from "../../host/open-host.js";
-import { siteOf } from "../../host/site.js";
+import { ROW_GUARDS, type RowGuards } from "../../records/row-guards.js";
 import { migrate } from "../../store/migrations/migrate.js";
 import type { Store } from "../../store/store.js";
 import type { Tested } from "../tested.js";
-import { Callers } from "./callers.js";
+import { Owner } from "./callers.js";
 import { Canaries } from "./canaries.js";
 import { plantRows } from "./plant-rows.js";
 import type { Row } from "./rows.js";
 import { dropEverything, requireEmpty } from "./scratch-database.js";
 import { fakeServices, noFetch } from "./services.js";
-import { type Controls, standIn } from "./stand-in.js";
+import { type Controls, standIn, watched } from "./stand-in.js";
 import { Wires } from "./wires.js";
+
+/** What makes a faulty server of a sound one. */
+export interface Damage {
+  readonly stages?: Partial<Stages>;
+  readonly rowGuards?: Partial<RowGuards>;
+  ports?(sound: Ports): Partial<Ports>;
+  /** Gives what a faulty generator would have made. */
+  generated?(server: ServerDefinition): ServerDefinition;
+  tamper?(host: Host): void;
+}
 
 export interface RigOptions {
   readonly seed: number;
   /** The URL of an empty database. Without one, the store is embedded. */
   readonly database?: string;
-  /** Take the place of the real ones, to make a faulty server. */
-  readonly guards?: Partial<Guards>;
+  readonly damage?: Damage;
 }
 
 class Clock {
@@ -48,7 +60,7 @@ export class Rig {
   readonly log: string[] = [];
   readonly #cleanUps: (() => unknown)[] = [];
   host!: Host;
-  callers!: Callers;
+  callers!: Owner;
   wires!: Wires;
   planted: readonly Row[] = [];
   configSecrets: readonly string[] = [];
@@ -70,8 +82,8 @@ export class Rig {
     for (const cleanUp of this.#cleanUps.splice(0).reverse()) await cleanUp();
   }
 
-  async #open({ seed, database, guards }: RigOptions): Promise<void> {
-    const server = standIn(this.tested, this.controls);
+  async #open({ seed, database, damage = {} }: RigOptions): Promise<void> {
+    const server = standIn(damage.generated?.(this.tested.server) ?? this.tested.server, this.tested, this.controls);
     const { secrets, ...services } = fakeServices(server, this.canaries);
     const site = siteOf(server.catalogue, { data: mkdtempSync(join(tmpdir(), "toolwright-")), database });
     this.configSecrets = secrets;
@@ -96,13 +108,15 @@ export class Rig {
     };
     const host = await openHost(server, site, prepare, {
       ...services,
-      guards: { ...GUARDS, ...guards },
+      stages: watched({ ...STAGES, ...damage.stages }, this.controls),
+      ports: damage.ports,
+      rowGuards: { ...ROW_GUARDS, ...damage.rowGuards },
       log: (_, message) => void this.log.push(message),
       now: this.clock.now,
       approvalWaitMs: 0,
     });
     this.host = host;
-    this.callers = new Callers(host, this.tested, this.controls);
+    this.callers = new Owner(host, this.tested, this.controls);
     this.wires = new Wires(host);
     this.#cleanUps.push(
       () => host.vault.close(),
@@ -111,5 +125,6 @@ export class Rig {
     );
     await this.callers.addAccounts();
     this.planted = await plantRows(this, seed);
+    damage.tamper?.(host);
   }
 }

@@ -47,7 +47,7 @@ export async function readRows(
     }
   }
   // Ids count up, so this is the order of making, whatever order the database gives.
-  const rank = (row: Row): number => host.server.records.indexOf(row.record);
+  const rank = (row: Row): number => host.server.records.findIndex(({ name }) => name === row.record.name);
   return rows.sort((a, b) => rank(a) - rank(b) || (placeOf(a) < placeOf(b) ? -1 : 1));
 }
 
@@ -73,7 +73,7 @@ export async function undo(host: Host, changes: readonly Change[]): Promise<void
         .execute();
       if (was) await anyTables(db).insertInto(tableOf(record)).values(columns).execute();
       if (record.table || !hasSearchableText(record.fields)) continue;
-      await indexRow(db, record.name, id, host.guards.searchTexts(record.fields, was?.values ?? {}));
+      await indexRow(db, record.name, id, host.recordStore.guards.searchTexts(record.fields, was?.values ?? {}));
     }
   });
 }

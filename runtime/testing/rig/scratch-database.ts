@@ -1,4 +1,4 @@
-import { Refusal } from "../../commands/program.js";
+import { Refusal } from "../../command-line/program.js";
 import type { Store } from "../../store/store.js";
 
 /** The suite writes and deletes freely, and drops every table at its end. */

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { Refusal } from "../../commands/program.js";
+import { Refusal } from "../../command-line/program.js";
 import type { ServerDefinition } from "../../definition/server.js";
 import { fieldsOf } from "../../schema/schema.js";
 import { validValues } from "../inputs/valid-values.js";

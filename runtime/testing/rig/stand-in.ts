@@ -1,6 +1,7 @@
+import type { Operation } from "../../core/request.js";
+import type { Stages } from "../../core/stages.js";
 import type { Cell, Rate } from "../../definition/policy.js";
 import type { ServerDefinition } from "../../definition/server.js";
-import type { Tool, VerbHandler } from "../../definition/tool.js";
 import type { Tested } from "../tested.js";
 
 export const LASTING_DAYS = 36_500;
@@ -22,7 +23,7 @@ export interface Controls {
  * The server with the kit's controls in it. Its jobs are left out, since they may reach real services, and so is
  * `identify`, since the kit signs in with tokens.
  */
-export function standIn({ server, roles: tested }: Tested, controls: Controls): ServerDefinition {
+export function standIn(server: ServerDefinition, { roles: tested }: Tested, controls: Controls): ServerDefinition {
   const { policy, extension } = server;
   const ample = { calls: 2 ** 30, perMs: policy.rateLimit.perMs };
   const roles = { ...Object.fromEntries(tested), ...policy.roles };
@@ -43,23 +44,22 @@ export function standIn({ server, roles: tested }: Tested, controls: Controls): 
         creations: { ...ample, perMs: 1 },
       },
     },
-    tools: server.tools.map((tool) => watched(tool, controls)),
     extension: extension && { ...extension, jobs: [], identify: undefined },
   };
 }
 
-function watched(tool: Tool, controls: Controls): Tool {
-  const handler: VerbHandler = async (input, call) => {
-    const handled: Controls["handled"] = { input: structuredClone(input) };
-    controls.handled = handled;
-    handled.returned = await tool.handler(input, call);
-    return controls.spoil ? controls.spoil(handled.returned, call.limit.signal) : handled.returned;
+/** The stages, with the kit between the last of those that refuse a call and its handler. */
+export function watched(stages: Stages, controls: Controls): Stages {
+  const limitTime: Stages["limitTime"] = (call, ports) => {
+    const { operation } = call;
+    const run: Operation["run"] = async (input) => {
+      const handled: Controls["handled"] = { input: structuredClone(input) };
+      controls.handled = handled;
+      handled.returned = await operation.run(input, call);
+      return controls.spoil ? controls.spoil(handled.returned, call.cancellation.signal) : handled.returned;
+    };
+    const timeoutMs = controls.timeoutMs ?? operation.timeoutMs;
+    return stages.limitTime(Object.assign(call, { operation: { ...operation, timeoutMs, run } }), ports);
   };
-  return {
-    ...tool,
-    get timeoutMs() {
-      return controls.timeoutMs ?? tool.timeoutMs;
-    },
-    handler: Object.assign(handler, tool.handler),
-  };
+  return { ...stages, limitTime };
 }

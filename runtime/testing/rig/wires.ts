@@ -4,14 +4,11 @@ import type { AddressInfo } from "node:net";
 import { PassThrough } from "node:stream";
 import type { CallToolResult, Client } from "@modelcontextprotocol/client";
 import type { Host } from "../../host/host.js";
-import { mcpEndpoint } from "../../http/endpoint.js";
-import { serveFrontEnd } from "../../pipe/front-end.js";
-import { listenOnPipe } from "../../pipe/listen.js";
-import { admitClient, admitToken } from "../../pipeline/admit.js";
-import { callTool } from "../../pipeline/call-tool.js";
-import { failure } from "../../pipeline/reply.js";
+import { mcpEndpoint } from "../../mcp/http/endpoint.js";
+import { serveFrontEnd } from "../../mcp/pipe/front-end.js";
+import { listenOnPipe } from "../../mcp/pipe/listen.js";
+import { callTool } from "../../mcp/served.js";
 import type { Values } from "../../schema/schema.js";
-import { ToolError } from "../../tool-error.js";
 import { clientOf, programOf, type Seat } from "./callers.js";
 import { type Channel, nameOf } from "./channels.js";
 import { connectSdk } from "./sdk-client.js";
@@ -97,7 +94,11 @@ export class Wires {
     const [to, from] = [new PassThrough(), new PassThrough()];
     this.#sender = { seat, token };
     const host = this.#host;
-    return { to, from, ended: serveFrontEnd(host.server.catalogue, { site: host, token, input: to, output: from }) };
+    return {
+      to,
+      from,
+      ended: serveFrontEnd(host.server.catalogue, { site: host.site, token, input: to, output: from }),
+    };
   }
 
   /** Gives the HTTP endpoint's address, if there is one. */
@@ -136,10 +137,11 @@ export class Wires {
 
   async #callInProcess({ channel, seat, token }: Sender, tool: string, args: Values): Promise<Answer | undefined> {
     const host = this.#host;
-    const caller = await (channel.transport === "http"
-      ? admitToken(host, token, () => tool)
-      : admitClient(host, { identity: clientOf(seat), token, tool, isGivenUp: () => false }));
-    const result = caller instanceof ToolError ? failure(caller) : await callTool(host, caller, tool, args);
+    const credentials =
+      channel.transport === "http"
+        ? host.callers.ofToken(token)
+        : host.callers.ofClient(clientOf(seat), token, () => false);
+    const result = await callTool(host, await host.pipeline.admit(credentials, tool), tool, args);
     return result && JSON.parse(JSON.stringify(result));
   }
 }

@@ -1,7 +1,8 @@
 import fc, { type Arbitrary } from "fast-check";
 import type { RecordDefinition } from "../../definition/record.js";
-import { conditionsOf } from "../../schema/condition.js";
-import { type Condition, fieldsOf, MASK, type Schema } from "../../schema/schema.js";
+import { type Condition, conditionsOf } from "../../schema/condition.js";
+import { fieldsOf, type Schema } from "../../schema/schema.js";
+import { MASK } from "../../text/mask.js";
 import { fitsText } from "../inputs/texts.js";
 import { type Leaf, validValues } from "../inputs/valid-values.js";
 import { applies } from "../oracle/conditions.js";

@@ -1,0 +1,81 @@
+import { setImmediate } from "node:timers/promises";
+import type { CompleteEntry, Entry, Share } from "../../core/ports.js";
+import type { ServerDefinition } from "../../definition/server.js";
+import type { Site } from "../../definition/site.js";
+import type { Scrub } from "../../guards/scrubber.js";
+import type { Store } from "../../store/store.js";
+import type { Work } from "../../store/work.js";
+import { shorten } from "../../text/code-points.js";
+import { maskCredentials } from "../../text/credentials.js";
+import { printable } from "../../text/printable.js";
+import type { Vault } from "../../vault/vault.js";
+import { holdEntry } from "../waiting.js";
+import { appendEntries, beginEntry, type StoredEntry } from "./entries.js";
+
+const FIELD_LENGTH = 60;
+const REASON_LENGTH = 300;
+/** A credential that starts within a field's length is recognized from this much text, however long the rest is. */
+const SCANNED_LENGTH = 4096;
+
+interface Parts {
+  readonly server: ServerDefinition;
+  readonly site: Site;
+  readonly store: Store;
+  readonly vault: Vault;
+  readonly scrub?: Scrub;
+  now(): Date;
+}
+
+/** Writes the audit log. No entry holds a credential, a control character or much text. */
+export class AuditLog {
+  readonly #gathering: Partial<Record<Share, { entries: StoredEntry[]; written: Promise<void> }>> = {};
+
+  constructor(private readonly parts: Parts) {}
+
+  /** Resolves once the entry is committed. Callers that arrive in one turn of the event loop share that commit. */
+  write(share: Exclude<Share, "writes">, entry: Entry): Promise<void> {
+    const { server, site, store, vault } = this.parts;
+    const [safe, entries] = [this.#harmless(entry), [] as StoredEntry[]];
+    this.#gathering[share] ??= {
+      entries,
+      written: setImmediate().then(() => {
+        this.#gathering[share] = undefined;
+        return appendEntries(store.queries, store.activity, share, entries);
+      }),
+    };
+    this.#gathering[share].entries.push(safe);
+    return this.#gathering[share].written.catch((error) => {
+      if (vault.isOpen()) throw error;
+      return holdEntry(site, store, { ...safe, tool: server.tools.find(({ name }) => name === safe.tool)?.name ?? "" });
+    });
+  }
+
+  commit(work: Work, entry: Entry): Promise<void> {
+    const { queries } = this.parts.store;
+    return work.commit((db) =>
+      db ? appendEntries(queries, db, "writes", [this.#harmless(entry)]) : this.write("reads", entry),
+    );
+  }
+
+  /** Writes an external tool's entry before it runs, and returns the function that completes that same entry. */
+  async begin(share: "writes" | "reads", entry: Entry): Promise<CompleteEntry> {
+    const { queries, writer, activity } = this.parts.store;
+    const complete = await beginEntry(queries, share === "writes" ? writer : activity, share, this.#harmless(entry));
+    return (ended) => complete(this.#harmless(ended));
+  }
+
+  #harmless({ account, caller, tool, target, outcome, reason }: Entry): StoredEntry {
+    const { scrub, now } = this.parts;
+    const safe = (text: string, length = FIELD_LENGTH): string =>
+      text && shorten(printable(maskCredentials((scrub?.(text) ?? text).slice(0, SCANNED_LENGTH))), length);
+    return {
+      time: now().toISOString(),
+      account,
+      caller: safe(caller),
+      tool: safe(tool),
+      target: safe(target),
+      outcome,
+      reason: safe(reason, REASON_LENGTH),
+    };
+  }
+}

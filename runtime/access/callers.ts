@@ -1,0 +1,129 @@
+import type { IncomingMessage } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ToolError } from "../base/tool-error.js";
+import { within } from "../base/within.js";
+import type { Caller, Credentials, Sender } from "../core/request.js";
+import { type Identify, type Identity, OWNER_ACCOUNT } from "../definition/identify.js";
+import type { ServerDefinition } from "../definition/server.js";
+import type { Site } from "../definition/site.js";
+import { cellsOf, hasRole } from "../policy/roles.js";
+import { printable } from "../text/printable.js";
+import { type ClientIdentity, callerName } from "./client-identity.js";
+import type { Clients } from "./clients.js";
+import { checkPipeToken } from "./pipe-token.js";
+import type { Tokens } from "./tokens.js";
+
+const STRANGER: Sender = { name: "unknown", account: "" };
+const IDENTIFY_LIMIT_MS = 10_000;
+const APPROVAL_POLL_MS = 100;
+/** It fits an indexed column, and a leading `@` is kept for the pipe owner's account. */
+const ACCOUNT = /^[^@\s](?:.{0,253}\S)?$/su;
+
+interface Parts {
+  readonly server: ServerDefinition;
+  readonly site: Site;
+  readonly tokens: Tokens;
+  readonly clients: Clients;
+  /** How long a new client's call is held while the owner decides. */
+  readonly approvalWaitMs: number;
+  now(): Date;
+}
+
+/** Each way in which a caller is identified. All else about admitting one is the same for them all. */
+export class Callers {
+  constructor(private readonly parts: Parts) {}
+
+  ofRequest(request: IncomingMessage): Credentials {
+    const identify = this.parts.server.extension?.identify;
+    if (identify) return this.#ofIdentify(identify, request);
+    return this.ofToken(request.headers.authorization?.match(/^bearer +(\S+)$/i)?.[1]);
+  }
+
+  ofToken(secret: string | undefined): Credentials {
+    const { tokens } = this.parts;
+    const credentials = {
+      sender: STRANGER,
+      identify: async (): Promise<Caller> => {
+        const token = secret === undefined ? undefined : await tokens.find(secret);
+        if (!token) throw new ToolError("unauthorized", "Send a valid token as `Authorization: Bearer TOKEN`.");
+        const [caller, now] = [this.#callerOf(token, `${token.account} (${token.name})`), this.parts.now()];
+        credentials.sender = caller;
+        const end = token.revokedAt ? "was revoked" : token.expiresAt <= now.toISOString() && "has expired";
+        if (end) throw new ToolError("unauthorized", `This token ${end}. Create a new one.`);
+        tokens.noteUse(token, now);
+        return caller;
+      },
+    };
+    return credentials;
+  }
+
+  /** A program on the pipe, which must have the pipe's token and then the owner's approval. */
+  ofClient(identity: ClientIdentity, token: string | undefined, isGivenUp: () => boolean): Credentials {
+    const { server, site, clients, approvalWaitMs } = this.parts;
+    const sender = { name: callerName(identity), account: OWNER_ACCOUNT };
+    return {
+      sender,
+      checkGate: () => checkPipeToken(site, token, server.catalogue.pipe?.tokenEnv),
+      async identify(checkGates) {
+        const deadline = performance.now() + approvalWaitMs;
+        let client = await clients.meet(identity);
+        while (client.status === "pending" && performance.now() < deadline && !isGivenUp()) {
+          await sleep(APPROVAL_POLL_MS);
+          checkGates();
+          client = await clients.meet(identity);
+        }
+        if (client.status === "approved") {
+          return { ...sender, role: client.role ?? "", cells: clients.cellsOf(client), rateKey: `client:${client.id}` };
+        }
+        const how = await clients.howToApprove(client);
+        if (client.status === "denied") throw new ToolError("forbidden", `The owner has denied this client. ${how}`);
+        throw new ToolError("approval_pending", `This client is not approved yet. ${how}`);
+      },
+    };
+  }
+
+  /** Someone whom this process has identified itself, by `way`. */
+  known(identity: Identity, way: string): Credentials {
+    const caller = this.#callerOf(identity, `${identity.account} (${way})`);
+    return { sender: caller, identify: () => caller };
+  }
+
+  #ofIdentify(identify: Identify, request: IncomingMessage): Credentials {
+    const tooLate = () => new ToolError("unavailable", "The sign-in check did not answer in time. Try again.");
+    const credentials = {
+      sender: STRANGER,
+      identify: async (): Promise<Caller> => {
+        const identity = await within(IDENTIFY_LIMIT_MS, Promise.resolve(identify(request)), tooLate);
+        if (!identity) throw new ToolError("unauthorized", "Sign in, and send your credentials with each request.");
+        const caller = this.#callerOf(identity, checkedAccount(identity));
+        credentials.sender = caller;
+        if (hasRole(this.parts.server.policy, caller.role)) return caller;
+        throw new ToolError("forbidden", "Your sign-in gives a role that this server does not have. Ask its owner.");
+      },
+      secrets(): string[] {
+        const { authorization = "", cookie = "" } = request.headers;
+        const cookies = cookie.split(";").map((pair) => pair.slice(pair.indexOf("=") + 1).trim());
+        return [authorization.replace(/^\S+ +/, ""), ...cookies];
+      },
+    };
+    return credentials;
+  }
+
+  #callerOf({ account, role, claims }: Identity, name: string): Caller {
+    return {
+      name,
+      account,
+      role,
+      claims,
+      cells: cellsOf(this.parts.server.policy, role),
+      rateKey: `account:${account}`,
+    };
+  }
+}
+
+function checkedAccount({ account }: Identity): string {
+  if (typeof account === "string" && ACCOUNT.test(account) && printable(account) === account) return account;
+  throw new Error(
+    "`identify` must return an account of 1 to 255 printable characters, with no @ first and no space at either end.",
+  );
+}

@@ -1,0 +1,29 @@
+import type { Log } from "../base/log.js";
+import type { Call } from "../core/request.js";
+import type { Action } from "../definition/tool.js";
+import type { Scrub } from "../guards/scrubber.js";
+import type { VerbName } from "../policy/verbs.js";
+import type { Access, RecordStore } from "../records/access.js";
+import type { Values } from "../schema/schema.js";
+
+/** What the wiring gives every action. */
+export interface Services {
+  readonly recordStore: RecordStore;
+  readonly config: Readonly<Values>;
+  /** What an external tool calls out through. */
+  readonly fetch: typeof fetch;
+  readonly log: Log;
+  readonly scrub?: Scrub;
+}
+
+/** One authorized call, as an action sees it. */
+export interface ActionCall extends Access {
+  readonly call: Call;
+  readonly services: Services;
+}
+
+/** What a verb does when it is called. */
+export interface OwnAction<Input = Values> extends Action<Input> {
+  readonly verb: VerbName;
+  readonly run: (input: Input, call: ActionCall) => Promise<unknown>;
+}

@@ -1,0 +1,11 @@
+import type { VerbName } from "../policy/verbs.js";
+import { handler } from "./handler.js";
+import { list, search } from "./list.js";
+import { read } from "./read.js";
+import { create, remove, update } from "./write.js";
+
+/** The action of each verb of the spec. Generated code only names one, so fixing it regenerates nothing. */
+export const verbs = { create, update, delete: remove, read, list, search, handler } as const satisfies Record<
+  VerbName,
+  unknown
+>;

@@ -1,0 +1,40 @@
+import { invalidArguments } from "../base/tool-error.js";
+import type { RecordDefinition } from "../definition/record.js";
+import type { VerbName } from "../policy/verbs.js";
+import type { Access } from "../records/access.js";
+import { type Row, titleOf } from "../records/row.js";
+import { createRow, deleteRow, updateRow } from "../records/write-row.js";
+import { own, type Values } from "../schema/schema.js";
+import type { OwnAction } from "./action.js";
+import { keyOf, namedRecord, type Subject } from "./subject.js";
+
+export function create(subject: RecordDefinition): OwnAction {
+  return writing("create", subject, (input, access, record) => createRow(access, record, input));
+}
+
+export function update(subject: RecordDefinition): OwnAction {
+  const isClearAField = own(subject.fields.properties, "clear") !== undefined;
+  const action = writing("update", subject, ({ [subject.key]: id, ...sent }, access, record) => {
+    const { clear, ...others } = sent;
+    const [changes, cleared] = isClearAField ? [sent, []] : [others, (clear ?? []) as string[]];
+    const both = cleared.filter((name) => own(changes, name) !== undefined);
+    if (both.length > 0) throw invalidArguments(both.map((name) => `${name}: cannot be both set and in clear`));
+    return updateRow(access, record, id, changes, cleared);
+  });
+  return { ...action, takesMasks: true };
+}
+
+export function remove(subject: Subject): OwnAction {
+  return writing("delete", subject, (input, access, record) => deleteRow(access, record, input[keyOf(subject)]));
+}
+
+type WriteRow = (input: Values, access: Access, record: RecordDefinition) => Promise<Row>;
+
+function writing(verb: VerbName, subject: Subject, write: WriteRow): OwnAction {
+  const run: OwnAction["run"] = async (input, access) => {
+    const row = await write(input, access, namedRecord(subject, input, access));
+    access.trace.target = titleOf(row);
+    return { [keyOf(subject)]: row.id };
+  };
+  return { verb, run };
+}

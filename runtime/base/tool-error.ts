@@ -1,0 +1,42 @@
+export type ErrorCode =
+  | "invalid_arguments"
+  | "forbidden"
+  | "not_found"
+  | "conflict"
+  | "unauthorized"
+  | "disabled"
+  | "locked"
+  | "approval_pending"
+  | "rate_limited"
+  | "unavailable"
+  | "internal";
+
+/** A failure whose message is meant for the caller. Any other error reaches the caller only as `internal`. */
+export class ToolError extends Error {
+  override readonly name: string = "ToolError";
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+export function invalidArguments(mistakes: readonly string[]): ToolError {
+  return new ToolError("invalid_arguments", `${mistakes.join("; ")}.`);
+}
+
+export class RateLimited extends ToolError {
+  readonly retryAfterSeconds: number;
+
+  constructor(what: string, waitMs: number) {
+    const seconds = Math.max(1, Math.ceil(waitMs / 1000));
+    const wait = seconds > 120 ? `${Math.ceil(seconds / 60)} minutes` : `${seconds} s`;
+    super("rate_limited", `Too many ${what}. Try again in ${wait}.`);
+    this.retryAfterSeconds = seconds;
+  }
+}
+
+export function interrupted(): ToolError {
+  return new ToolError("unavailable", "Interrupted. Whatever the command had not yet saved is left as it was.");
+}

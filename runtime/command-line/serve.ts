@@ -1,0 +1,117 @@
+import { readFileSync, realpathSync } from "node:fs";
+import { InvalidArgumentError, type Command as Program } from "commander";
+import { outliveStrayErrors } from "../actions/stray-errors.js";
+import { HTTP_PORT } from "../commands/console.js";
+import type { ServerDefinition } from "../definition/server.js";
+import type { Site } from "../definition/site.js";
+import type { Host } from "../host/host.js";
+import { startHost } from "../host/start-host.js";
+import { isOutOfRoom } from "../store/disk-room.js";
+import { describeFailure } from "../store/store.js";
+import { hasPassword } from "../vault/vault.js";
+import { readPasswords } from "./read-password.js";
+
+interface ServeOptions {
+  readonly port: number;
+  readonly host: string;
+  readonly publicUrl?: URL;
+  readonly trustProxy?: boolean;
+  readonly tlsCert?: Buffer;
+  readonly tlsKey?: Buffer;
+  readonly passwordStdin?: boolean;
+}
+
+export function addServe(program: Program, server: ServerDefinition, site: () => Site): void {
+  const command = program
+    .command("serve")
+    .description("Migrate the store and serve, until interrupted.")
+    .option("--port <n>", "the port; 0 picks a free one", port, server.catalogue.http ? HTTP_PORT : 0)
+    .option("--host <address>", "the address to listen on", "127.0.0.1")
+    .option("--public-url <url>", "the address that clients use, behind a proxy", webAddress)
+    .option("--trust-proxy", "believe the X-Forwarded-For and X-Forwarded-Proto that one proxy in front adds")
+    .option("--tls-cert <file>", "serve HTTPS with this PEM certificate chain", pemFile)
+    .option("--tls-key <file>", "the certificate's PEM private key", pemFile)
+    .action(async (options: ServeOptions) => {
+      if (!options.tlsCert !== !options.tlsKey) command.error("error: --tls-cert and --tls-key go together.");
+      const { current } = await readPasswords(command, { current: options.passwordStdin && hasPassword(site()) });
+      await serve(server, site(), options, current);
+    });
+  if (server.catalogue.pipe) command.option("--password-stdin", "start unlocked, with the password on standard input");
+}
+
+async function serve(
+  server: ServerDefinition,
+  site: Site,
+  { port, host: hostname, publicUrl, trustProxy, tlsCert, tlsKey }: ServeOptions,
+  password: string | undefined,
+): Promise<void> {
+  const [{ listenHttp }, { listenOnPipe }] = await Promise.all([
+    import("../host/listen-http.js"),
+    import("../mcp/pipe/listen.js"),
+  ]);
+  const { http, pipe, name } = server.catalogue;
+  const { host, stop } = await startHost(server, site);
+  const listeners: (() => Promise<void>)[] = [];
+  outliveStrayErrors(host.log);
+  const interrupted = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
+  try {
+    if (password !== undefined) await host.vault.unlock(password);
+    const tls = tlsCert && tlsKey && { cert: tlsCert, key: tlsKey };
+    const web = await listenHttp(host, { port, hostname, publicUrl, trustProxy, tls, frontEnd: frontEndOf(site) });
+    listeners.push(web.close);
+    if (pipe) listeners.push(await listenOnPipe(host));
+    const address = publicUrl?.href ?? web.address;
+    const link = await host.links
+      .announce(address)
+      .then(() => invitation(host, address))
+      .catch((error) => {
+        // It can serve without either, and is well again as soon as there is room.
+        if (!isOutOfRoom(error)) throw error;
+        host.log("error", describeFailure(host.store, error));
+        return "";
+      });
+    process.stdout.write(`${web.address}\n${link}`);
+    if (host.vault.isLocked())
+      host.log("info", `The vault is locked. Sign in to the console, or run: ${site.commandLine("unlock")}`);
+    if (http) host.log("info", `${name} answers MCP over HTTP at the path ${http.path}.`);
+    if (pipe) host.log("info", `${name} answers MCP clients that launch: ${site.commandLine("stdio")}`);
+    await interrupted;
+  } finally {
+    await Promise.all(listeners.map((close) => close()));
+    await stop();
+    // A handler that ignored its time limit may still hold a timer or a socket.
+    setTimeout(() => process.exit(), 1000).unref();
+  }
+}
+
+/** A deployed server's output goes to a log, where a link would make its readers the owner. */
+async function invitation(host: Host, address: string): Promise<string> {
+  const isPrivate = process.stdout.isTTY || !host.server.catalogue.http;
+  return isPrivate && !host.vault.hasPassword()
+    ? `Open the console with this one-time link: ${await host.links.forOwner(address)}\n`
+    : "";
+}
+
+/** A desktop client has neither the shell's PATH nor its folder, so it gets this very Node and script. */
+function frontEndOf({ launcher: [, ...words] }: Site): string[] | undefined {
+  const [, script] = process.argv;
+  return script === undefined ? undefined : [process.execPath, realpathSync(script), ...words, "stdio"];
+}
+
+function pemFile(path: string): Buffer {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    throw new InvalidArgumentError(`The file cannot be read (${(error as NodeJS.ErrnoException).code}).`);
+  }
+}
+
+function port(text: string): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) <= 65535) return Number(text);
+  throw new InvalidArgumentError("A port is a number from 0 to 65535.");
+}
+
+function webAddress(text: string): URL {
+  if (URL.canParse(text) && /^https?:$/.test(new URL(text).protocol)) return new URL(text);
+  throw new InvalidArgumentError("Give a whole address, such as https://mcp.example.org.");
+}

@@ -1,0 +1,48 @@
+import type { Log } from "../base/log.js";
+import type { Policy } from "../definition/policy.js";
+import type { Scrub } from "../guards/scrubber.js";
+
+export interface Entry {
+  readonly caller: string;
+  readonly account: string;
+  readonly tool: string;
+  readonly target: string;
+  readonly outcome: "ok" | "refused" | "failed";
+  readonly reason: string;
+}
+
+/** The audit log keeps each kind of entry apart, so that a flood of one cannot push out another. */
+export type Share = "writes" | "reads" | "refusals" | "admissions";
+
+export type CompleteEntry = (entry: Entry) => Promise<void>;
+
+/** One call's reads and writes. */
+export interface CallWork {
+  /** Waits for the steps that were started, and takes no more. */
+  settle(): Promise<void>;
+  abandon(): Promise<void>;
+}
+
+/** All that the stages need of the world. */
+export interface Ports {
+  readonly policy: Policy;
+  readonly ignoredArguments: readonly string[];
+  readonly vault: { assertUnlocked(): void; touch(): void };
+  readonly rates: { limit(key: string): Promise<void> };
+  readonly switches: { off(): Promise<readonly string[]> };
+  readonly store: {
+    assertFits(): Promise<void>;
+    begin(limitMs: number): CallWork;
+    /** Plain words for an error that is the machine's and not the program's. */
+    explain(error: unknown): string | undefined;
+  };
+  readonly audit: {
+    write(share: "refusals" | "admissions", entry: Entry): Promise<void>;
+    begin(share: "reads" | "writes", entry: Entry): Promise<CompleteEntry>;
+    /** Commits the work's writes and the entry together. */
+    commit(work: CallWork, entry: Entry): Promise<void>;
+  };
+  readonly log: Log;
+  /** Masks the secrets of the server's config, if it has any. */
+  readonly scrub?: Scrub;
+}

@@ -1,0 +1,97 @@
+import type { ToolError } from "../base/tool-error.js";
+import type { Cell, Needs } from "../definition/policy.js";
+import type { Grants } from "../policy/decide.js";
+import type { Schema, Values } from "../schema/schema.js";
+import type { Direction } from "../schema/validator.js";
+import type { Cancellation } from "./cancellation.js";
+import type { CallWork, CompleteEntry } from "./ports.js";
+import type { Trace } from "./trace.js";
+
+/** How a request ends: with what was asked for, or with a refusal that has been audited and may be shown. */
+export type Outcome<Result> = Result | ToolError;
+
+/** Whom the audit log names. */
+export interface Sender {
+  readonly name: string;
+  readonly account: string;
+}
+
+/** Whoever was admitted. */
+export interface Caller extends Sender {
+  readonly role: string;
+  readonly cells: ReadonlySet<Cell>;
+  /** Callers with one key share a rate limit. */
+  readonly rateKey: string;
+  /** What the extension's `identify` knows of the caller. */
+  readonly claims?: Readonly<Record<string, unknown>>;
+}
+
+/** What one request has to show for itself. Each kind of caller has its own way of making these. */
+export interface Credentials {
+  /** As much as is known so far, for the entry of a refusal. */
+  readonly sender: Sender;
+  /** Refuses what can be refused without the store. */
+  checkGate?(): void;
+  /** One that waits calls `checkGates` now and then, since the owner may shut them meanwhile. */
+  identify(checkGates: () => void): Caller | Promise<Caller>;
+  /** Texts that an error may quote, and that have no shape by which the log would know them. */
+  secrets?(): string[];
+}
+
+/** A request on its way in, which need not call anything. */
+export interface Admission {
+  readonly credentials: Credentials;
+  checkGates(): void;
+  caller: Caller;
+}
+
+/** Something that a caller can ask for: a tool, or a step in the console. */
+export interface Operation<Result = unknown> extends Needs {
+  readonly name: string;
+  readonly input: Schema;
+  readonly direction: Direction;
+  /** The argument that names the call's target in the audit log. */
+  readonly target?: string;
+  /** It reaches other services, where nothing can be undone. */
+  readonly external?: boolean;
+  readonly timeoutMs: number;
+  run(input: Values, call: Call): Promise<unknown>;
+  /** Turns what `run` returned into what this role is given, or throws. */
+  present(returned: unknown, role: string): Result;
+}
+
+/** One call of an admitted caller. Each stage fills in what the later ones read. */
+export interface Call {
+  readonly operation: Operation;
+  readonly caller: Caller;
+  readonly cancellation: Cancellation;
+  readonly work: CallWork;
+  readonly trace: Trace;
+  grants: Grants;
+  input: Values;
+  result?: unknown;
+  /** Set once an external operation's entry has been begun. */
+  completeEntry?: CompleteEntry;
+}
+
+export const DEFAULT_TIMEOUT_MS = 10_000;
+
+/** For an operation that has no arguments to check, and whose result stays in this process. */
+export function plainOperation<Result>(
+  name: string,
+  needs: readonly Cell[],
+  run: (call: Call) => Promise<Result>,
+): Operation<Result> {
+  const present = (returned: unknown) => returned as Result;
+  return {
+    name,
+    needs,
+    input: ANY_ARGUMENTS,
+    direction: "in",
+    timeoutMs: DEFAULT_TIMEOUT_MS,
+    run: (_, call) => run(call),
+    present,
+  };
+}
+
+const ANY_ARGUMENTS: Schema = {};

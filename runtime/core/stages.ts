@@ -1,0 +1,92 @@
+import { ToolError } from "../base/tool-error.js";
+import { secretsIn } from "../guards/mask.js";
+import { repairInput } from "../guards/repair-input.js";
+import { decide, onlyReads } from "../policy/decide.js";
+import { own } from "../schema/schema.js";
+import { assertValid } from "../schema/validator.js";
+import type { Entry, Ports } from "./ports.js";
+import type { Admission, Call } from "./request.js";
+
+/** One step of a request. It refuses by throwing, and makes no promise unless it has something to wait for. */
+type Stage<State> = (state: State, ports: Ports) => unknown;
+
+/** What an external operation's entry says until it is completed, and so what a crash leaves behind. */
+const UNFINISHED = "unfinished: The call began, and has not been seen to end.";
+
+/** Every request begins here, whoever sends it and over whatever transport. */
+export const ADMISSION = {
+  checkGate: ({ credentials }) => credentials.checkGate?.(),
+
+  checkLock: (_, { vault }) => vault.assertUnlocked(),
+
+  async identify(admission) {
+    admission.caller = await admission.credentials.identify(admission.checkGates);
+  },
+
+  limitRate: ({ caller }, { rates }) => rates.limit(caller.rateKey),
+
+  putOffLock: (_, { vault }) => vault.touch(),
+} satisfies Record<string, Stage<Admission>>;
+
+/** A call goes on through these. If one throws, the pipeline undoes the call's writes and audits the refusal. */
+export const CALL = {
+  // Nothing is kept between calls, so that a change holds from the next one, on every replica.
+  async readGrants(call, { switches, store }) {
+    const [switchedOff] = await Promise.all([switches.off(), store.assertFits()]);
+    call.grants = { cells: call.caller.cells, switchedOff };
+  },
+
+  // It comes before validation, so that a caller who may not call learns nothing of the arguments.
+  authorize({ operation, input, grants }, { policy }) {
+    const obstacles = decide(policy, operation, input.type, grants);
+    if (!obstacles) return;
+    const lacks = obstacles.cells.map((cell) => `You lack ${cell}.`);
+    const switches = obstacles.switches.map((name) => `The switch ${name} is off.`);
+    throw new ToolError("forbidden", [...lacks, ...switches, "Ask the owner to allow it."].join(" "));
+  },
+
+  dropIgnored(call, { ignoredArguments }) {
+    const isIgnored = (name: string) => ignoredArguments.includes(name) && !own(call.operation.input.properties, name);
+    if (!ignoredArguments.some((name) => Object.hasOwn(call.input, name))) return;
+    call.input = Object.fromEntries(Object.entries(call.input).filter(([name]) => !isIgnored(name)));
+  },
+
+  repairInput(call) {
+    call.input = repairInput(call.operation.input, call.input, call.operation.direction);
+  },
+
+  validateInput: ({ operation, input }) => assertValid(operation.input, input, operation.direction),
+
+  noteSecrets: ({ operation, input, trace }) => trace.sentSecrets.push(...secretsIn(operation.input, input)),
+
+  beginAudit: (call, { audit }) =>
+    call.operation.external &&
+    audit
+      .begin(onlyReads(call.operation) ? "reads" : "writes", entryOf(call, "failed", UNFINISHED))
+      .then((complete) => {
+        call.completeEntry = complete;
+      }),
+
+  limitTime: ({ operation: { timeoutMs }, cancellation }) =>
+    cancellation.cancelAfter(timeoutMs, `The tool did not finish within its time limit of ${timeoutMs} ms.`),
+
+  run: (call) =>
+    call.cancellation.race(async () => {
+      call.result = await call.operation.run(call.input, call);
+      await call.work.settle();
+    }),
+
+  present(call) {
+    call.result = call.operation.present(call.result, call.caller.role);
+  },
+
+  audit: (call, { audit }) => call.completeEntry?.(entryOf(call, "ok")) ?? audit.commit(call.work, entryOf(call, "ok")),
+} satisfies Record<string, Stage<Call>>;
+
+export type Stages = Record<keyof typeof ADMISSION, Stage<Admission>> & Record<keyof typeof CALL, Stage<Call>>;
+
+export const STAGES: Stages = { ...ADMISSION, ...CALL };
+
+function entryOf({ caller, operation, trace }: Call, outcome: Entry["outcome"], reason = ""): Entry {
+  return { caller: caller.name, account: caller.account, tool: operation.name, target: trace.target, outcome, reason };
+}

@@ -1,0 +1,82 @@
+import type { IncomingHttpHeaders, ServerResponse } from "node:http";
+import { ToolError } from "../../base/tool-error.js";
+import { Cancellation } from "../../core/cancellation.js";
+import type { Caller, Outcome } from "../../core/request.js";
+import type { Revision } from "../../definition/catalogue.js";
+import { isValues } from "../../schema/schema.js";
+import { CODES, errorReply, type Reply, replyText } from "../json-rpc.js";
+import { isRequest, readMessage, refuseBatch } from "../message.js";
+import { answer } from "../methods.js";
+import { BATCHING_REVISION, has } from "../revisions.js";
+import { callableTools, callTool, type Served } from "../served.js";
+import { checkHeaders, revisionOf } from "./mcp-headers.js";
+import type { HttpReply } from "./reply.js";
+
+export interface Admitted {
+  readonly caller: Caller;
+  /** Admits the sender once more. A refusal is audited under the tool that the message names. */
+  admit(message: unknown): Promise<Outcome<Caller>>;
+  readonly headers: IncomingHttpHeaders;
+  readonly response: ServerResponse;
+}
+
+/** Turns the JSON of an admitted request into its reply. */
+export function answerMessages(
+  served: Served,
+  revisions: readonly Revision[],
+): (body: unknown, sender: Admitted) => Promise<HttpReply> {
+  const { catalogue } = served.server;
+
+  const answerOne = async (sent: unknown, { caller, headers, response }: Admitted): Promise<[number, Reply?]> => {
+    const revision = revisionOf(headers);
+    const message = readMessage(sent, revision);
+    if ("error" in message) return [400, message];
+    const refusal = checkHeaders(message, headers, revisions);
+    if (refusal) return [400, refusal];
+    if (!isRequest(message)) return [202];
+    const isStateless = message.era === "stateless";
+    const reply = await answer(message, {
+      catalogue,
+      revisions,
+      revision,
+      listTools: () => callableTools(served, caller),
+      // The earlier revisions say that a lost connection is no cancellation.
+      callTool: (name, args) => callTool(served, caller, name, args, isStateless ? hangUpOf(response) : undefined),
+    });
+    return [isStateless && "error" in reply && reply.error.code === CODES.methodNotFound ? 404 : 200, reply];
+  };
+
+  return async (body, sender) => {
+    if (!Array.isArray(body)) {
+      const [status, reply] = await answerOne(body, sender);
+      return { status, body: reply && replyText(reply) };
+    }
+    const isBatching = revisionOf(sender.headers) === BATCHING_REVISION && has(revisions, BATCHING_REVISION);
+    const refusal = refuseBatch(body, isBatching);
+    if (refusal) return { status: 400, body: replyText(refusal) };
+    const replies: Reply[] = [];
+    for (const [index, message] of body.entries()) {
+      // Each message is admitted like a request of its own, or a batch would be a way around the rate limit.
+      const caller = index === 0 ? sender.caller : await sender.admit(message);
+      const reply =
+        caller instanceof ToolError
+          ? errorReply(message, CODES.refused, `${caller.code}: ${caller.message}`)
+          : (await answerOne(message, { ...sender, caller }))[1];
+      if (reply) replies.push(reply);
+    }
+    return replies.length > 0 ? { status: 200, body: replyText(replies) } : { status: 202 };
+  };
+}
+
+function hangUpOf(response: ServerResponse): Cancellation {
+  const cancellation = new Cancellation();
+  if (response.destroyed) cancellation.cancel();
+  else response.once("close", () => response.writableEnded || cancellation.cancel());
+  return cancellation;
+}
+
+/** For the audit entry of a request that was not admitted. */
+export function calledTool(message: unknown): string {
+  const name = isValues(message) && message.method === "tools/call" && isValues(message.params) && message.params.name;
+  return typeof name === "string" ? name : "";
+}

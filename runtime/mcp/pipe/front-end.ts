@@ -1,0 +1,113 @@
+import type { Readable, Writable } from "node:stream";
+import type { Catalogue, Revision } from "../../definition/catalogue.js";
+import type { Site } from "../../definition/site.js";
+import { isValues } from "../../schema/schema.js";
+import { CODES, errorReply, parseMessage, type Reply, replyText } from "../json-rpc.js";
+import {
+  isRequest,
+  type Message,
+  readMessage,
+  refuseBatch,
+  refuseEnvelope,
+  refuseEra,
+  refuseVersion,
+} from "../message.js";
+import { answer } from "../methods.js";
+import { agreedRevision, BATCHING_REVISION, META } from "../revisions.js";
+import { callForwarder } from "./forward-call.js";
+import { lineSplitter } from "./lines.js";
+
+const LONGEST_LINE = 4 * 1024 * 1024;
+const LONGEST_LABEL = 200;
+
+export interface FrontEndOptions {
+  readonly site: Site;
+  readonly token: string | undefined;
+  readonly input: Readable;
+  readonly output: Writable;
+}
+
+/** Speaks MCP on two streams until the input ends and its calls are answered, or the output closes. */
+export async function serveFrontEnd(
+  catalogue: Catalogue,
+  { site, token, input, output }: FrontEndOptions,
+): Promise<void> {
+  const revisions = catalogue.pipe?.protocols ?? [];
+  const forwarder = callForwarder(catalogue, site);
+  const running = new Map<unknown, AbortController>();
+  let label: string | undefined;
+  let agreed: Revision | undefined;
+
+  const answerOne = async (sent: unknown): Promise<Reply | undefined> => {
+    const message = readMessage(sent);
+    if ("error" in message) return message;
+    const { method, params, era } = message;
+    if (!isRequest(message)) {
+      if (method === "notifications/cancelled") running.get(params.requestId)?.abort();
+      return undefined;
+    }
+    const refusal =
+      refuseEra(message, revisions, CODES.methodNotFound) ??
+      refuseEnvelope(message) ??
+      refuseVersion(message, revisions);
+    if (refusal) return refusal;
+    if (method === "initialize") agreed = agreedRevision(revisions, params.protocolVersion);
+    label = labelIn(message) ?? label;
+    const controller = new AbortController();
+    running.set(message.id, controller);
+    const reply = await answer(message, {
+      catalogue,
+      revisions,
+      revision: (era === "handshake" && agreed) || String(revisions.at(-1)),
+      listTools: () => catalogue.tools,
+      callTool: (tool, args) => forwarder.forward({ tool, args, token, label }, controller.signal),
+    });
+    running.delete(message.id);
+    return controller.signal.aborted ? undefined : reply;
+  };
+
+  const answerLine = async (bytes: Buffer): Promise<Reply | Reply[] | undefined> => {
+    const parsed = parseMessage(bytes);
+    if ("error" in parsed) return bytes.toString().trim() === "" ? undefined : parsed;
+    if (!Array.isArray(parsed.message)) return answerOne(parsed.message);
+    const refusal = refuseBatch(parsed.message, agreed === BATCHING_REVISION);
+    if (refusal) return refusal;
+    const replies = (await Promise.all(parsed.message.map(answerOne))).filter((reply) => reply !== undefined);
+    return replies.length > 0 ? replies : undefined;
+  };
+
+  const unanswered = new Set<Promise<unknown>>();
+  const reply = (answered: Promise<Reply | Reply[] | undefined>): void => {
+    const written = answered
+      .then((message) => message && write(output, message))
+      .finally(() => unanswered.delete(written));
+    unanswered.add(written);
+  };
+  const lines = lineSplitter(LONGEST_LINE, {
+    line: (bytes) => reply(answerLine(bytes)),
+    overflow: () =>
+      reply(Promise.resolve(errorReply(undefined, CODES.invalidRequest, "A message may have at most 4 MiB."))),
+  });
+
+  await new Promise<unknown>((done) => {
+    const finish = (): void => {
+      lines.end();
+      Promise.all(unanswered).then(done);
+    };
+    input.on("data", lines.push).on("end", finish).on("error", finish);
+    output.on("error", done).on("close", done);
+  });
+  input.destroy();
+  await forwarder.close();
+}
+
+/** U+2028 and U+2029 are escaped for the clients that would split a line at them. */
+function write(output: Writable, reply: Reply | Reply[]): Promise<unknown> {
+  const line = replyText(reply).replace(/[\u2028\u2029]/g, (separator) => `\\u${separator.charCodeAt(0).toString(16)}`);
+  return new Promise((resolve) => output.write(`${line}\n`, resolve));
+}
+
+function labelIn({ method, params, meta }: Message): string | undefined {
+  const info = method === "initialize" ? params.clientInfo : meta[META.client];
+  return isValues(info) && typeof info.name === "string" ? info.name.slice(0, LONGEST_LABEL) : undefined;
+}

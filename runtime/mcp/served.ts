@@ -1,0 +1,53 @@
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import type { Callers } from "../access/callers.js";
+import type { Log } from "../base/log.js";
+import { ToolError } from "../base/tool-error.js";
+import type { Cancellation } from "../core/cancellation.js";
+import type { Pipeline } from "../core/pipeline.js";
+import { type Caller, type Operation, type Outcome, plainOperation } from "../core/request.js";
+import type { ListedTool } from "../definition/catalogue.js";
+import type { ServerDefinition } from "../definition/server.js";
+import { decide } from "../policy/decide.js";
+import type { Values } from "../schema/schema.js";
+import { failure } from "./content.js";
+
+/** What a transport needs of a running server. */
+export interface Served {
+  readonly server: ServerDefinition;
+  readonly callers: Callers;
+  readonly pipeline: Pipeline;
+  readonly tools: ReadonlyMap<string, Operation<CallToolResult>>;
+  readonly log: Log;
+}
+
+type Tools = Pick<Served, "pipeline" | "tools">;
+
+/** An unknown tool is refused and audited like any other mistake. */
+export function toolNamed({ tools }: Pick<Served, "tools">, name: string): Operation<CallToolResult> {
+  return (
+    tools.get(name) ??
+    plainOperation(name, [], () => Promise.reject(new ToolError("not_found", "There is no such tool.")))
+  );
+}
+
+/** Gives nothing for a tool that does not exist, since the protocol has an error of its own for that. */
+export async function callTool(
+  served: Tools,
+  caller: Outcome<Caller>,
+  name: string,
+  args: Values,
+  cancellation?: Cancellation,
+): Promise<CallToolResult | undefined> {
+  if (caller instanceof ToolError) return failure(caller);
+  const outcome = await served.pipeline.call(caller, toolNamed(served, name), args, cancellation);
+  if (!(outcome instanceof ToolError)) return outcome;
+  return served.tools.has(name) ? failure(outcome) : undefined;
+}
+
+export async function callableTools({ server, pipeline, tools }: Served, caller: Caller): Promise<ListedTool[]> {
+  const grants = await pipeline.grantsOf(caller);
+  return server.catalogue.tools.filter(({ name }) => {
+    const tool = tools.get(name);
+    return tool && !decide(server.policy, tool, undefined, grants);
+  });
+}

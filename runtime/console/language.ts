@@ -1,7 +1,7 @@
 import type { Visit } from "../definition/console.js";
 import { own } from "../schema/schema.js";
+import { CHINESE } from "./chinese/all-parts.js";
 import type { Exchange } from "./exchange.js";
-import { CHINESE } from "./words-zh.js";
 
 export type Language = "en" | "zh-CN";
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { CHINESE } from "../../runtime/console/words-zh.js";
+import { CHINESE } from "../../runtime/console/chinese/all-parts.js";
 import { CHINESE as NOVARA } from "../../servers/novara/console/words.js";
 import { ROOT } from "../harness/folders.js";
 

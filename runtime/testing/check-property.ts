@@ -39,7 +39,7 @@ interface Batch {
   readonly trials: number;
 }
 
-interface Failure {
+interface FailedTrial {
   readonly trial: Trial;
   readonly error: unknown;
 }
@@ -49,7 +49,7 @@ export async function checkProperty(rig: Rig, property: Property, options: Check
   const tally: Tally = { allowed: 0, refused: 0, seen: new Set() };
   const scenarios = property.scenarios(rig.tested);
   const batches = batchesOf(rig, scenarios, options);
-  const failures = new Map<Scenario, Failure>();
+  const failures = new Map<Scenario, FailedTrial>();
 
   const run = async (round: number): Promise<void> => {
     for (const batch of batches) {
@@ -127,8 +127,8 @@ async function checkBatch(
   { scenario, channel, trials }: Batch,
   tally: Tally,
   { seed, isHasty }: CheckOptions,
-): Promise<Failure | undefined> {
-  let failure: Failure | undefined;
+): Promise<FailedTrial | undefined> {
+  let failure: FailedTrial | undefined;
   let deadline = Number.POSITIVE_INFINITY;
   const holds = async (value: unknown): Promise<boolean> => {
     if (performance.now() > deadline) return true;

@@ -8,15 +8,15 @@ import { meant } from "./oracle/view.js";
 import { type Actor, accountOf } from "./rig/callers.js";
 import type { Channel } from "./rig/channels.js";
 import type { Rig } from "./rig/rig.js";
-import { changedRows, type Row, readRows, undo } from "./rig/rows.js";
+import { changedRows, type RawRow, readRows, undo } from "./rig/rows.js";
 import type { Controls } from "./rig/stand-in.js";
-import type { Answer } from "./rig/wires.js";
+import type { WireResult } from "./rig/wires.js";
 import { resolved } from "./steps/late.js";
 import type { Step } from "./steps/steps.js";
 import { isWriting, type TestedTool } from "./tested.js";
 
 /** A step that is ready to be sent: its caller is arranged, and its arguments are plain. */
-export interface Call {
+export interface Attempt {
   readonly tool: TestedTool;
   readonly actor: Actor;
   readonly channel: Channel;
@@ -27,20 +27,20 @@ export interface Call {
   readonly args: Values;
   /** What that means. */
   readonly input: Values;
-  readonly before: readonly Row[];
+  readonly before: readonly RawRow[];
 }
 
-export interface Reply {
+export interface ToolReply {
   /** `ok`, a failure's code, or `unknown_tool`. */
   readonly code: string;
   readonly text: string;
   readonly result?: Values;
-  readonly answer?: Answer;
+  readonly answer?: WireResult;
 }
 
-export interface Outcome extends Call {
-  readonly reply: Reply;
-  readonly after: readonly Row[];
+export interface Observed extends Attempt {
+  readonly reply: ToolReply;
+  readonly after: readonly RawRow[];
   readonly time: string;
   readonly handled: Controls["handled"];
   readonly log: readonly string[];
@@ -49,7 +49,7 @@ export interface Outcome extends Call {
 export interface Tally {
   allowed: number;
   refused: number;
-  /** What the trials have met, for telling whether a property held only because nothing happened. */
+  /** What the trials have met, which shows whether a property held only because nothing happened. */
   readonly seen: Set<string>;
 }
 
@@ -58,9 +58,9 @@ export class Trial {
   readonly rig: Rig;
   readonly channel: Channel;
   /** The calls so far, and what was done between them. */
-  readonly story: (Call | string)[] = [];
+  readonly story: (Attempt | string)[] = [];
   readonly #tally: Tally;
-  rows: readonly Row[];
+  rows: readonly RawRow[];
 
   constructor(rig: Rig, channel: Channel, tally: Tally) {
     this.rig = rig;
@@ -69,7 +69,7 @@ export class Trial {
     this.#tally = tally;
   }
 
-  async prepare({ tool, actor, args, isLoose, isAtOnce }: Step, channel: Channel = this.channel): Promise<Call> {
+  async prepare({ tool, actor, args, isLoose, isAtOnce }: Step, channel: Channel = this.channel): Promise<Attempt> {
     const { callers, canaries, clock, tested, wires } = this.rig;
     if (!isAtOnce) clock.advance(1);
     const token = await callers.arrange(channel.transport, actor);
@@ -93,7 +93,7 @@ export class Trial {
     };
   }
 
-  async send(call: Call): Promise<Outcome> {
+  async send(call: Attempt): Promise<Observed> {
     const { host, wires, controls, clock, log } = this.rig;
     const { tool, channel, actor, token } = call;
     const before = this.rows;
@@ -120,7 +120,7 @@ export class Trial {
     return outcome;
   }
 
-  async call(step: Step, channel?: Channel): Promise<Outcome> {
+  async call(step: Step, channel?: Channel): Promise<Observed> {
     return this.send(await this.prepare(step, channel));
   }
 
@@ -150,7 +150,7 @@ export class Trial {
 export const AN_ALLOWED_CALL = "an allowed call";
 export const A_REFUSED_CALL = "a refused call";
 
-export function replyOf(answer: Answer | undefined): Reply {
+export function replyOf(answer: WireResult | undefined): ToolReply {
   if (!answer) return { code: "unknown_tool", text: "There is no such tool." };
   const [first, ...others] = answer.content;
   const text = first?.type === "text" && others.length === 0 ? first.text : JSON.stringify(answer.content);

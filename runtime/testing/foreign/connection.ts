@@ -27,7 +27,7 @@ const AS_SENT: StandardSchemaV1<unknown, Values> = {
   "~standard": { version: 1, vendor: "toolwright", validate: (value) => ({ value: value as Values }) },
 };
 
-export type Answer =
+export type Ending =
   | { readonly kind: "result"; readonly result: Values }
   /** `code` is JSON-RPC's, which is negative, or an HTTP status. */
   | { readonly kind: "error"; readonly code: number; readonly message: string }
@@ -66,7 +66,7 @@ export class Connection {
   }
 
   /** Waits out a rate limit once, where the server says how long it lasts. */
-  async request(method: string, params: Values = {}): Promise<Answer> {
+  async request(method: string, params: Values = {}): Promise<Ending> {
     const answer = await this.#send(method, params);
     const waitS = this.#response?.status === 429 ? Number(this.#response.headers.get("retry-after")) : 0;
     if (!(waitS > 0 && waitS <= LONGEST_BACKOFF_S)) return answer;
@@ -114,7 +114,7 @@ export class Connection {
     return client;
   }
 
-  async #send(method: string, params: Values): Promise<Answer> {
+  async #send(method: string, params: Values): Promise<Ending> {
     if (!this.#open) return { kind: "broken", message: "not connected" };
     this.#response = undefined;
     try {
@@ -125,7 +125,7 @@ export class Connection {
     }
   }
 
-  #answerOf(error: unknown): Answer {
+  #answerOf(error: unknown): Ending {
     const message = this.#explain(error);
     if (error instanceof ProtocolError) return { kind: "error", code: error.code, message };
     if (this.#response?.ok === false) return { kind: "error", code: this.#response.status, message };

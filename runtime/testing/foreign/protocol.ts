@@ -1,6 +1,6 @@
+import type { Examiner } from "./examiner.js";
 import { type ForeignTool, listTools } from "./list-tools.js";
 import type { Finding } from "./report.js";
-import type { Trial } from "./trial.js";
 
 const METHOD_NOT_FOUND = -32601;
 const INVALID_PARAMS = -32602;
@@ -14,20 +14,20 @@ const MANGLED: readonly (readonly [string, unknown])[] = [
   ["an unknown notification", { jsonrpc: "2.0", method: "notifications/toolwright/unheard_of" }],
 ];
 
-export async function checkProtocol(trial: Trial, tools: readonly ForeignTool[]): Promise<void> {
-  const { connection } = trial;
+export async function checkProtocol(examiner: Examiner, tools: readonly ForeignTool[]): Promise<void> {
+  const { connection } = examiner;
   const report = (severity: Finding["severity"], message: string): void =>
-    void trial.findings.push({ severity, check: "protocol", message });
+    void examiner.findings.push({ severity, check: "protocol", message });
 
   const expectError = async (what: string, code: number, method: string, params = {}): Promise<void> => {
-    if (trial.isServerGone) return;
+    if (examiner.isServerGone) return;
     const answer = await connection.request(method, params);
     if (answer.kind === "result") {
       report(answer.result.isError ? "warning" : "fault", `${what} gets a result, and not the error ${code}`);
     } else if (answer.kind !== "error") {
       report(
         "fault",
-        `${what} ${(await trial.survived()) ? "is not answered" : "stops the server"}: ${answer.message}`,
+        `${what} ${(await examiner.survived()) ? "is not answered" : "stops the server"}: ${answer.message}`,
       );
     } else if (answer.code !== code && answer.code !== 404) {
       report("warning", `${what} gets the error ${answer.code}, and not ${code}`);
@@ -35,7 +35,7 @@ export async function checkProtocol(trial: Trial, tools: readonly ForeignTool[])
   };
 
   const names = (list: readonly ForeignTool[]): string[] => list.map(({ name }) => name);
-  const again = trial.isServerGone ? names(tools) : names(await listTools(connection).catch(() => tools));
+  const again = examiner.isServerGone ? names(tools) : names(await listTools(connection).catch(() => tools));
   const kept = (list: string[], others: string[]): string =>
     JSON.stringify(list.filter((name) => others.includes(name)));
   if (kept(again, names(tools)) !== kept(names(tools), again)) {
@@ -45,9 +45,9 @@ export async function checkProtocol(trial: Trial, tools: readonly ForeignTool[])
   await expectError("an unknown method", METHOD_NOT_FOUND, "toolwright/unheard_of");
 
   for (const [what, message] of MANGLED) {
-    if (trial.isServerGone) return;
+    if (examiner.isServerGone) return;
     const status = (await connection.sendMangled(message)) ?? 0;
-    if (!(await trial.survived())) report("fault", `${what} stops the server`);
+    if (!(await examiner.survived())) report("fault", `${what} stops the server`);
     else if (status >= 500) report("warning", `${what} gets HTTP ${status}, as if the mistake were the server's`);
   }
 }

@@ -3,12 +3,12 @@ import type { JsonSchema } from "../inputs/json-schema.js";
 import { casesFor } from "./arguments.js";
 import { compileSchema } from "./compile-schema.js";
 import { Connection } from "./connection.js";
+import { type Examinee, Examiner } from "./examiner.js";
 import { type ForeignTool, listTools } from "./list-tools.js";
 import { checkProtocol } from "./protocol.js";
 import { REPORTERS, type Report } from "./report.js";
 import { checkSchemas } from "./schema-rules.js";
 import type { Target } from "./target.js";
-import { type Subject, Trial } from "./trial.js";
 
 export interface ForeignOptions {
   readonly allowWrites?: boolean;
@@ -40,22 +40,22 @@ async function examine(connection: Connection, options: ForeignOptions): Promise
     throw new Refusal(`--skip names ${unknown}, which the server does not list. No tool was called.`);
 
   const plans = tools.map((tool) => ({ tool: tool.name, plan: planFor(tool, { ...options, seed }) }));
-  const subjects = plans.flatMap(({ plan }) => (typeof plan === "string" ? [] : plan));
-  const trial = new Trial(connection);
+  const examinees = plans.flatMap(({ plan }) => (typeof plan === "string" ? [] : plan));
+  const examiner = new Examiner(connection);
   // What is likeliest to end a server comes last, since one that is reached by URL cannot be started again.
-  for (const subject of subjects) await trial.checkValid(subject);
-  for (const subject of subjects) await trial.checkInvalid(subject);
-  for (const subject of subjects) await trial.checkLong(subject);
-  await checkProtocol(trial, tools);
-  if (trial.isServerGone) {
+  for (const examinee of examinees) await examiner.checkValid(examinee);
+  for (const examinee of examinees) await examiner.checkInvalid(examinee);
+  for (const examinee of examinees) await examiner.checkLong(examinee);
+  await checkProtocol(examiner, tools);
+  if (examiner.isServerGone) {
     const message = "the server did not come back, so the checks after its crash were not run";
-    trial.findings.push({ severity: "warning", check: "protocol", message });
+    examiner.findings.push({ severity: "warning", check: "protocol", message });
   }
   return {
     server: `${name} ${version}`,
     seed,
-    findings: [...checkSchemas(tools), ...trial.findings],
-    called: subjects.map(({ tool, accepted, refused }) => ({ tool, accepted, refused })),
+    findings: [...checkSchemas(tools), ...examiner.findings],
+    called: examinees.map(({ tool, accepted, refused }) => ({ tool, accepted, refused })),
     leftOut: plans.flatMap(({ tool, plan }) => (typeof plan === "string" ? { tool, reason: plan } : [])),
   };
 }
@@ -64,7 +64,7 @@ async function examine(connection: Connection, options: ForeignOptions): Promise
 function planFor(
   tool: ForeignTool,
   { allowWrites, skip, seed, runs = 20 }: ForeignOptions & { seed: number },
-): Subject | string {
+): Examinee | string {
   if (skip?.includes(tool.name)) return "named by --skip";
   if (!allowWrites && tool.annotations?.readOnlyHint !== true)
     return "not marked readOnlyHint; --allow-writes calls it";

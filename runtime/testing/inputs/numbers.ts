@@ -2,7 +2,7 @@ import fc, { Arbitrary, type Random, Stream, type Value } from "fast-check";
 import { type JsonSchema, NoValidValue } from "./json-schema.js";
 
 /** How far numbers go where the schema sets no bound. */
-const REACH = 1_000_000;
+const FARTHEST = 1_000_000;
 
 class Shrinking extends Arbitrary<number> {
   readonly #source: Arbitrary<number>;
@@ -35,8 +35,8 @@ export function shrinking(source: Arbitrary<number>, min: number, max: number): 
 export function validNumbers(schema: JsonSchema, isInteger: boolean, name: string): Arbitrary<number> {
   const { minimum, maximum, exclusiveMinimum: above, exclusiveMaximum: below, multipleOf } = schema;
   const [low, high] = [minimum ?? above, maximum ?? below];
-  const min = Math.max(low ?? Math.min(high ?? 0, 0) - REACH, Number.MIN_SAFE_INTEGER);
-  const max = Math.min(high ?? Math.max(min, 0) + REACH, Number.MAX_SAFE_INTEGER);
+  const min = Math.max(low ?? Math.min(high ?? 0, 0) - FARTHEST, Number.MIN_SAFE_INTEGER);
+  const max = Math.min(high ?? Math.max(min, 0) + FARTHEST, Number.MAX_SAFE_INTEGER);
   const step = multipleOf ?? (isInteger ? 1 : undefined);
   // Adding zero turns -0 into 0, as JSON does.
   const rounded = (value: number): number => (step === undefined ? value : Math.round(value / step) * step) + 0;

@@ -1,37 +1,37 @@
 import type { Filter } from "../../definition/filter.js";
 import { fieldsOf, isValues, own, type Schema, type Values } from "../../schema/schema.js";
-import { isVisible, type Row } from "../rig/rows.js";
+import { isVisible, type RawRow } from "../rig/rows.js";
 import type { TestedTool } from "../tested.js";
-import type { Call } from "../trial.js";
+import type { Attempt } from "../trial.js";
 import { applies } from "./conditions.js";
 import { textRuns } from "./html.js";
 import { reachedRecords } from "./matrix.js";
 import { formFor, masked, projected } from "./view.js";
 
 /** The spec does not say whether a query is found across an HTML tag. */
-type Verdict = "yes" | "maybe" | "no";
+type Match = "yes" | "maybe" | "no";
 
 const SORTED_CODE_POINTS = 255;
 
 export interface Listed {
-  readonly row: Row;
+  readonly row: RawRow;
   readonly isCertain: boolean;
 }
 
 /** Every row that a list or search should give over all its pages, in order. Equal keys come in any order. */
-export function listed({ tool, input, account, usable, before }: Call): Listed[] {
+export function listed({ tool, input, account, usable, before }: Attempt): Listed[] {
   const records = reachedRecords(tool, input.type, usable);
   const filters = Object.entries<Filter>(tool.filters ?? { query: { matches: true } });
   return before
     .filter((row) => records.includes(row.record) && isVisible(row, account))
     .flatMap((row) => {
-      const verdicts = filters.map(([name, filter]) => passes(row, filter, own(input, name)));
-      return verdicts.includes("no") ? [] : { row, isCertain: !verdicts.includes("maybe") };
+      const matches = filters.map(([name, filter]) => passes(row, filter, own(input, name)));
+      return matches.includes("no") ? [] : { row, isCertain: !matches.includes("maybe") };
     })
     .sort((a, b) => inOrder(tool, a.row, b.row));
 }
 
-export function inOrder({ order = "-createdAt" }: TestedTool, a: Row, b: Row): number {
+export function inOrder({ order = "-createdAt" }: TestedTool, a: RawRow, b: RawRow): number {
   const name = order.replace(/^-/, "");
   const [first, second] = [a, b].map((row) => {
     const value = comparable(row, name, own(row.values, name));
@@ -41,12 +41,12 @@ export function inOrder({ order = "-createdAt" }: TestedTool, a: Row, b: Row): n
   return compare(first, second) * (name === order ? 1 : -1);
 }
 
-export function isItemOf({ isMixed }: TestedTool, item: Values, { record, id }: Row): boolean {
+export function isItemOf({ isMixed }: TestedTool, item: Values, { record, id }: RawRow): boolean {
   return isMixed ? item.type === record.name && item.id === id : item[record.key] === id;
 }
 
 /** The row as an item of the tool's result, but for a hit's snippet. */
-export function itemOf(tool: TestedTool, { record, id, values }: Row): Values {
+export function itemOf(tool: TestedTool, { record, id, values }: RawRow): Values {
   const title = String(own(values, record.titleField ?? "") ?? id);
   const fixed = tool.isMixed ? { type: record.name, id, title } : tool.verb === "search" ? { title } : {};
   return projected(formFor(tool.output?.properties?.items?.items, record.name), {
@@ -55,7 +55,7 @@ export function itemOf(tool: TestedTool, { record, id, values }: Row): Values {
   });
 }
 
-function passes(row: Row, filter: Filter, wanted: unknown): Verdict {
+function passes(row: RawRow, filter: Filter, wanted: unknown): Match {
   if (wanted === undefined) return "yes";
   if ("matches" in filter) return finds(row, String(wanted));
   const against = (name: string, value: unknown): number => {
@@ -69,7 +69,7 @@ function passes(row: Row, filter: Filter, wanted: unknown): Verdict {
   return choice.every(([name, value]) => against(name, value) === 0) ? "yes" : "no";
 }
 
-function comparable({ record }: Row, name: string, value: unknown): unknown {
+function comparable({ record }: RawRow, name: string, value: unknown): unknown {
   const field = own(record.fields.properties, name);
   if (typeof value !== "string") return value;
   if (field ? field.format === "date-time" : name !== record.key) return Date.parse(value);
@@ -99,9 +99,9 @@ export function searchable(schema: Schema, values: Values, isInside = false): Se
   });
 }
 
-const texts = new WeakMap<Row, { readonly plain: string[]; readonly html: string[][] }>();
+const texts = new WeakMap<RawRow, { readonly plain: string[]; readonly html: string[][] }>();
 
-function finds(row: Row, query: string): Verdict {
+function finds(row: RawRow, query: string): Match {
   if (query.trim() === "") return "no";
   const all = texts.has(row) ? [] : searchable(row.record.fields, row.values);
   const { plain, html } = texts.get(row) ?? {

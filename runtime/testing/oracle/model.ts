@@ -4,9 +4,9 @@ import type { RecordDefinition } from "../../definition/record.js";
 import { fieldsOf, own, pick, type Values } from "../../schema/schema.js";
 import { MASK } from "../../text/mask.js";
 import { demand, demandEqual, Mismatch } from "../mismatch.js";
-import { changedRows, findVisible, type Row } from "../rig/rows.js";
+import { changedRows, findVisible, type RawRow } from "../rig/rows.js";
 import { isListing } from "../tested.js";
-import type { Call, Outcome, Trial } from "../trial.js";
+import type { Attempt, Observed, Trial } from "../trial.js";
 import { valuesUnder } from "./conditions.js";
 import { caseless, inOrder, isItemOf, itemOf, type Listed, listed } from "./listing.js";
 import { isAllowed } from "./matrix.js";
@@ -17,7 +17,7 @@ import { clearedBy, writtenFields } from "./writing.js";
 const QUOTED_QUERY = 30;
 
 /** Makes the call, and holds its reply and the rows that it leaves against what the rows before it imply. */
-export async function modelled(trial: Trial, call: Call): Promise<Outcome> {
+export async function modelled(trial: Trial, call: Attempt): Promise<Observed> {
   const { tool, input, usable, before, account } = call;
   const record = tool.records.find(({ name }) => !tool.isMixed || name === input.type);
   const key = tool.isMixed ? "id" : (record?.key ?? "id");
@@ -45,23 +45,23 @@ export async function modelled(trial: Trial, call: Call): Promise<Outcome> {
   return outcome;
 }
 
-export function refusedWith(code: string, outcome: Outcome): void {
+export function refusedWith(code: string, outcome: Observed): void {
   demand(outcome.reply.code === code, code, outcome.reply.text);
   unchanged(outcome);
 }
 
-export function unchanged({ before, after }: Outcome): void {
+export function unchanged({ before, after }: Observed): void {
   const changed = changedRows(before, after).map(([was, is]) => ({ was: was?.values, is: is?.values }));
   demand(changed.length === 0, "no row changed", changed);
 }
 
-export function resultOf({ reply }: Outcome): Values {
+export function resultOf({ reply }: Observed): Values {
   demand(reply.result, "a result", reply.text);
   return reply.result;
 }
 
 /** `remaining` is every row that this page and the later ones should give. Returns those of this page. */
-export function agreeOnPage(outcome: Outcome, remaining: readonly Listed[]): Row[] {
+export function agreeOnPage(outcome: Observed, remaining: readonly Listed[]): RawRow[] {
   const { tool, input } = outcome;
   const { nextCursor } = resultOf(outcome);
   const items = resultOf(outcome).items as Values[];
@@ -93,7 +93,7 @@ function agreeOnHit(expected: Values, { snippet, ...item }: Values, query: strin
   demand(isQuoted && String(snippet).isWellFormed(), "a snippet that holds the query", snippet);
 }
 
-function agreeOnRead(outcome: Outcome, { record, values }: Row): void {
+function agreeOnRead(outcome: Observed, { record, values }: RawRow): void {
   const { tool, input, actor } = outcome;
   const shown = masked(record.fields, values, actor.role);
   const text = own(shown, tool.window ?? "");
@@ -106,7 +106,7 @@ function agreeOnRead(outcome: Outcome, { record, values }: Row): void {
   demandEqual(expected, resultOf(outcome));
 }
 
-function agreeOnDelete(outcome: Outcome, row: Row, key: string): void {
+function agreeOnDelete(outcome: Observed, row: RawRow, key: string): void {
   demandEqual({ [key]: row.id }, resultOf(outcome));
   const changes = changedRows(outcome.before, outcome.after);
   demandEqual(
@@ -117,9 +117,9 @@ function agreeOnDelete(outcome: Outcome, row: Row, key: string): void {
 
 /** `again` is from a second run of the hook. A field that differs between the two, such as a time, may be anything. */
 function agreeOnWrite(
-  outcome: Outcome,
+  outcome: Observed,
   record: RecordDefinition,
-  row: Row | undefined,
+  row: RawRow | undefined,
   fields: Values,
   again: unknown,
 ): void {

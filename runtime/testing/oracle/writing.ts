@@ -3,8 +3,8 @@ import type { RecordDefinition } from "../../definition/record.js";
 import { conditionsOf, type When } from "../../schema/condition.js";
 import { fieldsOf, own, pick, type Schema, type Values } from "../../schema/schema.js";
 import { MASK } from "../../text/mask.js";
-import { findVisible, type Row } from "../rig/rows.js";
-import type { Call } from "../trial.js";
+import { findVisible, type RawRow } from "../rig/rows.js";
+import type { Attempt } from "../trial.js";
 import { applies } from "./conditions.js";
 import { holdsMask, partnerOf } from "./partners.js";
 import { masked } from "./view.js";
@@ -13,13 +13,13 @@ function refuse(why: string): never {
   throw new ToolError("invalid_arguments", why);
 }
 
-export function clearedBy({ tool, input }: Call): string[] {
+export function clearedBy({ tool, input }: Attempt): string[] {
   const isAField = tool.records.some(({ fields }) => own(fields.properties, "clear"));
   return tool.verb === "update" && !isAField ? ((input.clear ?? []) as string[]) : [];
 }
 
 /** The fields that a create, or an update of `row`, should leave, before any HTML is cleaned. It throws a refusal. */
-export async function writtenFields(call: Call, record: RecordDefinition, row: Row | undefined): Promise<Values> {
+export async function writtenFields(call: Attempt, record: RecordDefinition, row: RawRow | undefined): Promise<Values> {
   const names = Object.keys(record.fields.properties ?? {});
   const before = row && pick(row.values, names);
   const input = pick(call.input, row ? names.filter((name) => name !== record.key) : names);
@@ -91,7 +91,7 @@ function unmaskedItems(schema: Schema, items: Values[], stored: Values[]): Value
 }
 
 function linked(
-  { before: rows, account }: Call,
+  { before: rows, account }: Attempt,
   record: RecordDefinition,
   before: Values | undefined,
   fields: Values,

@@ -3,12 +3,12 @@ import type { Values } from "../../schema/schema.js";
 import { demand, demandEqual } from "../mismatch.js";
 import { refusedWith, resultOf } from "../oracle/model.js";
 import { type Property, type Scenario, scenario } from "../property.js";
-import { changedRows, isVisible, type Row } from "../rig/rows.js";
+import { changedRows, isVisible, type RawRow } from "../rig/rows.js";
 import { UNKNOWN_ID } from "../steps/field-values.js";
 import { chosen } from "../steps/late.js";
 import { stepsOf } from "../steps/steps.js";
 import { isListing, type Tested, type TestedTool } from "../tested.js";
-import type { Outcome } from "../trial.js";
+import type { Observed } from "../trial.js";
 import { readPages } from "./pages.js";
 
 const A_STRANGERS_ROW = "a row or a cursor of another account";
@@ -47,7 +47,7 @@ function strangersId(tested: Tested, tool: TestedTool): Scenario {
       const mine = new Map(before.filter((row) => row.account === account).map((row) => [row.id, row]));
       const theirs = before.filter((row) => !row.isDeleted && !isVisible(row, account) && !mine.has(row.id));
       const used = new Set<string>([UNKNOWN_ID]);
-      const swapped = (idFor: (row: Row) => unknown): Values =>
+      const swapped = (idFor: (row: RawRow) => unknown): Values =>
         JSON.parse(JSON.stringify(args), (_, value) => {
           const row = typeof value === "string" ? mine.get(value) : undefined;
           const stranger =
@@ -60,7 +60,7 @@ function strangersId(tested: Tested, tool: TestedTool): Scenario {
           return stranger ? idFor(stranger) : value;
         });
       // A handler's result may differ from call to call, as with a time or a new id.
-      const told = ({ reply }: Outcome): string =>
+      const told = ({ reply }: Observed): string =>
         reply.code === "ok" ? "ok" : [...used].reduce((text, id) => text.replaceAll(id, "ID"), reply.text);
 
       const forStranger = await trial.call({ ...step, args: swapped(({ id }) => id) });

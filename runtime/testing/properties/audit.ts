@@ -3,7 +3,7 @@ import { validValues } from "../inputs/valid-values.js";
 import { demand, demandEqual } from "../mismatch.js";
 import { type Property, scenario } from "../property.js";
 import { anyone, stepsOf } from "../steps/steps.js";
-import { A_REFUSED_CALL, AN_ALLOWED_CALL, type Outcome, type Trial } from "../trial.js";
+import { A_REFUSED_CALL, AN_ALLOWED_CALL, type Observed, type Trial } from "../trial.js";
 
 const FIELD_LENGTH = 60;
 const REASON_LENGTH = 300;
@@ -27,7 +27,7 @@ export const AUDIT: Property = {
   mustSee: () => [AN_ALLOWED_CALL, A_REFUSED_CALL],
 };
 
-export async function leavesOneEntry(trial: Trial, { tool, reply }: Outcome): Promise<void> {
+export async function leavesOneEntry(trial: Trial, { tool, reply }: Observed): Promise<void> {
   const entries = await trial.audited();
   const [entry] = entries;
   demand(entry && entries.length === 1, "one audit entry", entries);

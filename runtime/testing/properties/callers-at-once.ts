@@ -6,10 +6,10 @@ import { type Property, scenario } from "../property.js";
 import type { Seat } from "../rig/callers.js";
 import { converse, headersFor, post, type RawReply, request } from "../rig/raw-wire.js";
 import { findVisible, readRows } from "../rig/rows.js";
-import type { Answer } from "../rig/wires.js";
+import type { WireResult } from "../rig/wires.js";
 import { scripts } from "../steps/steps.js";
 import { isWriting, type Tested, type TestedTool } from "../tested.js";
-import { A_REFUSED_CALL, type Outcome, type Reply, replyOf, type Trial } from "../trial.js";
+import { A_REFUSED_CALL, type Observed, replyOf, type ToolReply, type Trial } from "../trial.js";
 
 /** These calls bypass the SDK, so each must fit any limit on a body. */
 const LARGEST_ARGUMENTS = 2000;
@@ -34,7 +34,7 @@ export const CALLERS_AT_ONCE: Property = {
             tool: tested.tools[0] as TestedTool,
             args: { [`caller ${number}`]: 1 },
           }));
-          const alone: Outcome[] = [];
+          const alone: Observed[] = [];
           for (const [index, step] of [...steps, ...marked].entries()) {
             const call = await trial.prepare({
               ...step,
@@ -68,12 +68,12 @@ function repeatable({ tools }: Tested): TestedTool[] {
   return reads.length > 0 ? reads : creates;
 }
 
-function onlyReply(replies: readonly RawReply[], id: unknown): Reply {
+function onlyReply(replies: readonly RawReply[], id: unknown): ToolReply {
   demand(replies.length === 1 && replies[0]?.result && replies[0].id === id, `one result with the id ${id}`, replies);
-  return replyOf(replies[0].result as Answer);
+  return replyOf(replies[0].result as WireResult);
 }
 
-function isOwnReply(trial: Trial, { tool, account, reply: earlier }: Outcome, reply: Reply): void {
+function isOwnReply(trial: Trial, { tool, account, reply: earlier }: Observed, reply: ToolReply): void {
   const [record] = tool.records;
   if (record && tool.verb === "create" && earlier.result) {
     // A new row has a new id, so the reply is known by whose row it names, and by that row's title.
@@ -88,7 +88,7 @@ function isOwnReply(trial: Trial, { tool, account, reply: earlier }: Outcome, re
 
 async function sendRaw(
   { rig }: Trial,
-  { channel, actor, token, tool, args }: Outcome,
+  { channel, actor, token, tool, args }: Observed,
   id: unknown,
 ): Promise<RawReply[]> {
   const revision = channel.wire?.revision as Revision;

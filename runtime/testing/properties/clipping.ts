@@ -8,7 +8,7 @@ import { type Property, scenario } from "../property.js";
 import { isVisible } from "../rig/rows.js";
 import { neighbours, scripts, stepsOf } from "../steps/steps.js";
 import { has, isWriting, type TestedTool } from "../tested.js";
-import { AN_ALLOWED_CALL, type Call, type Trial } from "../trial.js";
+import { AN_ALLOWED_CALL, type Attempt, type Trial } from "../trial.js";
 
 const A_CUT_TEXT = "a text that was cut";
 
@@ -49,7 +49,7 @@ function canOverflow({ verb, records, output }: TestedTool): boolean {
 }
 
 /** Arguments that are sure to show the caller's longest row. */
-function ofLongestRow({ tool, before, account }: Call): object | undefined {
+function ofLongestRow({ tool, before, account }: Attempt): object | undefined {
   if (tool.verb === "list") return { limit: tool.input.properties?.limit?.maximum };
   const size = (values: object): number => Object.values(values).reduce((sum, value) => sum + (value.length ?? 0), 0);
   const [row] = before
@@ -59,7 +59,7 @@ function ofLongestRow({ tool, before, account }: Call): object | undefined {
   return tool.isMixed ? { type: row.record.name, id: row.id } : { [row.record.key]: row.id };
 }
 
-async function isCutRight(trial: Trial, call: Call): Promise<void> {
+async function isCutRight(trial: Trial, call: Attempt): Promise<void> {
   const { reply, handled } = await modelled(trial, call);
   const walk = (schema: Schema, shown: unknown, whole: unknown, clip?: number): void => {
     if (Array.isArray(shown)) {

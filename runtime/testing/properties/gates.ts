@@ -6,7 +6,7 @@ import { inProcess, overWires, type Transport } from "../rig/channels.js";
 import { readRows } from "../rig/rows.js";
 import { type Step, stepsOf } from "../steps/steps.js";
 import type { Tested } from "../tested.js";
-import { A_REFUSED_CALL, type Call, type Trial } from "../trial.js";
+import { A_REFUSED_CALL, type Attempt, type Trial } from "../trial.js";
 import { leavesOneEntry } from "./audit.js";
 
 const DAY_MS = 86_400_000;
@@ -31,12 +31,12 @@ export function anyStep(tested: Tested): Arbitrary<Step> {
   return fc.oneof(...tested.tools.map((tool) => stepsOf(tested, tool)));
 }
 
-export async function isAdmitted(trial: Trial, call: Call): Promise<void> {
+export async function isAdmitted(trial: Trial, call: Attempt): Promise<void> {
   const { handled, reply } = await trial.send(call);
   demand(handled, "that the call is admitted", reply.text);
 }
 
-export async function isTurnedAway(trial: Trial, call: Call, code: string, status?: number): Promise<void> {
+export async function isTurnedAway(trial: Trial, call: Attempt, code: string, status?: number): Promise<void> {
   trial.rig.clock.advance(1);
   const outcome = await trial.send(call);
   demand(!outcome.handled, `${code}, before the handler runs`, outcome.reply.text);
@@ -71,7 +71,7 @@ async function endedTokens(trial: Trial, step: Step): Promise<void> {
 async function unwelcomeClients(trial: Trial, step: Step): Promise<void> {
   const { callers } = trial.rig;
   const { seat } = step.actor;
-  const shut = async (told: string, close: () => unknown, code: string): Promise<Call> => {
+  const shut = async (told: string, close: () => unknown, code: string): Promise<Attempt> => {
     const call = await trial.prepare(step);
     await isAdmitted(trial, call);
     trial.story.push(told);
@@ -92,7 +92,7 @@ async function lockedVault(trial: Trial, step: Step): Promise<void> {
   const { host, tested } = trial.rig;
   if (host.site.database) return;
   const { catalogue, records } = tested.server;
-  const calls: Call[] = [];
+  const calls: Attempt[] = [];
   for (const channel of [...inProcess(catalogue), ...(trial.channel.wire ? overWires(catalogue) : [])]) {
     calls.push(await trial.prepare({ ...step, actor: { ...step.actor, seat: 0 } }, channel));
   }

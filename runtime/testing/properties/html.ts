@@ -3,7 +3,7 @@ import { demand, demandEqual } from "../mismatch.js";
 import { valuesUnder } from "../oracle/conditions.js";
 import { offWhitelist } from "../oracle/html.js";
 import { type Property, scenario } from "../property.js";
-import { changedRows, findVisible, type Row } from "../rig/rows.js";
+import { changedRows, findVisible, type RawRow } from "../rig/rows.js";
 import { stepsOf } from "../steps/steps.js";
 import { has, isWriting, touches } from "../tested.js";
 
@@ -51,6 +51,6 @@ export const HTML: Property = {
   hopesToSee: STORED_HTML,
 };
 
-function htmlOf({ record, values }: Row): string[] {
+function htmlOf({ record, values }: RawRow): string[] {
   return valuesUnder("html", record.fields, values).map(({ value }) => String(value));
 }

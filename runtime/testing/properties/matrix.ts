@@ -7,7 +7,7 @@ import { type Property, scenario } from "../property.js";
 import type { Actor } from "../rig/callers.js";
 import { stepsOf } from "../steps/steps.js";
 import type { Tested, TestedTool } from "../tested.js";
-import { A_REFUSED_CALL, AN_ALLOWED_CALL, type Call, type Trial } from "../trial.js";
+import { A_REFUSED_CALL, AN_ALLOWED_CALL, type Attempt, type Trial } from "../trial.js";
 
 export const MATRIX: Property = {
   name: "Matrix",
@@ -22,7 +22,7 @@ export const MATRIX: Property = {
         share: 0.2,
         async check(trial, [step, cells, off]) {
           const random = { ...step.actor, cells, off };
-          for (const actor of [...telling(tested, tool, step.actor), random]) {
+          for (const actor of [...decisiveActors(tested, tool, step.actor), random]) {
             trial.story.length = 0;
             const outcome = await trial.call({ ...step, actor });
             if (!isAllowed(tool, outcome.input.type, outcome.usable)) {
@@ -42,7 +42,7 @@ export const MATRIX: Property = {
 };
 
 /** Every role, each switch off, just the tool's cells, and every cell but one of them. */
-function telling({ roles, cells, switches }: Tested, tool: TestedTool, { seat, role }: Actor): Actor[] {
+function decisiveActors({ roles, cells, switches }: Tested, tool: TestedTool, { seat, role }: Actor): Actor[] {
   const needed = cellsOfTool(tool);
   return [
     ...[...roles.keys()].map((name) => ({ seat, role: name })),
@@ -52,7 +52,7 @@ function telling({ roles, cells, switches }: Tested, tool: TestedTool, { seat, r
   ];
 }
 
-async function listsItsTools({ rig }: Trial, { channel, actor, token, usable }: Call): Promise<void> {
+async function listsItsTools({ rig }: Trial, { channel, actor, token, usable }: Attempt): Promise<void> {
   const client = await rig.wires.client({ channel, seat: actor.seat, token });
   const shown = rig.tested.tools.filter((tool) => channel.transport === "pipe" || isAllowed(tool, undefined, usable));
   const { tools } = await client.request(

@@ -3,7 +3,7 @@ import type { Revision } from "../../definition/catalogue.js";
 import { demand, demandEqual } from "../mismatch.js";
 import { type Property, scenario } from "../property.js";
 import { hasHandshake } from "../rig/channels.js";
-import { converse, headersFor, type Message, post, type RawReply, request } from "../rig/raw-wire.js";
+import { converse, headersFor, post, type RawReply, type RawRequest, request } from "../rig/raw-wire.js";
 import type { Tested } from "../tested.js";
 import { A_REFUSED_CALL, AN_ALLOWED_CALL, type Trial } from "../trial.js";
 
@@ -13,7 +13,7 @@ const NEXT_ID = "the next 请求\u2028";
 interface Mangled {
   readonly text: string;
   /** What the headers are made for. */
-  readonly message: Message;
+  readonly message: RawRequest;
   /** The error's code, or `none` for no reply. Where JSON-RPC leaves it open, any answer but a crash will do. */
   readonly expected?: number | "none";
 }
@@ -62,16 +62,16 @@ export const PROTOCOL: Property = {
 };
 
 function mangles({ tools: [tool] }: Tested): Arbitrary<Mangle> {
-  const call = (revision: Revision): Message =>
+  const call = (revision: Revision): RawRequest =>
     request(revision, 1, "tools/call", { name: tool?.name, arguments: { "no such": 1 } });
   const of =
-    (expected: Mangled["expected"], change: (message: Message) => unknown): Mangle =>
+    (expected: Mangled["expected"], change: (message: RawRequest) => unknown): Mangle =>
     (revision) => {
       const [message, changed] = [call(revision), change(call(revision))];
       return { text: typeof changed === "string" ? changed : JSON.stringify(changed), message, expected };
     };
   const whole =
-    (expected: Mangled["expected"], id: unknown, method: string, params?: Message["params"]): Mangle =>
+    (expected: Mangled["expected"], id: unknown, method: string, params?: RawRequest["params"]): Mangle =>
     (revision) => {
       const message = request(revision, id, method, params);
       return { text: JSON.stringify(message), message, expected };
@@ -117,7 +117,7 @@ async function refusesBadHeaders(
   trial: Trial,
   url: URL,
   good: Record<string, string>,
-  message: Message,
+  message: RawRequest,
   revision: Revision,
 ): Promise<void> {
   const body = JSON.stringify(message);

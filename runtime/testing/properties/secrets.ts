@@ -16,7 +16,7 @@ import { hasMaskedList, REARRANGEMENTS, withFullLists, withTwins } from "../step
 import { anyone, entitled, neighbours, scripts, stepsOf } from "../steps/steps.js";
 import { rowsWithSecrets, secretArguments, writtenBack } from "../steps/write-back.js";
 import { has, isListing, isWriting, type Tested, type TestedTool, touches } from "../tested.js";
-import { AN_ALLOWED_CALL, type Outcome, type Trial } from "../trial.js";
+import { AN_ALLOWED_CALL, type Observed, type Trial } from "../trial.js";
 
 const A_SECRET = "a secret";
 
@@ -68,7 +68,7 @@ function leaks(tested: Tested, tool: TestedTool): Scenario {
   });
 }
 
-async function noneEscapes(trial: Trial, outcome: Outcome, secrets: ReadonlySet<string>): Promise<void> {
+async function noneEscapes(trial: Trial, outcome: Observed, secrets: ReadonlySet<string>): Promise<void> {
   const { tool, reply, actor, log, after, account } = outcome;
   const form = formFor(tool.output, String(reply.result?.type));
   const mayReveal = tool.verb === "read" || tool.verb === "handler";

@@ -5,7 +5,7 @@ import { unchanged } from "../oracle/model.js";
 import { type Property, scenario } from "../property.js";
 import { stepsOf } from "../steps/steps.js";
 import type { TestedTool } from "../tested.js";
-import type { Outcome } from "../trial.js";
+import type { Observed } from "../trial.js";
 import { noValue } from "./no-value.js";
 
 /** Hand-written code is where a rare input goes wrong. */
@@ -36,13 +36,13 @@ function isHooked({ verb, records }: TestedTool): boolean {
   return (verb === "create" || verb === "update") && records.some(({ hooks }) => hooks);
 }
 
-function fitsOutput({ reply }: Outcome, fits: ValidateFunction | undefined): void {
+function fitsOutput({ reply }: Observed, fits: ValidateFunction | undefined): void {
   if (!fits) return;
   demand(fits(reply.result), `a result that fits the output schema, but ${ajv.errorsText(fits.errors)}`, reply.result);
   demandEqual(reply.result, JSON.parse(reply.text));
 }
 
-function isFairRefusal(outcome: Outcome): void {
+function isFairRefusal(outcome: Observed): void {
   const { tool, reply, handled } = outcome;
   demand(handled, "that valid arguments reach the handler", reply.text);
   demand(reply.result === undefined, "a failure without structuredContent", reply.result);

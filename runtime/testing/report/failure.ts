@@ -3,7 +3,7 @@ import { shorten } from "../../text/code-points.js";
 import { printable } from "../../text/printable.js";
 import { Mismatch } from "../mismatch.js";
 import { nameOf } from "../rig/channels.js";
-import type { Call, Outcome, Trial } from "../trial.js";
+import type { Attempt, Observed, Trial } from "../trial.js";
 import { shownValue } from "./shown-value.js";
 
 const LONGEST_LINE = 1200;
@@ -12,7 +12,7 @@ const LOG_LINES = 4;
 /** All that it takes to see what went wrong, but for the command that repeats it. */
 export function describeFailure(property: string, { story, channel, rig }: Trial, error: unknown): string {
   const calls = story.filter((entry) => typeof entry !== "string");
-  const last: Partial<Outcome> | undefined = calls.at(-1);
+  const last: Partial<Observed> | undefined = calls.at(-1);
   const sent = calls.map(({ args }) => JSON.stringify(args).toLowerCase()).join();
   const named = rig.planted.filter(
     ({ id }) => sent.includes(JSON.stringify(id).toLowerCase()) && typeof id === "string",
@@ -53,7 +53,7 @@ export function describeVacuity(property: string, unseen: readonly string[]): st
   ].join("\n");
 }
 
-function describeCall({ tool, args, account, actor, reply }: Call & Partial<Outcome>): string[] {
+function describeCall({ tool, args, account, actor, reply }: Attempt & Partial<Observed>): string[] {
   const cells = actor.cells ? ` with the cells [${actor.cells.join(" ")}]` : "";
   const off = actor.off?.length ? `, ${actor.off.join(" and ")} off` : "";
   return [

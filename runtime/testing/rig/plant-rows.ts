@@ -10,7 +10,7 @@ import { resolved } from "../steps/late.js";
 import { isWriting } from "../tested.js";
 import { ACCOUNTS } from "./callers.js";
 import type { Rig } from "./rig.js";
-import { type Row, readRows } from "./rows.js";
+import { type RawRow, readRows } from "./rows.js";
 
 const ROWS_EACH = 6;
 /** A hook may refuse most values, and a reference needs its target first. */
@@ -19,7 +19,7 @@ const MOST_TRIES = 100;
 const LARGEST_ROW = 1500;
 
 /** The rows that every trial starts from: the extension's, and some of each record for each account, one deleted. */
-export async function plantRows(rig: Rig, seed: number): Promise<Row[]> {
+export async function plantRows(rig: Rig, seed: number): Promise<RawRow[]> {
   const { host, tested } = rig;
   const { catalogue, records, extension } = tested.server;
   const accounts = [...(catalogue.pipe ? [OWNER_ACCOUNT] : []), ...ACCOUNTS];
@@ -43,7 +43,8 @@ export async function plantRows(rig: Rig, seed: number): Promise<Row[]> {
       const values = fieldValues(schema, { records, isPlanted: true });
       return (record.owned ? accounts : [OWNER_ACCOUNT]).map((account, index) => {
         const samples = fc.sample(values, { seed: seed + index, numRuns: MOST_TRIES });
-        const held = (): Row[] => rows.filter((row) => row.record === record && (row.account ?? account) === account);
+        const held = (): RawRow[] =>
+          rows.filter((row) => row.record === record && (row.account ?? account) === account);
         return { record, schema, account, samples, held };
       });
     });

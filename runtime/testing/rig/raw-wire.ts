@@ -11,13 +11,13 @@ export interface RawReply {
   readonly error?: { readonly code: number; readonly message: string };
 }
 
-export interface Message extends Values {
+export interface RawRequest extends Values {
   readonly method: string;
   readonly params: Values;
 }
 
 /** A request as a client of that revision writes it. */
-export function request(revision: Revision, id: unknown, method: string, params: Values = {}): Message {
+export function request(revision: Revision, id: unknown, method: string, params: Values = {}): RawRequest {
   const _meta = {
     "io.modelcontextprotocol/protocolVersion": revision,
     "io.modelcontextprotocol/clientInfo": CLIENT_INFO,
@@ -26,7 +26,7 @@ export function request(revision: Revision, id: unknown, method: string, params:
   return { jsonrpc: "2.0", id, method, params: hasHandshake(revision) ? params : { ...params, _meta } };
 }
 
-export function headersFor(revision: Revision, token: string, { method, params }: Message): Record<string, string> {
+export function headersFor(revision: Revision, token: string, { method, params }: RawRequest): Record<string, string> {
   return {
     authorization: `Bearer ${token}`,
     "content-type": "application/json",

@@ -17,7 +17,7 @@ import type { Tested } from "../tested.js";
 import { Owner } from "./callers.js";
 import { Canaries } from "./canaries.js";
 import { plantRows } from "./plant-rows.js";
-import type { Row } from "./rows.js";
+import type { RawRow } from "./rows.js";
 import { dropEverything, requireEmpty } from "./scratch-database.js";
 import { fakeServices, noFetch } from "./services.js";
 import { type Controls, standIn, watched } from "./stand-in.js";
@@ -62,7 +62,7 @@ export class Rig {
   host!: Host;
   callers!: Owner;
   wires!: Wires;
-  planted: readonly Row[] = [];
+  planted: readonly RawRow[] = [];
   configSecrets: readonly string[] = [];
 
   private constructor(tested: Tested) {

@@ -8,7 +8,7 @@ import { indexRow } from "../../store/search-index.js";
 import { anyTables } from "../../store/tables.js";
 
 /** A row as the database has it, read past every guard. */
-export interface Row {
+export interface RawRow {
   readonly record: RecordDefinition;
   readonly id: string | number;
   /** Unset for a record that is not owned. */
@@ -19,14 +19,14 @@ export interface Row {
   readonly columns: Values;
 }
 
-export type Change = readonly [was: Row | undefined, is: Row | undefined];
+export type RowChange = readonly [was: RawRow | undefined, is: RawRow | undefined];
 
-export function isVisible(row: Row, account: string): boolean {
+export function isVisible(row: RawRow, account: string): boolean {
   return !row.isDeleted && (row.account ?? account) === account;
 }
 
-export function findVisible(rows: readonly Row[], record: string, id: unknown, account: string): Row | undefined {
-  const isNamed = (row: Row): boolean => row.id === (row.record.table ? id : String(id).toLowerCase());
+export function findVisible(rows: readonly RawRow[], record: string, id: unknown, account: string): RawRow | undefined {
+  const isNamed = (row: RawRow): boolean => row.id === (row.record.table ? id : String(id).toLowerCase());
   return rows.find((row) => row.record.name === record && isNamed(row) && isVisible(row, account));
 }
 
@@ -34,38 +34,38 @@ export function findVisible(rows: readonly Row[], record: string, id: unknown, a
 export async function readRows(
   host: Host,
   records: readonly RecordDefinition[],
-  known: readonly Row[],
-): Promise<Row[]> {
+  known: readonly RawRow[],
+): Promise<RawRow[]> {
   const rows = known.filter(({ record }) => !records.includes(record));
   for (const record of records) {
-    const earlier = new Map(known.filter((row) => row.record === record).map((row) => [placeOf(row), row]));
+    const earlier = new Map(known.filter((row) => row.record === record).map((row) => [rowKey(row), row]));
     const table = anyTables(host.store.reader).selectFrom(tableOf(record));
     for (const columns of await table.selectAll().execute()) {
       const row = rowOf(record, columns);
-      const same = earlier.get(placeOf(row));
+      const same = earlier.get(rowKey(row));
       rows.push(same && isDeepStrictEqual(same.columns, columns) ? same : row);
     }
   }
   // Ids count up, so this is the order of making, whatever order the database gives.
-  const rank = (row: Row): number => host.server.records.findIndex(({ name }) => name === row.record.name);
-  return rows.sort((a, b) => rank(a) - rank(b) || (placeOf(a) < placeOf(b) ? -1 : 1));
+  const rank = (row: RawRow): number => host.server.records.findIndex(({ name }) => name === row.record.name);
+  return rows.sort((a, b) => rank(a) - rank(b) || (rowKey(a) < rowKey(b) ? -1 : 1));
 }
 
-export function changedRows(before: readonly Row[], after: readonly Row[]): Change[] {
+export function changedRows(before: readonly RawRow[], after: readonly RawRow[]): RowChange[] {
   if (before === after) return [];
   const [earlier, later] = [new Set(before), new Set(after)];
-  const changes = new Map<string, Change>();
-  for (const row of before) if (!later.has(row)) changes.set(placeOf(row), [row, undefined]);
-  for (const row of after) if (!earlier.has(row)) changes.set(placeOf(row), [changes.get(placeOf(row))?.[0], row]);
+  const changes = new Map<string, RowChange>();
+  for (const row of before) if (!later.has(row)) changes.set(rowKey(row), [row, undefined]);
+  for (const row of after) if (!earlier.has(row)) changes.set(rowKey(row), [changes.get(rowKey(row))?.[0], row]);
   return [...changes.values()];
 }
 
 /** Takes each change back. */
-export async function undo(host: Host, changes: readonly Change[]): Promise<void> {
+export async function undo(host: Host, changes: readonly RowChange[]): Promise<void> {
   if (changes.length === 0) return;
   await host.store.writer.transaction().execute(async (db) => {
     for (const [was, is] of changes) {
-      const { record, id, columns } = (was ?? is) as Row;
+      const { record, id, columns } = (was ?? is) as RawRow;
       const place = pick(columns, [keyColumn(record), ...(record.owned ? [ownerColumn(record)] : [])]);
       await anyTables(db)
         .deleteFrom(tableOf(record))
@@ -78,11 +78,11 @@ export async function undo(host: Host, changes: readonly Change[]): Promise<void
   });
 }
 
-export function placeOf({ record, account, id }: Row): string {
+export function rowKey({ record, account, id }: RawRow): string {
   return `${record.name} ${id} ${account}`;
 }
 
-function rowOf(record: RecordDefinition, columns: Values): Row {
+function rowOf(record: RecordDefinition, columns: Values): RawRow {
   const key = columns[keyColumn(record)];
   const id = own(record.fields.properties, record.key)?.type === "integer" ? Number(key) : String(key);
   const times = record.table ? {} : pick(columns, ["createdAt", "updatedAt"]);

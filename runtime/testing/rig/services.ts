@@ -5,7 +5,7 @@ import { fieldsOf } from "../../schema/schema.js";
 import { validValues } from "../inputs/valid-values.js";
 import type { Canaries } from "./canaries.js";
 
-export interface Services {
+export interface Fakes {
   readonly env: Readonly<Record<string, string>>;
   readonly fetch: typeof fetch;
   /** The values in `env` that are secret. */
@@ -17,7 +17,7 @@ export const noFetch: typeof fetch = async () => {
 };
 
 /** Made-up config and the extension's fake, so that no real key is read and no real service is fuzzed. */
-export function fakeServices({ config = {}, tools, extension }: ServerDefinition, canaries: Canaries): Services {
+export function fakeServices({ config = {}, tools, extension }: ServerDefinition, canaries: Canaries): Fakes {
   const external = tools.filter((tool) => tool.external).map(({ name }) => name);
   if (external.length > 0 && !extension?.testing?.fetch) {
     throw new Refusal(

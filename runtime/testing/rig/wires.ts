@@ -21,14 +21,14 @@ const INVALID_PARAMS = -32602;
 /** Taken before the rig puts the global one out of handlers' reach. */
 export const ownFetch: typeof fetch = fetch;
 
-export interface Sender {
+export interface Route {
   readonly channel: Channel;
   readonly seat: Seat;
   readonly token: string;
 }
 
 /** An HTTP request that was not admitted is given as the failure that its body spells, with its status. */
-export type Answer = CallToolResult & { readonly status?: number };
+export type WireResult = CallToolResult & { readonly status?: number };
 
 export interface FrontEnd {
   readonly to: PassThrough;
@@ -42,15 +42,15 @@ export class Wires {
   readonly #clients = new Map<string, { readonly client: Client; readonly token: string; close(): Promise<void> }>();
   readonly #stops: (() => Promise<unknown>)[] = [];
   #listening: Promise<URL | undefined> | undefined;
-  #sender: Omit<Sender, "channel"> = { seat: 0, token: "" };
-  #rejection: Answer | undefined;
+  #sender: Omit<Route, "channel"> = { seat: 0, token: "" };
+  #rejection: WireResult | undefined;
 
   constructor(host: Host) {
     this.#host = host;
   }
 
   /** Gives nothing for a tool that does not exist. */
-  async call(sender: Sender, tool: string, args: Values): Promise<Answer | undefined> {
+  async call(sender: Route, tool: string, args: Values): Promise<WireResult | undefined> {
     const text = JSON.stringify(args);
     const { transport, wire } = sender.channel;
     const limit = transport === "http" ? (this.#host.server.catalogue.http?.maxBodyBytes ?? 0) : LONGEST_LINE;
@@ -66,7 +66,7 @@ export class Wires {
   }
 
   /** The sender's client, which stays connected. A front end is given its token once, so a new token replaces it. */
-  async client({ channel, seat, token }: Sender): Promise<Client> {
+  async client({ channel, seat, token }: Route): Promise<Client> {
     const isHttp = channel.transport === "http";
     const key = `${nameOf(channel)} ${isHttp || seat}`;
     const url = await this.listen();
@@ -135,7 +135,7 @@ export class Wires {
     return response;
   };
 
-  async #callInProcess({ channel, seat, token }: Sender, tool: string, args: Values): Promise<Answer | undefined> {
+  async #callInProcess({ channel, seat, token }: Route, tool: string, args: Values): Promise<WireResult | undefined> {
     const host = this.#host;
     const credentials =
       channel.transport === "http"

@@ -5,7 +5,7 @@ import { own, type Schema } from "../../schema/schema.js";
 import { fitsText } from "../inputs/texts.js";
 import type { Leaf } from "../inputs/valid-values.js";
 import { searchable } from "../oracle/listing.js";
-import type { Row } from "../rig/rows.js";
+import type { RawRow } from "../rig/rows.js";
 import { isListing, type Tested, type TestedTool } from "../tested.js";
 import { fieldValues, rowIds } from "./field-values.js";
 import { chosen, Late } from "./late.js";
@@ -81,7 +81,7 @@ function forListing(tool: TestedTool, name: string, schema: Schema, usual: Arbit
   return tool.verb === "search" ? given : fc.oneof(absent, given);
 }
 
-function pieceOf({ record, values }: Row, start: number, length: number): string {
+function pieceOf({ record, values }: RawRow, start: number, length: number): string {
   const points = [...(chosen(searchable(record.fields, values), start)?.text.slice(0, 200).toWellFormed() ?? "")];
   return points
     .slice(start % points.length)

@@ -7,7 +7,7 @@ import { fitsText } from "../inputs/texts.js";
 import { type Leaf, validValues } from "../inputs/valid-values.js";
 import { applies } from "../oracle/conditions.js";
 import { CREDENTIAL_STARTS, HARMLESS_NAMES, HARMLESS_STARTS, SECRET_NAMES } from "../oracle/known-texts.js";
-import { isVisible, type Row } from "../rig/rows.js";
+import { isVisible, type RawRow } from "../rig/rows.js";
 import { chosen, Late } from "./late.js";
 import { MARKUP } from "./markup.js";
 
@@ -65,7 +65,8 @@ export function rowIds(records: readonly RecordDefinition[], schema: Schema, isA
   return fc.tuple(kinds, fc.nat(99)).map(
     ([kind, index]) =>
       new Late(({ rows, account, type }) => {
-        const isNamed = ({ record }: Row): boolean => records.includes(record) && (type ?? record.name) === record.name;
+        const isNamed = ({ record }: RawRow): boolean =>
+          records.includes(record) && (type ?? record.name) === record.name;
         const row = chosen(
           rows.filter((each) => isNamed(each) && isVisible(each, account) !== (kind === "hidden")),
           index,

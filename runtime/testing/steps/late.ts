@@ -1,10 +1,10 @@
 import { isValues, type Values } from "../../schema/schema.js";
 import type { Canaries } from "../rig/canaries.js";
-import type { Row } from "../rig/rows.js";
+import type { RawRow } from "../rig/rows.js";
 
 /** How things stand when a call is about to be made. */
 export interface Moment {
-  readonly rows: readonly Row[];
+  readonly rows: readonly RawRow[];
   readonly account: string;
   readonly canaries: Canaries;
   /** The `type` argument of a tool over several records. */

@@ -5,7 +5,7 @@ import { fieldsOf, isValues, own, pick, type Schema, type Values } from "../../s
 import { fitsText } from "../inputs/texts.js";
 import { applies, valuesUnder } from "../oracle/conditions.js";
 import { masked } from "../oracle/view.js";
-import { isVisible, type Row } from "../rig/rows.js";
+import { isVisible, type RawRow } from "../rig/rows.js";
 import { has, type TestedTool } from "../tested.js";
 import { conditionsOn, PLAIN_LABELS, UNKNOWN_ID } from "./field-values.js";
 import { chosen, Late } from "./late.js";
@@ -20,7 +20,7 @@ export function secretArguments({ input }: TestedTool, { fields, key }: RecordDe
   );
 }
 
-export function rowsWithSecrets(rows: readonly Row[], record: RecordDefinition, account: string): Row[] {
+export function rowsWithSecrets(rows: readonly RawRow[], record: RecordDefinition, account: string): RawRow[] {
   return rows.filter(
     (row) =>
       row.record === record && isVisible(row, account) && valuesUnder("secret", record.fields, row.values).length > 0,
@@ -43,7 +43,7 @@ export function writeBacks(tool: TestedTool, record: RecordDefinition): Arbitrar
   );
 }
 
-export function writtenBack(tool: TestedTool, { record, values }: Row, edit: Edit): Values {
+export function writtenBack(tool: TestedTool, { record, values }: RawRow, edit: Edit): Values {
   return pick(edit(record.fields, masked(record.fields, values)), [record.key, ...secretArguments(tool, record)]);
 }
 

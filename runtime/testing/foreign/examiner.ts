@@ -1,16 +1,16 @@
 import type { ValidateFunction } from "ajv";
 import type { Case, Cases } from "./arguments.js";
 import type { Connection } from "./connection.js";
+import { type Judgement, judge } from "./judgement.js";
 import type { Finding } from "./report.js";
-import { type Verdict, verdictOn } from "./verdict.js";
 
 /** One tool under test, with the tally of its calls. */
-export interface Subject {
+export interface Examinee {
   readonly tool: string;
   readonly cases: Cases;
   readonly fitsOutput: ValidateFunction | undefined;
   /** The outcomes under which a wrong answer has been reported, since one fault shows on many inputs. */
-  readonly faulted: Set<Verdict["outcome"]>;
+  readonly faulted: Set<Judgement["outcome"]>;
   accepted: number;
   refused: number;
   /** Each further call would cost the whole wait again. */
@@ -18,7 +18,7 @@ export interface Subject {
 }
 
 /** Calls one server, keeps what it finds, and gets the server back after a crash where that can be done. */
-export class Trial {
+export class Examiner {
   readonly findings: Finding[] = [];
   readonly connection: Connection;
   isServerGone = false;
@@ -27,21 +27,21 @@ export class Trial {
     this.connection = connection;
   }
 
-  async checkValid(subject: Subject): Promise<void> {
-    const verdicts = await this.#try(subject, "valid input", subject.cases.valid);
-    const [first] = verdicts;
-    if (!first || subject.accepted > 0) return;
+  async checkValid(examinee: Examinee): Promise<void> {
+    const judgements = await this.#try(examinee, "valid input", examinee.cases.valid);
+    const [first] = judgements;
+    if (!first || examinee.accepted > 0) return;
     const message = `refused every valid input, so none of its results was checked. It said: ${this.connection.quote(first.detail)}`;
-    this.findings.push({ severity: "warning", check: "valid input", tool: subject.tool, message });
+    this.findings.push({ severity: "warning", check: "valid input", tool: examinee.tool, message });
   }
 
-  async checkInvalid(subject: Subject): Promise<void> {
-    const verdicts = await this.#try(subject, "invalid input", subject.cases.invalid);
-    const accepted = verdicts.filter(({ outcome }) => outcome === "accepted");
+  async checkInvalid(examinee: Examinee): Promise<void> {
+    const judgements = await this.#try(examinee, "invalid input", examinee.cases.invalid);
+    const accepted = judgements.filter(({ outcome }) => outcome === "accepted");
     // Several libraries publish a closed object and then drop unknown names, which harms only a caller who misspells.
     const [unknown] = accepted.filter(({ about }) => about.startsWith("additionalProperties"));
     const broken = accepted.filter(({ about }) => !about.startsWith("additionalProperties"));
-    const found = { check: "invalid input", tool: subject.tool } as const;
+    const found = { check: "invalid input", tool: examinee.tool } as const;
     if (broken.length > 0) {
       const message = `does not validate its input. It accepted arguments that break: ${broken.map(({ about }) => about).join(", ")}`;
       this.findings.push({ severity: "fault", ...found, message, input: broken[0]?.input });
@@ -51,14 +51,14 @@ export class Trial {
     }
   }
 
-  async checkLong(subject: Subject): Promise<void> {
-    const takesShort = subject.accepted > 0;
-    const verdicts = await this.#try(subject, "long text", subject.cases.long);
+  async checkLong(examinee: Examinee): Promise<void> {
+    const takesShort = examinee.accepted > 0;
+    const judgements = await this.#try(examinee, "long text", examinee.cases.long);
     // A limit on the size of a request is the transport's, and no schema could state it.
-    const refused = verdicts.find(({ outcome, detail }) => outcome === "refused" && !detail.startsWith("error 413"));
+    const refused = judgements.find(({ outcome, detail }) => outcome === "refused" && !detail.startsWith("error 413"));
     if (!takesShort || !refused) return;
     const message = `refuses ${refused.about}, which its schema allows. It said: ${this.connection.quote(refused.detail)}`;
-    this.findings.push({ severity: "warning", check: "long text", tool: subject.tool, message });
+    this.findings.push({ severity: "warning", check: "long text", tool: examinee.tool, message });
   }
 
   /** Whether the server still answers. If not, it is started or reached again for what is left to check. */
@@ -71,31 +71,31 @@ export class Trial {
     return false;
   }
 
-  /** The verdicts that show no fault by themselves. The others are reported. */
-  async #try(subject: Subject, check: Finding["check"], cases: readonly Case[]): Promise<(Verdict & Case)[]> {
-    const verdicts: (Verdict & Case)[] = [];
+  /** The judgements that show no fault by themselves. The others are reported. */
+  async #try(examinee: Examinee, check: Finding["check"], cases: readonly Case[]): Promise<(Judgement & Case)[]> {
+    const judgements: (Judgement & Case)[] = [];
     for (const { input, about } of cases) {
-      if (this.isServerGone || subject.isSilent) break;
-      const answer = await this.connection.request("tools/call", { name: subject.tool, arguments: input });
-      const verdict = verdictOn(answer, subject.fitsOutput);
-      const { outcome, isFault } = verdict;
+      if (this.isServerGone || examinee.isSilent) break;
+      const answer = await this.connection.request("tools/call", { name: examinee.tool, arguments: input });
+      const judgement = judge(answer, examinee.fitsOutput);
+      const { outcome, isFault } = judgement;
       const report = (severity: Finding["severity"], what: string): void => {
-        const message = `${what} ${this.connection.quote(verdict.detail)}${check === "valid input" ? "" : ` (${about})`}`;
-        this.findings.push({ severity, check, tool: subject.tool, message, input });
+        const message = `${what} ${this.connection.quote(judgement.detail)}${check === "valid input" ? "" : ` (${about})`}`;
+        this.findings.push({ severity, check, tool: examinee.tool, message, input });
       };
-      subject[outcome === "accepted" ? "accepted" : "refused"]++;
+      examinee[outcome === "accepted" ? "accepted" : "refused"]++;
       if (outcome === "silence" || outcome === "crashed") {
-        subject.isSilent = outcome === "silence";
+        examinee.isSilent = outcome === "silence";
         if (!(await this.survived()))
           report("fault", outcome === "silence" ? "crashed or hung the server:" : "crashed the server:");
         else if (outcome === "silence") report("warning", "was not called again after");
         else report("fault", "broke the exchange:");
         break;
       }
-      if (isFault && !subject.faulted.has(outcome)) report("fault", "gave");
-      if (isFault) subject.faulted.add(outcome);
-      if (!isFault || outcome === "accepted") verdicts.push({ ...verdict, input, about });
+      if (isFault && !examinee.faulted.has(outcome)) report("fault", "gave");
+      if (isFault) examinee.faulted.add(outcome);
+      if (!isFault || outcome === "accepted") judgements.push({ ...judgement, input, about });
     }
-    return verdicts;
+    return judgements;
   }
 }

@@ -1,7 +1,7 @@
 import { isCallToolResult } from "@modelcontextprotocol/client";
 import type { ValidateFunction } from "ajv";
 import type { Values } from "../../schema/schema.js";
-import type { Answer } from "./connection.js";
+import type { Ending } from "./connection.js";
 
 const INTERNAL_ERROR = -32603;
 
@@ -9,7 +9,7 @@ const INTERNAL_ERROR = -32603;
 const SLIP =
   /^internal:|Cannot (?:read|set) propert|Cannot destructure|is not (?:a function|iterable|defined)|Maximum call stack|Invalid (?:string|array) length|Traceback \(most recent|object has no attribute|NullPointerException/;
 
-export interface Verdict {
+export interface Judgement {
   readonly outcome: "accepted" | "refused" | "silence" | "crashed";
   /** The server's words, or what is wrong with its result. */
   readonly detail: string;
@@ -17,8 +17,8 @@ export interface Verdict {
   readonly isFault: boolean;
 }
 
-export function verdictOn(answer: Answer, fitsOutput: ValidateFunction | undefined): Verdict {
-  if (answer.kind === "result") return verdictOnResult(answer.result, fitsOutput);
+export function judge(answer: Ending, fitsOutput: ValidateFunction | undefined): Judgement {
+  if (answer.kind === "result") return judgeResult(answer.result, fitsOutput);
   if (answer.kind !== "error") {
     return { outcome: answer.kind === "broken" ? "crashed" : "silence", detail: answer.message, isFault: false };
   }
@@ -30,9 +30,9 @@ export function verdictOn(answer: Answer, fitsOutput: ValidateFunction | undefin
   };
 }
 
-function verdictOnResult(result: Values, fitsOutput: ValidateFunction | undefined): Verdict {
+function judgeResult(result: Values, fitsOutput: ValidateFunction | undefined): Judgement {
   const outcome = result.isError ? "refused" : "accepted";
-  const fault = (detail: string): Verdict => ({ outcome, detail, isFault: true });
+  const fault = (detail: string): Judgement => ({ outcome, detail, isFault: true });
   if (!isCallToolResult(result)) return fault("a result that is not a list of MCP content blocks");
   const { structuredContent, content, isError } = result;
   if (fitsOutput && structuredContent === undefined && !isError) {

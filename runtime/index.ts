@@ -1,7 +1,7 @@
 // All that generated code, handlers, hooks and extensions may import. Whatever is exported here is kept for good.
 
 export { verbs } from "./actions/verbs.js";
-export { type ErrorCode, ToolError } from "./base/tool-error.js";
+export { type ErrorCode, FieldError, ToolError } from "./base/tool-error.js";
 export { runCommandLine } from "./command-line/command-line.js";
 export { runFrontEnd } from "./command-line/stdio.js";
 export type { Catalogue } from "./definition/catalogue.js";

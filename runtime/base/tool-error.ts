@@ -22,6 +22,16 @@ export class ToolError extends Error {
   }
 }
 
+/** Refuses a form of the console, with the message shown at the control whose `name` is `field`. */
+export class FieldError extends ToolError {
+  readonly field: string;
+
+  constructor(field: string, message: string, code: ErrorCode = "invalid_arguments") {
+    super(code, message);
+    this.field = field;
+  }
+}
+
 export function invalidArguments(mistakes: readonly string[]): ToolError {
   return new ToolError("invalid_arguments", `${mistakes.join("; ")}.`);
 }

@@ -1,5 +1,3 @@
-import { readFileSync } from "node:fs";
-import { extname } from "node:path";
 import express, { type Express, type NextFunction, type Request, type RequestHandler, type Response } from "express";
 import helmet from "helmet";
 import { enabledDigest } from "../access/pipe-token.js";
@@ -7,6 +5,7 @@ import { ToolError } from "../base/tool-error.js";
 import type { Answer, ConsolePage } from "../definition/console.js";
 import { whyForeign } from "../mcp/http/origin.js";
 import { managementApi, sendApiError } from "./api.js";
+import { loadAssets } from "./assets.js";
 import { setBodyDeadline } from "./body-deadline.js";
 import { Exchange } from "./exchange.js";
 import { navigationOf } from "./navigation.js";
@@ -52,7 +51,7 @@ const SECURITY_HEADERS = helmet({
 export function consoleApp(parts: ConsoleParts, options: ConsoleOptions): Express {
   const { catalogue, extension } = parts.server;
   const { pages: added = [], views, styles } = extension?.console ?? {};
-  const layout: Layout = { render: loadTemplates(views), managing: managingPages(parts) };
+  const layout: Layout = { render: loadTemplates(views), assets: loadAssets(styles), managing: managingPages(parts) };
   const exchangeOf = (request: Request, response: Response) => new Exchange(parts, options, request, response);
   const open =
     (answer: (exchange: Exchange) => Promise<Answer>): RequestHandler =>
@@ -69,10 +68,7 @@ export function consoleApp(parts: ConsoleParts, options: ConsoleOptions): Expres
     refuseOtherSites(request, options);
     next();
   });
-  for (const name of ["console.css", "console.js", "icon.svg"]) {
-    app.get(`/assets/${name}`, asset(new URL(`./assets/${name}`, import.meta.url)));
-  }
-  if (styles) app.get("/assets/extension.css", asset(styles));
+  app.get("/assets{/:version}/:name", layout.assets.serve);
   if (catalogue.http) app.use(managementApi(exchangeOf));
   app.route("/sign-in").get(open(showSignIn)).post(open(signIn));
   app.post("/language", open(chooseLanguage));
@@ -148,9 +144,4 @@ function refuseOtherSites(request: Request, { publicUrl }: ConsoleOptions): void
     whyForeign(request, { publicUrl, allowedOrigins: [] }) ??
     (isFromElsewhere && !isFollowedLink ? "The request came from a page of another site." : undefined);
   if (reason) throw new ToolError("forbidden", reason);
-}
-
-function asset(file: URL): RequestHandler {
-  const content = readFileSync(file);
-  return (_, response) => void response.set("Cache-Control", "no-cache").type(extname(file.pathname)).send(content);
 }

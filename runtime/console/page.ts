@@ -10,8 +10,9 @@ export interface OwnVisit extends Visit {
   readonly records: VisitorRecords;
 }
 
-export type Page = ConsolePage<Exchange, OwnVisit>;
+export type OwnPage = ConsolePage<Exchange, OwnVisit>;
+export type { OwnPage as Page };
 
-export function isOpenTo({ for: audience }: Pick<Page, "for">, account: Account | undefined): boolean {
+export function isOpenTo({ for: audience }: Pick<OwnPage, "for">, account: Account | undefined): boolean {
   return audience === "everyone" || audience === (account ? "accounts" : "owner");
 }

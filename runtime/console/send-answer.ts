@@ -1,6 +1,7 @@
 import { csrfTokenOf } from "../access/sessions.js";
 import type { Answer, Redirect, View } from "../definition/console.js";
 import { shorten } from "../text/code-points.js";
+import type { Assets } from "./assets.js";
 import type { Exchange, Visitor } from "./exchange.js";
 import { languageOf, translator, wordsOf } from "./language.js";
 import { currentEntry, navigationOf } from "./navigation.js";
@@ -15,13 +16,19 @@ const LONGEST_NOTICE = 300;
 /** What lies around every page. */
 export interface Layout {
   readonly render: Render;
+  readonly assets: Assets;
   readonly managing: readonly Page[];
 }
 
 export async function sendAnswer(exchange: Exchange, layout: Layout, answer: Answer, visitor?: Visitor): Promise<void> {
   if ("view" in answer) await sendView(exchange, layout, answer, visitor);
   else if ("download" in answer) exchange.response.attachment(answer.download).send(answer.body);
-  else sendRedirect(exchange, answer);
+  else if ("question" in answer) {
+    const { _csrf, _once, ...fields } = exchange.request.body ?? {};
+    const data = { ...answer, fields, back: sendingPage(exchange) };
+    const title = translator(exchange)("Are you sure?");
+    await sendView(exchange, layout, { view: "console/question", title, data }, visitor);
+  } else sendRedirect(exchange, answer);
 }
 
 export function sendRedirect(exchange: Exchange, { redirect, notice }: Redirect, tone: "ok" | "bad" = "ok"): void {
@@ -39,7 +46,7 @@ function sendingPage({ request, place }: Exchange): string {
 
 async function sendView(
   exchange: Exchange,
-  { render, managing }: Layout,
+  { render, assets, managing }: Layout,
   view: View,
   visitor?: Visitor,
 ): Promise<void> {
@@ -55,6 +62,7 @@ async function sendView(
     product: wordsOf(catalogue.command),
     initial: catalogue.command.charAt(0).toUpperCase(),
     language: languageOf(exchange),
+    assets,
     hasStyles: extension?.console?.styles !== undefined,
     visitor: visitor && { name: visitor.account?.name, role: visitor.account?.role },
     sections: sections.map((entries) => entries.map((entry) => ({ ...entry, isCurrent: entry === current }))),

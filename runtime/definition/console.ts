@@ -43,9 +43,14 @@ export interface Download {
   readonly body: string | Buffer;
 }
 
-export type Answer = View | Redirect | Download;
+/** Asks before anything is done. On a yes, the same form comes again with `form._confirmed` set. */
+export interface Question {
+  readonly question: string;
+}
 
-/** A `ToolError` from `get` becomes an error page. One from `post` is shown on the page that sent the form. */
+export type Answer = View | Redirect | Download | Question;
+
+/** A `ToolError` from `get` becomes an error page. One from `post` is shown with the form, which stays as typed. */
 export interface ConsolePage<Context = ExtensionContext, Visiting = Visit> {
   /** From the console's root, such as `/reports/:id`. */
   readonly path: string;

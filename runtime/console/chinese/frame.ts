@@ -2,6 +2,8 @@
 export const FRAME: Readonly<Record<string, string>> = {
   Copied: "已复制",
   Copy: "复制",
+  "Are you sure?": "确定吗？",
+  Continue: "继续",
   "The server did not answer. Reload the page.": "服务器没有响应，请刷新页面。",
   "Skip to the content": "跳到正文",
   Main: "主导航",

@@ -1,23 +1,19 @@
 // What a page asks for by its attributes. The content security policy allows no other script.
 
+import { all, on, prepare as prepareParts } from "./dom.js";
+import "./managing.js";
+import "./records.js";
+
 const LIVE_EVERY_MS = 1000;
 const SUBMIT_WAIT_MS = 30_000;
 const TOAST_MS = 2000;
 const REVEALED_MS = 30_000;
 
-const all = (selector, root = document) => root.querySelectorAll(selector);
 const parse = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
 const bodyOf = (form, submitter) => new URLSearchParams(new FormData(form, submitter));
 // A control named "action" would hide the form's own property.
 const post = (form, body) =>
   fetch(form.getAttribute("action") ?? location.href, { method: "POST", body, keepalive: true });
-
-function on(type, selector, handle) {
-  document.addEventListener(type, (event) => {
-    const element = event.target.closest?.(selector);
-    if (element && !event.defaultPrevented) handle(element, event);
-  });
-}
 
 let toastTimer;
 function toast(text) {
@@ -53,6 +49,7 @@ function prepare(root) {
 function replace(element, next) {
   const focused = element.contains(document.activeElement) && document.activeElement.id;
   prepare(next);
+  prepareParts(next);
   element.replaceWith(next);
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
@@ -132,22 +129,6 @@ on("click", "[data-copy]", async (button) => {
   const blob = Promise.resolve(text).then((whole) => new Blob([whole ?? ""], { type: "text/plain" }));
   await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
   toast(document.body.dataset.copied);
-});
-
-let addedRows = 0;
-on("click", "[data-add]", (button) => {
-  const template = button.previousElementSibling;
-  const list = template.previousElementSibling;
-  list.insertAdjacentHTML(
-    "beforeend",
-    template.innerHTML.replaceAll(template.dataset.placeholder, `new${addedRows++}`),
-  );
-  list.lastElementChild.querySelector("input:not([type=hidden]), textarea, select, button").focus();
-});
-
-on("click", "[data-remove]", (button) => {
-  button.closest("fieldset").lastElementChild.focus();
-  button.closest("li").remove();
 });
 
 on("keydown", "body", (_, event) => {

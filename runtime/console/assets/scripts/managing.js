@@ -1,0 +1,1 @@
+// What the pages that manage the server ask for.

@@ -9,8 +9,9 @@ export const policy: Policy = {
     agent: ["read:ticket", "create:ticket", "update:ticket", "read:article"],
     supervisor: ["read:ticket", "create:ticket", "update:ticket", "delete:ticket", "read:article", "create:article"],
   },
+  roleLabels: { viewer: { zh: "访客" }, agent: { zh: "客服" }, supervisor: { zh: "主管" } },
   defaultRole: "viewer",
-  switches: { deletes: { guards: ["delete:ticket", "delete:article"], default: false } },
+  switches: { deletes: { guards: ["delete:ticket", "delete:article"], default: false, label: { zh: "允许删除" } } },
   rateLimit: { calls: 600, perMs: 60000 },
   tokens: { prefix: "tw_", lifetimesDays: [30, 90, 365], perAccount: 50, creations: { calls: 30, perMs: 900000 } },
 };

@@ -15,6 +15,8 @@ import {
 } from "../language/building-blocks.js";
 import { whenSpec } from "../language/condition-spec.js";
 import type { FieldSpec } from "../language/field-spec.js";
+import { type LabelSpec, labelModel, labelSpec } from "../language/label-spec.js";
+import { mapValues } from "../model/schema-tree.js";
 import { lapse, renamedWhen, whenModel } from "./conditions.js";
 import { type Keyword, keyword } from "./keyword.js";
 import * as For from "./placements.js";
@@ -210,6 +212,18 @@ const TABLE = {
       was.secret && now.secret && onlyFor(now, was, `The secret ${path} is now revealed to`, "."),
   }),
   renamedFrom: keyword(text("The field's former name, whose stored data it keeps.", NAME), { allowed: [For.COLUMNS] }),
+  label: keyword(labelSpec("the field"), { allowed: [For.NAMED, For.SHOWN], carried: labelModel }),
+  labels: keyword(
+    Type.Unsafe<Readonly<Record<string, LabelSpec>>>({
+      type: "object",
+      description: "What the console calls the enum's values, as in labels: { open: { en: Open, zh: 处理中 } }.",
+      additionalProperties: labelSpec("the value"),
+    }),
+    {
+      allowed: [For.CHOICES, For.SHOWN],
+      carried: (written) => written && mapValues(written, (label) => labelModel(label) ?? {}),
+    },
+  ),
   fields: keyword(fieldsSpec("The fields of an object that needs no name under types.", 0, ANY_FIELD_NAME), {
     on: "shape",
     allowed: [For.OBJECTS],

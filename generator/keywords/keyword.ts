@@ -11,7 +11,7 @@ type Sentence = string | false | undefined;
 interface WrittenField {
   readonly name: string;
   readonly typeName: string | undefined;
-  readonly spec: Omit<Schema, "type" | "anyOf" | "secret" | "html">;
+  readonly spec: Omit<Schema, "type" | "anyOf" | "secret" | "html" | "label" | "labels">;
   readonly use: SchemaUse;
 }
 

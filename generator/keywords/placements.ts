@@ -30,3 +30,8 @@ export const STORED: Placement = [
   "the fields of records and types, which are cleaned as they are stored",
   (_, { place }) => place === "record" || place === "type",
 ];
+export const CHOICES: Placement = [
+  "the values of an enum or a boolean; the field's own name has label",
+  ({ typeName, spec }) => spec.enum !== undefined || typeName === "boolean",
+];
+export const SHOWN: Placement = ["the fields of records and types, which the console shows", STORED[1]];

@@ -2,6 +2,7 @@ import type * as Type from "typebox/type";
 import type { Static } from "typebox/type";
 import type { Verb } from "../../runtime/definition/policy.js";
 import { CELL, count, DURATION, either, flag, keys, NAME, named, setOf, text } from "./building-blocks.js";
+import { labelSpec } from "./label-spec.js";
 
 /** The matrix's columns, in order. */
 export const VERBS: readonly Verb[] = ["read", "create", "update", "delete"];
@@ -29,6 +30,7 @@ const SwitchSpec = keys(
       setOf("Cells.", text("Such as delete:ticket.", CELL), 1),
     ),
     default: flag("Whether the switch is on until the owner sets it. Default: false."),
+    label: labelSpec("the switch"),
   },
   ["guards"],
 );
@@ -43,6 +45,7 @@ export const PermissionsSpec = keys("Who may do what. Nothing is allowed by defa
       create: grant("create"),
       update: grant("update"),
       delete: grant("delete"),
+      label: labelSpec("the role"),
     }),
   ),
   defaultRole: text("The role of a new account or client, unless another is given."),

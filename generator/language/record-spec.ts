@@ -1,11 +1,14 @@
 import type { Static } from "typebox/type";
 import * as Type from "typebox/type";
 import { DURATION, either, fieldsSpec, flag, keys, MODULE, NAME, RECORD_NAME, text } from "./building-blocks.js";
+import { labelSpec } from "./label-spec.js";
 
 export const RecordSpec = keys(
   "A kind of thing that the server stores.",
   {
     description: text("What the record is, for those who read the spec."),
+    label: labelSpec("one row"),
+    plural: labelSpec("a list of rows, if that is not the label's regular plural"),
     fields: fieldsSpec("The record's fields, by name. A ? after a name makes the field optional.", 1),
     owned: flag("Each row belongs to one account, and no other can tell that it exists."),
     softDelete: either(

@@ -1,19 +1,22 @@
 import type { Cell, Policy, Rate, Verb } from "../../runtime/definition/policy.js";
 import type { Draft } from "../language/draft.js";
 import { milliseconds } from "../language/duration.js";
+import { labelModel } from "../language/label-spec.js";
 import { type RateSpec, VERBS } from "../language/permissions-spec.js";
 import { defined } from "./defined.js";
 
 export function policyModel(draft: Draft): Policy {
-  const { defaultRole, switches = {}, rateLimit, tokens = {} } = draft.spec.permissions ?? {};
-  const guarded = Object.entries(switches).map(([name, { guards, default: isOn = false }]) => {
+  const { roles = {}, defaultRole, switches = {}, rateLimit, tokens = {} } = draft.spec.permissions ?? {};
+  const guarded = Object.entries(switches).map(([name, { guards, default: isOn = false, label }]) => {
     const cells = new Set([guards].flat());
     const held = cellsWhere(draft, (verb, resource) => cells.has(verb) || cells.has(`${verb}:${resource}`));
-    return [name, { guards: held, default: isOn }] as const;
+    return [name, defined({ guards: held, default: isOn, label: labelModel(label) })] as const;
   });
+  const labelled = Object.entries(roles).flatMap(([name, { label }]) => (label ? [[name, labelModel(label)]] : []));
   return defined({
     resources: draft.resources,
     roles: Object.fromEntries(roleCells(draft)),
+    roleLabels: labelled.length > 0 ? Object.fromEntries(labelled) : undefined,
     defaultRole,
     switches: Object.fromEntries(guarded),
     rateLimit: rate(rateLimit, 120, "1m"),

@@ -1,4 +1,5 @@
 import { milliseconds } from "../language/duration.js";
+import { labelModel } from "../language/label-spec.js";
 import type { DraftRecord } from "../language/record.js";
 import { defined } from "./defined.js";
 import { objectSchema } from "./field-schema.js";
@@ -10,6 +11,8 @@ export function recordModel(record: DraftRecord, indexes: RecordModel["indexes"]
   const keep = typeof softDelete === "object" ? softDelete.keep : undefined;
   return defined({
     name: record.name,
+    label: labelModel(record.spec.label),
+    plural: labelModel(record.spec.plural),
     fields: objectSchema(record.declared, "incoming"),
     key: record.key.name,
     titleField: record.title?.name,

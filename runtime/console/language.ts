@@ -1,5 +1,5 @@
 import type { Visit } from "../definition/console.js";
-import { own } from "../schema/schema.js";
+import { isValues, own } from "../schema/schema.js";
 import { CHINESE } from "./chinese/all-parts.js";
 import type { Exchange } from "./exchange.js";
 
@@ -15,12 +15,16 @@ export function translator(exchange: Exchange): Visit["t"] {
   const { en, zh } = exchange.parts.server.extension?.console?.translations ?? {};
   const isChinese = languageOf(exchange) === "zh-CN";
   const lookUp = (words: string) => (isChinese ? (own(zh, words) ?? own(CHINESE, words)) : own(en, words));
+  const filling = (value: unknown): string => {
+    if (!isValues(value) || typeof value.en !== "string") return String(value);
+    return String((isChinese && value.zh) || (lookUp(value.en) ?? value.en));
+  };
   return (words, values) => {
     const text = lookUp(words) ?? withNumber(words, lookUp) ?? words;
     if (!values) return text;
     const forms = "count" in values ? text.split("|") : [text];
     const form = (values.count === 1 ? forms[0] : forms.at(-1)) ?? text;
-    return form.replace(/\{(\w+)\}/g, (whole, name) => String(own(values, name) ?? whole));
+    return form.replace(/\{(\w+)\}/g, (whole, name) => filling(own(values, name) ?? whole));
   };
 }
 

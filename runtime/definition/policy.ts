@@ -1,3 +1,5 @@
+import type { Label } from "../schema/label.js";
+
 export type Verb = "read" | "create" | "update" | "delete";
 
 /** One square of the matrix, such as `read:ticket`. */
@@ -18,8 +20,11 @@ export interface Rate {
 export interface Policy {
   readonly resources: readonly string[];
   readonly roles: Readonly<Record<string, readonly Cell[]>>;
+  readonly roleLabels?: Readonly<Record<string, Label>>;
   readonly defaultRole?: string;
-  readonly switches: Readonly<Record<string, { readonly guards: readonly Cell[]; readonly default: boolean }>>;
+  readonly switches: Readonly<
+    Record<string, { readonly guards: readonly Cell[]; readonly default: boolean; readonly label?: Label }>
+  >;
   readonly rateLimit: Rate;
   readonly tokens: {
     readonly prefix: string;

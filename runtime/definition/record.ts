@@ -1,3 +1,4 @@
+import type { Label } from "../schema/label.js";
 import type { Schema, Values } from "../schema/schema.js";
 import type { TSchema } from "../schema/typebox.js";
 
@@ -16,6 +17,8 @@ export type WriteHook<Fields> = (write: Write<Fields>) => Fields | void | Promis
 
 export interface RecordDefinition<Fields = Values> {
   readonly name: string;
+  readonly label?: Label;
+  readonly plural?: Label;
   readonly fields: Schema;
   /** The name of the id, as an argument and in results. */
   readonly key: string;

@@ -1,4 +1,5 @@
 import type { When } from "./condition.js";
+import type { Label } from "./label.js";
 import type { Scalar } from "./schema.js";
 
 /** A keyword that a value can break. Ajv knows most by their names, and `passes` teaches it any other. */
@@ -50,6 +51,9 @@ export type Rules = { readonly [Name in keyof typeof TABLE]?: Parameters<(typeof
 /** Every keyword that a guard, a verb or a page acts on. On a list, they sit on the list and hold for each item. */
 export interface Annotations {
   readonly description?: string;
+  readonly label?: Label;
+  /** For the values of an `enum`, each written as text. */
+  readonly labels?: Readonly<Record<string, Label>>;
   readonly examples?: readonly unknown[];
   readonly default?: unknown;
   readonly summary?: boolean;

@@ -19,6 +19,6 @@ it.each([
     [...readFileSync(join(ROOT, folder, name), "utf8").matchAll(USES)].map(([, text]) => text as string),
   );
   expect(used.length).toBeGreaterThan(20);
-  expect(used.filter((text) => !words[text])).toEqual([]);
+  expect(used.filter((text) => !words[text] && text !== "{label}")).toEqual([]);
   for (const [english, chinese] of Object.entries(words)) expect(placeholders(chinese)).toEqual(placeholders(english));
 });

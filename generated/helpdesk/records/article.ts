@@ -10,8 +10,8 @@ import {
 } from "toolwright/runtime";
 
 const fields = Type.Object({
-  title: Type.String({ minLength: 1, maxLength: 100000, summary: true, searchable: true }),
-  content: Type.String({ maxLength: 100000, searchable: true, html: true }),
+  title: Type.String({ minLength: 1, maxLength: 100000, summary: true, searchable: true, label: { zh: "标题" } }),
+  content: Type.String({ maxLength: 100000, searchable: true, html: true, label: { zh: "内容" } }),
 });
 
 export type Fields = Static<typeof fields>;
@@ -23,6 +23,7 @@ export type Hook = WriteHook<Fields>;
 
 export const articleRecord: RecordDefinition = defineRecord<Fields>({
   name: "article",
+  label: { en: "Article", zh: "文章" },
   fields,
   key: "id",
   titleField: "title",

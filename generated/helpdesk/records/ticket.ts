@@ -10,12 +10,20 @@ import {
 } from "toolwright/runtime";
 
 const fields = Type.Object({
-  subject: Type.String({ minLength: 1, maxLength: 200, summary: true, searchable: true }),
-  body: Type.String({ maxLength: 100000, clip: 8000, searchable: true }),
-  status: Type.Enum(["open", "waiting", "closed"], { type: "string", default: "open", summary: true }),
-  priority: Type.Integer({ minimum: 1, maximum: 4, default: 3, summary: true }),
-  tags: Type.Optional(Type.Array(Type.String({ maxLength: 100000 }), { maxItems: 1000 })),
-  customerPhone: Type.Optional(Type.String({ maxLength: 100000, secret: true, revealTo: ["supervisor"] })),
+  subject: Type.String({ minLength: 1, maxLength: 200, summary: true, searchable: true, label: { zh: "主题" } }),
+  body: Type.String({ maxLength: 100000, clip: 8000, searchable: true, label: { zh: "正文" } }),
+  status: Type.Enum(["open", "waiting", "closed"], {
+    type: "string",
+    default: "open",
+    summary: true,
+    label: { zh: "状态" },
+    labels: { open: { zh: "处理中" }, waiting: { zh: "待回复" }, closed: { zh: "已关闭" } },
+  }),
+  priority: Type.Integer({ minimum: 1, maximum: 4, default: 3, summary: true, label: { zh: "优先级" } }),
+  tags: Type.Optional(Type.Array(Type.String({ maxLength: 100000 }), { maxItems: 1000, label: { zh: "标签" } })),
+  customerPhone: Type.Optional(
+    Type.String({ maxLength: 100000, secret: true, revealTo: ["supervisor"], label: { zh: "客户电话" } }),
+  ),
 });
 
 export type Fields = Static<typeof fields>;
@@ -28,6 +36,7 @@ export type Hook = WriteHook<Fields>;
 
 export const ticketRecord: RecordDefinition = defineRecord<Fields>({
   name: "ticket",
+  label: { en: "Ticket", zh: "工单" },
   fields,
   key: "id",
   titleField: "subject",

@@ -4,8 +4,8 @@ import { defineTool, type Static, type Tool, Type, verbs } from "toolwright/runt
 import { articleRecord } from "../records/article.js";
 
 const input = Type.Object({
-  title: Type.String({ minLength: 1, maxLength: 100000, summary: true, searchable: true }),
-  content: Type.String({ maxLength: 100000, searchable: true, html: true }),
+  title: Type.String({ minLength: 1, maxLength: 100000, summary: true, searchable: true, label: { zh: "标题" } }),
+  content: Type.String({ maxLength: 100000, searchable: true, html: true, label: { zh: "内容" } }),
 });
 
 const output = Type.Object({ id: Type.String() });

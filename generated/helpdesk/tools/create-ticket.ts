@@ -4,17 +4,21 @@ import { defineTool, type Static, type Tool, Type, verbs } from "toolwright/runt
 import { ticketRecord } from "../records/ticket.js";
 
 const input = Type.Object({
-  subject: Type.String({ minLength: 1, maxLength: 200, summary: true, searchable: true }),
-  body: Type.String({ maxLength: 100000, clip: 8000, searchable: true }),
+  subject: Type.String({ minLength: 1, maxLength: 200, summary: true, searchable: true, label: { zh: "主题" } }),
+  body: Type.String({ maxLength: 100000, clip: 8000, searchable: true, label: { zh: "正文" } }),
   status: Type.Enum(["open", "waiting", "closed"], {
     type: "string",
     default: "open",
     summary: true,
+    label: { zh: "状态" },
+    labels: { open: { zh: "处理中" }, waiting: { zh: "待回复" }, closed: { zh: "已关闭" } },
     emptyIsAbsent: true,
   }),
-  priority: Type.Integer({ minimum: 1, maximum: 4, default: 3, summary: true }),
-  tags: Type.Optional(Type.Array(Type.String({ maxLength: 100000 }), { maxItems: 1000 })),
-  customerPhone: Type.Optional(Type.String({ maxLength: 100000, secret: true, revealTo: ["supervisor"] })),
+  priority: Type.Integer({ minimum: 1, maximum: 4, default: 3, summary: true, label: { zh: "优先级" } }),
+  tags: Type.Optional(Type.Array(Type.String({ maxLength: 100000 }), { maxItems: 1000, label: { zh: "标签" } })),
+  customerPhone: Type.Optional(
+    Type.String({ maxLength: 100000, secret: true, revealTo: ["supervisor"], label: { zh: "客户电话" } }),
+  ),
 });
 
 const output = Type.Object({ id: Type.String() });

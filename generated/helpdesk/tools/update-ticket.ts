@@ -6,10 +6,16 @@ import { ticketRecord } from "../records/ticket.js";
 const input = Type.Object({
   id: Type.String({ minLength: 1, maxLength: 255 }),
   status: Type.Optional(
-    Type.Enum(["open", "waiting", "closed"], { type: "string", summary: true, emptyIsAbsent: true }),
+    Type.Enum(["open", "waiting", "closed"], {
+      type: "string",
+      summary: true,
+      label: { zh: "状态" },
+      labels: { open: { zh: "处理中" }, waiting: { zh: "待回复" }, closed: { zh: "已关闭" } },
+      emptyIsAbsent: true,
+    }),
   ),
-  priority: Type.Optional(Type.Integer({ minimum: 1, maximum: 4, summary: true })),
-  tags: Type.Optional(Type.Array(Type.String({ maxLength: 100000 }), { maxItems: 1000 })),
+  priority: Type.Optional(Type.Integer({ minimum: 1, maximum: 4, summary: true, label: { zh: "优先级" } })),
+  tags: Type.Optional(Type.Array(Type.String({ maxLength: 100000 }), { maxItems: 1000, label: { zh: "标签" } })),
 });
 
 const output = Type.Object({ id: Type.String() });

@@ -1,5 +1,6 @@
 /** What the rest of the runtime refuses with, on a page or in the audit log. */
 export const ERRORS: Readonly<Record<string, string>> = {
+  "{verb}: {resource}": "{verb}{resource}",
   "This link has been used, or is too old.": "此链接已被使用或已过期。",
   "The name or the password is wrong.": "账户名或密码错误。",
   "The password is wrong. Tries left before a 30 minute wait: {n}.": "密码错误。再错 {n} 次将需要等待 30 分钟。",

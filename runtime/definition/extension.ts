@@ -111,6 +111,13 @@ export interface Extension {
   /** Flags without a value that `serve` and every other command take, such as `--offline`. */
   readonly flags?: readonly { readonly flag: string; readonly description: string }[];
   readonly jobs?: readonly Job[];
+  /** What the extension keeps for each account. Without this, removing an account leaves it where it is. */
+  readonly accountData?: {
+    /** Told to the owner before an account is removed, such as "Its subscriptions are deleted." */
+    readonly warning: string;
+    /** Runs in the transaction that removes the account, and again before its name is given to a new one. */
+    remove(account: string, transaction: Pick<Transaction, "db" | "index">): Promise<void>;
+  };
   readonly console?: ConsoleExtension;
   readonly identify?: Identify;
   readonly testing?: TestSupport;

@@ -1,17 +1,18 @@
-import { invalidArguments } from "../base/tool-error.js";
 import { holds } from "../schema/condition.js";
+import { InvalidValues, type Mistake, mistakeAt } from "../schema/mistakes.js";
 import type { Schema, Values } from "../schema/schema.js";
-import { findMistakes } from "../schema/validator.js";
+import { mistakesOf } from "../schema/validator.js";
 import { childPath, eachValue, mapFields } from "../schema/walk.js";
 import { cleanHtml, HtmlTooDeep } from "../text/html.js";
 
-type Refusal = (mistakes: string[]) => Error;
+type Refusal = (mistakes: Mistake[]) => Error;
 
 /** Cleans every HTML field of a record that is about to be stored. A row that no caller sent needs its own `refusal`. */
-export function cleanMarkup(schema: Schema, values: Values, refusal: Refusal = invalidArguments): Values {
+export function cleanMarkup(schema: Schema, values: Values, refusal?: (lines: string[]) => Error): Values {
+  const refuse: Refusal = (mistakes) => refusal?.(mistakes.map(({ line }) => line)) ?? new InvalidValues(mistakes);
   return mapFields("html", schema, values, (value, { field, holder, path }) =>
     holds(field.html, holder)
-      ? eachValue(value, (html, index) => cleanOne(field.items ?? field, String(html), childPath(path, index), refusal))
+      ? eachValue(value, (html, index) => cleanOne(field.items ?? field, String(html), childPath(path, index), refuse))
       : value,
   );
 }
@@ -21,10 +22,18 @@ function cleanOne(field: Schema, html: string, path: string, refusal: Refusal): 
   try {
     cleaned = cleanHtml(html);
   } catch (error) {
-    throw error instanceof HtmlTooDeep ? refusal([`${path}: ${error.message.replace(/\.$/, "")}`]) : error;
+    throw error instanceof HtmlTooDeep
+      ? refusal([mistakeAt(path, "htmlDepth", error.message.replace(/\.$/, ""))])
+      : error;
   }
   // Cleaning can leave nothing, or make the text longer by escaping it.
-  const mistakes = cleaned === html ? [] : findMistakes(field, cleaned, "in", path);
-  if (mistakes.length > 0) throw refusal(mistakes.map((mistake) => `${mistake} once its HTML is cleaned`));
-  return cleaned;
+  const mistakes = cleaned === html ? [] : mistakesOf(field, cleaned, "in", path);
+  if (mistakes.length === 0) return cleaned;
+  const once = (each: Mistake): Mistake => ({
+    path,
+    rule: "cleaned",
+    setting: each,
+    line: `${each.line} once its HTML is cleaned`,
+  });
+  throw refusal(mistakes.map(once));
 }

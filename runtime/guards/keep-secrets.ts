@@ -1,5 +1,5 @@
-import { invalidArguments } from "../base/tool-error.js";
 import { holds, onSiblings, testedFields } from "../schema/condition.js";
+import { InvalidValues, type Mistake, mistakeAt } from "../schema/mistakes.js";
 import { fieldsOf, isValues, own, type Schema, type Values } from "../schema/schema.js";
 import { childPath, eachValue } from "../schema/walk.js";
 import { MASK } from "../text/mask.js";
@@ -13,7 +13,7 @@ interface Spot {
   readonly path: string;
   /** An item of a list is another item under another label. */
   readonly isItem?: boolean;
-  readonly mistakes: string[];
+  readonly mistakes: Mistake[];
 }
 
 /** A list of plain secrets is paired as one of items that have nothing else. */
@@ -30,9 +30,9 @@ const UNCLEAR =
  */
 export function keepSecrets(schema: Schema, stored: Values | undefined, written: Values): Values {
   if (!hasSecrets(schema)) return written;
-  const mistakes: string[] = [];
+  const mistakes: Mistake[] = [];
   const kept = keepInObject(schema, stored, written, { path: "", mistakes });
-  if (mistakes.length > 0) throw invalidArguments(mistakes);
+  if (mistakes.length > 0) throw new InvalidValues(mistakes);
   return kept;
 }
 
@@ -84,10 +84,11 @@ function keepInField(name: string, field: Schema, earlier: Earlier, written: Val
     if (item !== MASK) return item;
     const partner = earlier === "unclear" ? earlier : partners[index ?? 0];
     const kept = typeof partner === "number" ? stored[partner] : undefined;
-    const refuse = (why: string): unknown => place.mistakes.push(`${childPath(place.path, index)}: ${why}`);
-    if (partner === "unclear") refuse(UNCLEAR);
-    else if (kept === undefined) refuse(nothingToKeep(labels, place));
-    else if (isUncovered) refuse(wouldUncover(labels));
+    const refuse = (rule: string, why: string): unknown =>
+      place.mistakes.push(mistakeAt(childPath(place.path, index), rule, why));
+    if (partner === "unclear") refuse("mask", UNCLEAR);
+    else if (kept === undefined) refuse("mask", nothingToKeep(labels, place));
+    else if (isUncovered) refuse("unmasks", wouldUncover(labels));
     return kept;
   });
 }

@@ -1,7 +1,8 @@
-import { invalidArguments } from "../base/tool-error.js";
 import type { RecordDefinition } from "../definition/record.js";
 import { dropUndeclared } from "../guards/drop-undeclared.js";
+import { keepMarks, takeMarks } from "../guards/hidden-values.js";
 import { holds, onSiblings } from "../schema/condition.js";
+import { InvalidValues, type Mistake, mistakeAt } from "../schema/mistakes.js";
 import { fieldsOf, own, type Values } from "../schema/schema.js";
 import { findMistakes } from "../schema/validator.js";
 import { eachValue } from "../schema/walk.js";
@@ -40,7 +41,7 @@ async function checkReferences(
   fields: Values,
 ): Promise<Values> {
   const result = { ...fields };
-  const mistakes: string[] = [];
+  const mistakes: Mistake[] = [];
   for (const [name, { references }] of fieldsOf(record.fields)) {
     const target = references === undefined ? undefined : access.recordStore.named.get(references);
     const value = own(fields, name);
@@ -53,20 +54,20 @@ async function checkReferences(
     const known = new Set([own(before, name)].flat());
     for (const id of new Set([result[name]].flat())) {
       if (known.has(id) || (await findRow(access, db, target, id))) continue;
-      mistakes.push(`${name}: must be the ${target.key} of an existing ${target.name}`);
+      mistakes.push(mistakeAt(name, "references", `must be the ${target.key} of an existing ${target.name}`));
       break;
     }
   }
-  if (mistakes.length > 0) throw invalidArguments(mistakes);
+  if (mistakes.length > 0) throw new InvalidValues(mistakes);
   return result;
 }
 
 async function runHook(record: RecordDefinition, { before, written, input }: Change, fields: Values): Promise<Values> {
   if (!record.hooks) return fields;
-  const write = structuredClone({ before, input });
-  const after = structuredClone(fields);
+  const plain = (values: Values): Values => structuredClone(takeMarks(record.fields, values).fields);
+  const write = { before: before && plain(before), input: plain(input), after: plain(fields) };
   const shape = shapeOf(record.fields);
-  const result = dropUndeclared(shape, (await record.hooks({ ...write, after })) ?? after);
+  const result = keepMarks(record.fields, fields, dropUndeclared(shape, (await record.hooks(write)) ?? write.after));
 
   const mistakes = findMistakes(shape, result, "in");
   if (mistakes.length > 0)
@@ -75,8 +76,12 @@ async function runHook(record: RecordDefinition, { before, written, input }: Cha
     const isKept = [own(written, name)].flat().includes(MASK) && own(result, name) !== undefined;
     // The siblings are asked by themselves too, or the answer would tell whether the secret has a credential's shape.
     if (isKept && [secret, onSiblings(secret, name)].some((when) => holds(when, fields) && !holds(when, result))) {
-      throw invalidArguments([
-        `${name}: is a stored secret, which this change would unmask. Send a new value along with it`,
+      throw new InvalidValues([
+        mistakeAt(
+          name,
+          "unmasks",
+          "is a stored secret, which this change would unmask. Send a new value along with it",
+        ),
       ]);
     }
   }

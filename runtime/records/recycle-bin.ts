@@ -1,11 +1,12 @@
-import { ToolError } from "../base/tool-error.js";
 import type { RecordDefinition } from "../definition/record.js";
 import { hasSearchableText } from "../guards/search-texts.js";
+import type { Values } from "../schema/schema.js";
 import { assertFits } from "../store/fit.js";
 import { DELETED_AT, tableOf } from "../store/layout.js";
 import { indexRow } from "../store/search-index.js";
 import { anyTables, type Database, type Rows } from "../store/tables.js";
 import type { Access, RecordStore } from "./access.js";
+import { NoSuchRow } from "./no-such-row.js";
 import { normalId, type Row, rowOf } from "./row.js";
 
 const ROWS_AT_ONCE = 200;
@@ -28,8 +29,7 @@ export function listBin(access: Access, records: readonly RecordDefinition[], li
     for (const record of records.filter(({ softDelete }) => softDelete)) {
       const rows = binnedRows(access, db, record).orderBy(DELETED_AT, "desc");
       for (const columns of await (limit === undefined ? rows : rows.limit(limit)).execute()) {
-        const row = rowOf(record, columns);
-        found.push({ ...row, times: { ...row.times, deletedAt: columns[DELETED_AT] } });
+        found.push(binnedRow(record, columns));
       }
     }
     const deletedAt = ({ times }: Row): number => Date.parse(String(times.deletedAt));
@@ -37,15 +37,39 @@ export function listBin(access: Access, records: readonly RecordDefinition[], li
   });
 }
 
+export async function requireBinned(access: Access, db: Database, record: RecordDefinition, id: string): Promise<Row> {
+  const columns =
+    record.softDelete &&
+    (await binnedRows(access, db, record).where("id", "=", normalId(record, id)).executeTakeFirst());
+  if (!columns) throw new NoSuchRow(record, `The recycle bin has no ${record.name} with that id.`);
+  return binnedRow(record, columns);
+}
+
+function binnedRow(record: RecordDefinition, columns: Values): Row {
+  const row = rowOf(record, columns);
+  return { ...row, times: { ...row.times, deletedAt: columns[DELETED_AT] } };
+}
+
 export function restoreRow(access: Access, record: RecordDefinition, id: string): Promise<Row> {
   return access.work.write(async (db) => {
-    const key = normalId(record, id);
-    const columns =
-      record.softDelete && (await binnedRows(access, db, record).where("id", "=", key).executeTakeFirst());
-    if (!columns) throw new ToolError("not_found", `The recycle bin has no ${record.name} with that id.`);
-    await markDeleted(db, record, key, null);
-    return rowOf(record, columns);
+    const row = await requireBinned(access, db, record, id);
+    await markDeleted(db, record, row.id, null);
+    return row;
   });
+}
+
+/** Deletes for good a row that is in the recycle bin. */
+export function purgeRow(access: Access, record: RecordDefinition, id: string): Promise<Row> {
+  return access.work.write(async (db) => {
+    const row = await requireBinned(access, db, record, id);
+    await erase(db, record, row.id);
+    return row;
+  });
+}
+
+async function erase(db: Database, record: RecordDefinition, id: unknown): Promise<void> {
+  await anyTables(db).deleteFrom(tableOf(record)).where("id", "=", id).execute();
+  if (hasSearchableText(record.fields)) await indexRow(db, record.name, id, []);
 }
 
 export async function markDeleted(
@@ -70,17 +94,13 @@ export async function emptyRecycleBins(recordStore: RecordStore): Promise<void> 
     for (let removed = ROWS_AT_ONCE; removed === ROWS_AT_ONCE; ) {
       removed = await recordStore.store.writer.transaction().execute(async (db) => {
         await assertFits(recordStore, db);
-        const table = tableOf(record);
         const rows = await anyTables(db)
-          .selectFrom(table)
+          .selectFrom(tableOf(record))
           .select("id")
           .where(DELETED_AT, "<=", cutoff)
           .limit(ROWS_AT_ONCE)
           .execute();
-        for (const { id } of rows) {
-          await anyTables(db).deleteFrom(table).where("id", "=", id).execute();
-          if (hasSearchableText(record.fields)) await indexRow(db, record.name, id, []);
-        }
+        for (const { id } of rows) await erase(db, record, id);
         return rows.length;
       });
     }

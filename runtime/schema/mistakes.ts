@@ -1,4 +1,5 @@
 import type { ErrorObject } from "ajv";
+import { invalidArguments, ToolError } from "../base/tool-error.js";
 import { shorten } from "../text/code-points.js";
 import { isLostNumber } from "../text/json.js";
 import { RULES } from "./keywords.js";
@@ -20,11 +21,46 @@ const TYPE_NAMES: Record<string, string> = {
   object: "an object",
 };
 
-/** Turns Ajv's errors into lines that give a path and what is allowed there. */
-export function describeMistakes(errors: readonly ErrorObject[], root: string): string[] {
+/** One way in which a value is wrong. */
+export interface Mistake {
+  /** Such as `fields[0].label`. The whole has an empty one. */
+  readonly path: string;
+  /** The keyword that is broken, or the guard's own name for what is wrong. */
+  readonly rule: string;
+  readonly setting?: unknown;
+  /** What a model is told, with the path. */
+  readonly line: string;
+}
+
+export function mistakeAt(path: string, rule: string, words: string, setting?: unknown): Mistake {
+  return { path, rule, setting, line: `${path || "the whole"}: ${words}` };
+}
+
+/** `invalid_arguments` with its mistakes still apart, so that a form can mark their fields. */
+export class InvalidValues extends ToolError {
+  readonly #mistakes: readonly Mistake[];
+
+  constructor(mistakes: readonly Mistake[]) {
+    super("invalid_arguments", invalidArguments(mistakes.map(({ line }) => line)).message);
+    this.#mistakes = mistakes;
+  }
+
+  get mistakes(): readonly Mistake[] {
+    return this.#mistakes;
+  }
+}
+
+/** Turns Ajv's errors into mistakes, whose lines give a path and what is allowed there. */
+export function describeMistakes(errors: readonly ErrorObject[], root: string): Mistake[] {
   const told = errors.filter((error) => error.keyword !== "if" && error.keyword !== "propertyNames");
-  const lines = [...new Set(told.slice(0, MOST_MISTAKES).map((error) => describe(error, root) + whichForm(error)))];
-  return told.length > MOST_MISTAKES ? [...lines, `and ${told.length - MOST_MISTAKES} more`] : lines;
+  const byLine = new Map<string, Mistake>();
+  for (const error of told.slice(0, MOST_MISTAKES)) {
+    const mistake = describe(error, root);
+    const line = mistake.line + whichForm(error);
+    byLine.set(line, { ...mistake, line });
+  }
+  const more = told.length - MOST_MISTAKES;
+  return [...byLine.values(), ...(more > 0 ? [{ path: root, rule: "more", line: `and ${more} more` }] : [])];
 }
 
 /** A value that fits no form of a union gets the mistakes that it has as each. */
@@ -33,16 +69,20 @@ function whichForm({ schemaPath }: ErrorObject): string {
   return form === undefined ? "" : ` (for form ${Number(form) + 1})`;
 }
 
-function describe(error: ErrorObject, root: string): string {
+function describe(error: ErrorObject, root: string): Mistake {
   const steps = `${error.instancePath}${error.params.at ?? ""}`.split("/").slice(1);
   const path = steps.reduce((parent, step) => childPath(parent, /^\d+$/.test(step) ? Number(step) : keyIn(step)), root);
-  if (error.keyword === "required") return `${childPath(path, error.params.missingProperty)}: is required`;
+  if (error.keyword === "required") return missing(childPath(path, error.params.missingProperty));
   if (error.keyword === "additionalProperties") {
     const name = shorten(error.params.additionalProperty, 60);
     const hint = nameHint(name, Object.keys(error.parentSchema?.properties ?? {}));
-    return `${childPath(path, name)}: is not a known name (${hint})`;
+    return mistakeAt(childPath(path, name), error.keyword, `is not a known name (${hint})`);
   }
-  return `${path || "the whole"}: ${rule(error)}`;
+  return mistakeAt(path, error.keyword, rule(error), error.schema);
+}
+
+export function missing(path: string): Mistake {
+  return mistakeAt(path, "required", "is required");
 }
 
 /** The keys of a map are the caller's own text. */

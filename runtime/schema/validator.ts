@@ -1,8 +1,7 @@
 import { Ajv2020, type ValidateFunction } from "ajv/dist/2020.js";
-import { invalidArguments } from "../base/tool-error.js";
 import { MASK } from "../text/mask.js";
 import { RULES } from "./keywords.js";
-import { describeMistakes } from "./mistakes.js";
+import { describeMistakes, InvalidValues, type Mistake } from "./mistakes.js";
 import { boundedAjv } from "./patterns/bounded-ajv.js";
 import { withinBudget } from "./patterns/bounded-pattern.js";
 import { fieldsOf, own, type Schema, type Values } from "./schema.js";
@@ -36,16 +35,21 @@ const compiled: Record<Direction, WeakMap<Schema, ValidateFunction>> = {
 };
 
 /** Every way in which `value` breaks `schema`, in words that repeat none of its values. */
-export function findMistakes(schema: Schema, value: unknown, direction: Direction, path = ""): string[] {
+export function mistakesOf(schema: Schema, value: unknown, direction: Direction, path = ""): Mistake[] {
   const validate = compiled[direction].get(schema) ?? ajv.compile(rules(schema, direction));
   compiled[direction].set(schema, validate);
   return withinBudget(() => (validate(value) ? [] : describeMistakes(validate.errors ?? [], path)));
 }
 
+/** The same, as lines. */
+export function findMistakes(schema: Schema, value: unknown, direction: Direction, path = ""): string[] {
+  return mistakesOf(schema, value, direction, path).map(({ line }) => line);
+}
+
 /** Throws `invalid_arguments` with every mistake. */
 export function assertValid(schema: Schema, value: unknown, direction: Direction, path = ""): void {
-  const mistakes = findMistakes(schema, value, direction, path);
-  if (mistakes.length > 0) throw invalidArguments(mistakes);
+  const mistakes = mistakesOf(schema, value, direction, path);
+  if (mistakes.length > 0) throw new InvalidValues(mistakes);
 }
 
 function rules(schema: Schema, direction: Direction): Values {

@@ -36,5 +36,5 @@ function checkedModel(path: string, diagnostics: Diagnostics): Model | undefined
   if (!spec) return undefined;
   const draft = readDraft(spec);
   for (const check of CHECKS) check(draft, report);
-  return diagnostics.hasErrors() ? undefined : buildModel(draft, loaded.root);
+  return diagnostics.hasErrors() ? undefined : buildModel(draft, loaded.root, path);
 }

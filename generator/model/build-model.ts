@@ -12,7 +12,7 @@ import { recordModel } from "./record-model.js";
 import { type FileAt, toolModel } from "./tool-model.js";
 
 /** Takes a draft in which the checks have found no error. */
-export function buildModel(draft: Draft, root: Tree): Model {
+export function buildModel(draft: Draft, root: Tree, spec = "."): Model {
   const fileAt: FileAt = (path) => {
     const { tree } = entryAt(root, path);
     // A spec written on Windows must name the same file everywhere.
@@ -32,6 +32,7 @@ export function buildModel(draft: Draft, root: Tree): Model {
       config: draft.config && objectSchema(draft.config, "incoming"),
       records: [...draft.records.values()].map((record) => recordModel(record, indexesOf(record), fileAt)),
       tools: tools.map(([, model]) => model),
+      source: { path: resolve(spec), data: JSON.parse(JSON.stringify(plainData(root))) },
       extension: server.extension && fileAt(["server", "extension"]),
     }),
   );

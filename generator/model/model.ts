@@ -16,6 +16,8 @@ export interface Model {
   readonly records: readonly RecordModel[];
   readonly tools: readonly ToolModel[];
   /** An absolute path, like every file in the model. */
+  /** The spec's file or folder, and what it says as plain data. The conformance test points to it. */
+  readonly source: { readonly path: string; readonly data: unknown };
   readonly extension?: string;
 }
 

@@ -8,6 +8,7 @@ import { checkFieldKeywords } from "./field-keywords.js";
 import { checkFieldTypes } from "./field-types.js";
 import { checkHints } from "./hints.js";
 import { checkKeptNulls } from "./kept-nulls.js";
+import { checkLabels } from "./labels.js";
 import { checkMembers } from "./members.js";
 import { checkMixedKeys } from "./mixed-keys.js";
 import { checkNameCollisions } from "./name-collisions.js";
@@ -42,6 +43,7 @@ export const CHECKS: readonly Check[] = [
   checkMembers,
   checkKeptNulls,
   checkRanges,
+  checkLabels,
   checkPatterns,
   checkWrittenValues,
   checkConditions,

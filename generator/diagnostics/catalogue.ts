@@ -108,6 +108,11 @@ export const CATALOGUE = {
     `${d.key} does not apply to ${d.owner}.`,
     `Remove it. It is for ${d.belongs}.`,
   ]),
+  "misplaced-label": error((d: { owner: string }) => [
+    `${d.owner} is not where the labels of an enum's values go.`,
+    "Write enum as a plain list, and labels beside it: enum: [open, closed], labels: { open: { en: Open, zh: 处理中 } }.",
+  ]),
+  "unknown-value": error((d: UnknownName) => unknown("value", d, "add it to enum", " to label")),
   "empty-range": error((d: { owner: string; low: string; high: string }) => [
     `In ${d.owner}, nothing is between ${d.low} and ${d.high}.`,
     "Lower the first, or raise the second.",

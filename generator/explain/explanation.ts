@@ -1,3 +1,5 @@
+import type { Label } from "../../runtime/schema/label.js";
+
 /** Something that holds, and the `file:line` that makes it so. */
 export interface Reason {
   readonly text: string;
@@ -18,6 +20,8 @@ export interface RoleDecision {
 
 export interface SeenField extends Reason {
   readonly field: string;
+  /** What the console calls it, if the spec says. */
+  readonly label?: Label;
   /** Of the roles that hold the call's cells: those that get the value, and those that may get `****`. */
   readonly shownTo: readonly string[];
   readonly maskedFor: readonly string[];

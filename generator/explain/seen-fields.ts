@@ -1,8 +1,10 @@
 import { onlyReads } from "../../runtime/policy/decide.js";
 import { revealingRole } from "../../runtime/policy/fields.js";
 import { isRevealedTo } from "../../runtime/policy/secrets.js";
+import { quoted } from "../diff/finding.js";
 import { conditionsText } from "../keywords/conditions.js";
 import { type Field, walkFields } from "../language/field.js";
+import { labelModel } from "../language/label-spec.js";
 import { fieldSchema } from "../model/field-schema.js";
 import type { Model } from "../model/model.js";
 import { TOOL_VERBS } from "../verbs/all-verbs.js";
@@ -22,12 +24,21 @@ export function seenFields(way: ToolWay, roles: readonly string[], model: Model,
     const maskedFor = secret ? roles.filter((role) => !isRevealedTo(schema, revealingRole(verb, role))) : [];
     const shownTo = roles.filter((role) => !maskedFor.includes(role));
     const masking = `masked for ${maskedFor.join(", ")}${typeof secret === "object" ? ` when ${conditionsText(secret)}` : ""}`;
+    const label = labelModel(field.spec.label);
     const text = [
       ...(shownTo.length > 0 ? [`${secret ? "revealed" : "shown"} to ${shownTo.join(", ")}`] : []),
       ...(maskedFor.length > 0 ? [masking] : []),
+      ...(label ? [`labelled ${quoted(Object.values(label))}`] : []),
     ].join("; ");
     const keyword = !secret ? [] : [shownTo.length > 0 ? "revealTo" : "secret"];
-    return { field: name, shownTo, maskedFor, text, at: lines.at([...field.path, ...keyword]) };
+    return {
+      field: name,
+      ...(label && { label }),
+      shownTo,
+      maskedFor,
+      text,
+      at: lines.at([...field.path, ...keyword]),
+    };
   });
 }
 

@@ -16,6 +16,11 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
 export function reportShapeError(error: ErrorObject, path: Path, tree: Tree, report: Reporter): Path | undefined {
   const { keyword, params, parentSchema: schema = {} } = error;
   const owner = path.join(".") || "the spec";
+  const labelled = labelledValues(error, path, tree);
+  if (labelled) {
+    if (!report.isFlawed(labelled)) report.atKey(labelled, "misplaced-label", { owner: labelled.join(".") });
+    return labelled;
+  }
   if (keyword === "additionalProperties") {
     return reportUnknownKey(params.additionalProperty, Object.keys(schema.properties), path, tree, report);
   }
@@ -37,6 +42,25 @@ export function reportShapeError(error: ErrorObject, path: Path, tree: Tree, rep
     report.atValue([...path, index], "bad-value", { owner, problem, allowed: "each item once" });
   } else report.atValue(path, "bad-value", { owner, ...brokenRule(error) });
   return path;
+}
+
+/** Where an author has tried to label an enum's values: inside `enum`, inside `label`, or under a key like `labels`. */
+function labelledValues(
+  { keyword, params, parentSchema, data }: ErrorObject,
+  path: Path,
+  tree: Tree,
+): Path | undefined {
+  if (keyword === "type" && tree.kind === "map") {
+    if (path.at(-1) === "enum") return path;
+    return path.at(-2) === "enum" && /^\d+$/.test(String(path.at(-1))) ? path.slice(0, -1) : undefined;
+  }
+  if (keyword !== "additionalProperties") return undefined;
+  const name: string = params.additionalProperty;
+  if (parentSchema?.properties.labels) return /^(enum|value)_?labels?$/i.test(name) ? [...path, name] : undefined;
+  const inner = (data as Record<string, object | null>)[name];
+  return parentSchema?.properties.zh && path.at(-1) === "label" && inner && typeof inner === "object"
+    ? path
+    : undefined;
 }
 
 function reportUnknownKey(name: string, known: string[], parent: Path, tree: Tree, report: Reporter): Path {

@@ -1,7 +1,10 @@
 import type { Visit } from "../definition/console.js";
-import { isValues, own } from "../schema/schema.js";
+import type { ServerDefinition } from "../definition/server.js";
+import { isValues, own, type Values } from "../schema/schema.js";
 import { CHINESE } from "./chinese/all-parts.js";
 import type { Exchange } from "./exchange.js";
+import { FOR_PEOPLE } from "./plain-words.js";
+import { joinSentences, readMessage, type Template, templatesOf } from "./sentences.js";
 
 export type Language = "en" | "zh-CN";
 
@@ -12,29 +15,37 @@ export function languageOf(exchange: Exchange): Language {
 }
 
 export function translator(exchange: Exchange): Visit["t"] {
-  const { en, zh } = exchange.parts.server.extension?.console?.translations ?? {};
+  const { server } = exchange.parts;
+  const { en, zh } = server.extension?.console?.translations ?? {};
   const isChinese = languageOf(exchange) === "zh-CN";
   const lookUp = (words: string) => (isChinese ? (own(zh, words) ?? own(CHINESE, words)) : own(en, words));
+
+  // A value is someone's own text and stays as it is, unless it is a label from the spec.
   const filling = (value: unknown): string => {
     if (!isValues(value) || typeof value.en !== "string") return String(value);
     return String((isChinese && value.zh) || (lookUp(value.en) ?? value.en));
   };
-  return (words, values) => {
-    const text = lookUp(words) ?? withNumber(words, lookUp) ?? words;
+  const filled = (words: string, values: Readonly<Values> | undefined): string => {
+    const text = lookUp(words) ?? words;
     if (!values) return text;
     const forms = "count" in values ? text.split("|") : [text];
-    const form = (values.count === 1 ? forms[0] : forms.at(-1)) ?? text;
+    const form = (Number(values.count) === 1 ? forms[0] : forms.at(-1)) ?? text;
     return form.replace(/\{(\w+)\}/g, (whole, name) => filling(own(values, name) ?? whole));
+  };
+  return (words, values) => {
+    if (Object.keys(values ?? {}).length > 0 || lookUp(words) !== undefined) return filled(words, values);
+    return joinSentences(readMessage(words, knownSentences(server)).map((each) => filled(each.words, each.values)));
   };
 }
 
-/** An error's message comes with its number filled in, and is listed with `{n}` in the place of its last one. */
-function withNumber(words: string, lookUp: (words: string) => string | undefined): string | undefined {
-  const last = [...words.matchAll(/\d+/g)].at(-1);
-  return (
-    last &&
-    lookUp(`${words.slice(0, last.index)}{n}${words.slice(last.index + last[0].length)}`)?.replace("{n}", last[0])
-  );
+const known = new WeakMap<ServerDefinition, Template[]>();
+
+/** The templates that a message of this server may have been filled in from. */
+export function knownSentences(server: ServerDefinition): Template[] {
+  const { en = {}, zh = {} } = server.extension?.console?.translations ?? {};
+  const templates = known.get(server) ?? templatesOf([zh, en, FOR_PEOPLE, CHINESE].flatMap(Object.keys));
+  known.set(server, templates);
+  return templates;
 }
 
 /** A name from the spec as a person would write it: `customerPhone` is "Customer phone". */

@@ -1,7 +1,8 @@
 import { ERRORS } from "./errors.js";
 import { FRAME } from "./frame.js";
 import { MANAGING } from "./managing.js";
+import { MISTAKES } from "./mistakes.js";
 import { RECORDS } from "./records.js";
 
 /** The console's own English, in Simplified Chinese. */
-export const CHINESE: Readonly<Record<string, string>> = { ...ERRORS, ...FRAME, ...RECORDS, ...MANAGING };
+export const CHINESE: Readonly<Record<string, string>> = { ...ERRORS, ...MISTAKES, ...FRAME, ...RECORDS, ...MANAGING };

@@ -11,7 +11,8 @@ import { printable } from "../text/printable.js";
 import { type ClientIdentity, callerName } from "./client-identity.js";
 import type { Clients } from "./clients.js";
 import { checkPipeToken } from "./pipe-token.js";
-import type { Tokens } from "./tokens.js";
+import { suspensionOf } from "./suspensions.js";
+import type { Token, Tokens } from "./tokens.js";
 
 const STRANGER: Sender = { name: "unknown", account: "" };
 const IDENTIFY_LIMIT_MS = 10_000;
@@ -48,8 +49,8 @@ export class Callers {
         if (!token) throw new ToolError("unauthorized", "Send a valid token as `Authorization: Bearer TOKEN`.");
         const [caller, now] = [this.#callerOf(token, `${token.account} (${token.name})`), this.parts.now()];
         credentials.sender = caller;
-        const end = token.revokedAt ? "was revoked" : token.expiresAt <= now.toISOString() && "has expired";
-        if (end) throw new ToolError("unauthorized", `This token ${end}. Create a new one.`);
+        const refusal = whyRefused(token, now);
+        if (refusal) throw new ToolError("unauthorized", refusal);
         tokens.noteUse(token, now);
         return caller;
       },
@@ -118,6 +119,19 @@ export class Callers {
       cells: cellsOf(this.parts.server.policy, role),
       rateKey: `account:${account}`,
     };
+  }
+}
+
+function whyRefused(token: Token, now: Date): string | undefined {
+  if (!token.revokedAt)
+    return token.expiresAt <= now.toISOString() ? "This token has expired. Create a new one." : undefined;
+  switch (suspensionOf(token)) {
+    case "disabled":
+      return "This token's account is disabled. Ask the server's owner.";
+    case "beyondRole":
+      return `This token has the role ${token.role}, which allows more than its account's new role. Create a new one.`;
+    default:
+      return "This token was revoked. Create a new one.";
   }
 }
 

@@ -15,7 +15,8 @@ export type Client = SystemTables["tw_clients"];
 type Change = (client: Client, db: Database) => Partial<Client> | Promise<Partial<Client>>;
 
 const MOST_PENDING = 100;
-const REVOKED = { status: "denied", role: null, edits: "{}" } as const;
+/** Its role and edits stay, for when it is allowed again. */
+const REVOKED = { status: "denied" } as const;
 
 /** The programs that have called over the pipe, and what the owner has decided for each. */
 export class Clients {
@@ -36,8 +37,13 @@ export class Clients {
     return (await clients.execute()).map((client) => this.#asItStands(client));
   }
 
-  cellsOf({ status, role, edits }: Client): Set<Cell> {
-    return status === "approved" ? editedCells(this.parts.policy, role, JSON.parse(edits)) : new Set();
+  cellsOf(client: Client): Set<Cell> {
+    return client.status === "approved" ? this.cellsOnApproval(client) : new Set();
+  }
+
+  /** What `approve` without a role leaves it with. */
+  cellsOnApproval(client: Client): Set<Cell> {
+    return editedCells(this.parts.policy, this.#roleOnApproval(client), JSON.parse(client.edits));
   }
 
   async howToApprove(client: Client): Promise<string> {
@@ -49,13 +55,13 @@ export class Clients {
     return `${likeness} ${plainly}; or, to give it that client's cells: ${approve(` --like ${earlier.id}`)}`;
   }
 
-  /** Approving an approved client again changes nothing, unless a role is named: it then has just that role's cells. */
+  /** With a role, it has just that role's cells. Without, it has those that it last had, or else the default role's. */
   approve(id: string, role?: string): Promise<Client> {
-    const { policy } = this.parts;
-    return this.#change(id, ({ status }) => {
-      if (role !== undefined) return { status: "approved", role: knownRole(policy, role), edits: "{}" };
-      return status === "approved" ? {} : { status: "approved", role: policy.defaultRole ?? null, edits: "{}" };
-    });
+    return this.#change(id, (client) =>
+      role === undefined
+        ? { status: "approved", role: this.#roleOnApproval(client) }
+        : { status: "approved", role: knownRole(this.parts.policy, role), edits: "{}" },
+    );
   }
 
   /** Approves a client with just the cells that another has now, as when a program's path has changed with an update. */
@@ -86,6 +92,11 @@ export class Clients {
       const edits = Object.fromEntries(cells.map((cell) => [cell, isGranted]));
       return { edits: JSON.stringify({ ...JSON.parse(client.edits), ...edits }) };
     });
+  }
+
+  #roleOnApproval({ status, role, edits }: Client): string | null {
+    const hasMatrix = status === "approved" || role !== null || edits !== "{}";
+    return hasMatrix ? role : (this.parts.policy.defaultRole ?? null);
   }
 
   async #add(db: Database, { id, label, path }: ClientIdentity): Promise<Client> {

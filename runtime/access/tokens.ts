@@ -1,16 +1,17 @@
 import { validate as isUuid, v7 as uuid } from "uuid";
 import type { Log } from "../base/log.js";
 import { digestOf, newToken } from "../base/secret-token.js";
-import { RateLimited, ToolError } from "../base/tool-error.js";
+import { FieldError, RateLimited, ToolError } from "../base/tool-error.js";
 import type { Policy } from "../definition/policy.js";
 import type { ServerDefinition } from "../definition/server.js";
 import type { Site } from "../definition/site.js";
 import { describeFailure, type Store } from "../store/store.js";
 import type { Database, SystemTables } from "../store/tables.js";
 import { printable } from "../text/printable.js";
-import type { Account } from "./accounts.js";
+import { type Account, currentAccount, isDisabled } from "./accounts.js";
 import { holdInstead, isHeld, releaseRevocation } from "./held-revocations.js";
 import { knownRole, rolesWithin } from "./roles.js";
+import { SUSPENSIONS, suspensionOf } from "./suspensions.js";
 
 export type Token = SystemTables["tw_tokens"];
 
@@ -18,15 +19,6 @@ export interface TokenRequest {
   readonly name: string;
   readonly days: number;
   readonly role?: string;
-}
-
-export class InvalidToken extends ToolError {
-  constructor(
-    readonly field: keyof TokenRequest,
-    message: string,
-  ) {
-    super("invalid_arguments", message);
-  }
 }
 
 const DAY_MS = 86_400_000;
@@ -39,19 +31,49 @@ export class Tokens {
 
   constructor(private readonly parts: { store: Store; server: ServerDefinition; site: Site; log: Log; now(): Date }) {}
 
-  /** Returns the token's text, which is not kept, and its row. */
-  async create(account: Account, { name: typed, days, role = account.role }: TokenRequest): Promise<[string, Token]> {
-    const { store, server } = this.parts;
+  /** Returns the token's text, which is not kept, and its row. It goes by the account as that is stored by then. */
+  createFor(account: Account, request: TokenRequest): Promise<[string, Token]> {
+    return this.#inTurn(account, async (db) => {
+      const current = await currentAccount(db, account);
+      if (isDisabled(current))
+        throw new ToolError("conflict", `The account ${current.name} is disabled. Enable it first.`);
+      return this.#insert(db, current, request);
+    });
+  }
+
+  /** The same for the account as it is given, which lets the conformance suite try every role on one account's rows. */
+  create(account: Account, request: TokenRequest): Promise<[string, Token]> {
+    return this.#inTurn(account, (db) => this.#insert(db, account, request));
+  }
+
+  #inTurn<T>({ login }: Account, work: (db: Database) => Promise<T>): Promise<T> {
+    return this.parts.store.writer.transaction().execute(async (db) => {
+      // Writing the account's row holds it to the end, so replicas count an account's tokens one after another.
+      await db.updateTable("tw_accounts").set({ login }).where("login", "=", login).execute();
+      return work(db);
+    });
+  }
+
+  async #insert(
+    db: Database,
+    account: Account,
+    { name: typed, days, role = account.role }: TokenRequest,
+  ): Promise<[string, Token]> {
+    const { server } = this.parts;
     const { prefix, lifetimesDays } = server.policy.tokens;
     const [name, secret, now] = [typed.trim(), newToken(prefix), this.parts.now()];
     if (name === "" || [...name].length > 80 || printable(name) !== name) {
-      throw new InvalidToken("name", "A token's name is one line of 1 to 80 characters.");
+      throw new FieldError("name", "A token's name is one line of 1 to 80 characters.");
     }
     if (!rolesWithin(server, account.role).includes(knownRole(server.policy, role))) {
-      throw new ToolError("forbidden", `The role ${role} allows more than the account's own, ${account.role}.`);
+      throw new FieldError(
+        "role",
+        `The role ${role} allows more than the account's own, ${account.role}.`,
+        "forbidden",
+      );
     }
     if (!lifetimesDays.includes(days)) {
-      throw new InvalidToken("days", `A token lasts one of these numbers of days: ${lifetimesDays.join(", ")}.`);
+      throw new FieldError("days", `A token lasts one of these numbers of days: ${lifetimesDays.join(", ")}.`);
     }
     const token: Token = {
       id: uuid(),
@@ -65,12 +87,8 @@ export class Tokens {
       lastUsedAt: null,
       revokedAt: null,
     };
-    await store.writer.transaction().execute(async (db) => {
-      // Writing the account's row holds it to the end, so replicas count an account's tokens one after another.
-      await db.updateTable("tw_accounts").set({ name: account.name }).where("login", "=", account.login).execute();
-      await checkLimits(server.policy, db, account.name, now);
-      await db.insertInto("tw_tokens").values(token).execute();
-    });
+    await checkLimits(server.policy, db, account.name, now);
+    await db.insertInto("tw_tokens").values(token).execute();
     return [secret, token];
   }
 
@@ -90,12 +108,11 @@ export class Tokens {
     return tokens.filter(({ id }) => !isHeld(this.parts.site, "token", id));
   }
 
-  async revoke(typed: string, account?: string): Promise<void> {
+  async revoke(typed: string, account?: string): Promise<Token> {
     const { store, site, now } = this.parts;
     const id = isUuid(typed) ? typed.toLowerCase() : "";
-    if (!(await this.#live({ id, account }).executeTakeFirst())) {
-      throw new ToolError("not_found", "There is no such token. `token list` shows their ids.");
-    }
+    const token = await this.#live({ id, account }).executeTakeFirst();
+    if (!token) throw new ToolError("not_found", "There is no such token. `token list` shows their ids.");
     await store.writer
       .updateTable("tw_tokens")
       .set({ revokedAt: now().toISOString() })
@@ -105,6 +122,7 @@ export class Tokens {
         () => releaseRevocation(site, "token", id),
         (error) => holdInstead(site, "token", id, error),
       );
+    return token;
   }
 
   /** Keeps `lastUsedAt` right to the minute, without making the request wait for the writer. */
@@ -123,7 +141,9 @@ export class Tokens {
 
   #live(equal: Partial<Token>) {
     const tokens = this.parts.store.reader.selectFrom("tw_tokens").selectAll();
-    return tokens.where("revokedAt", "is", null).where((where) => where.and(equal));
+    return tokens
+      .where(({ eb }) => eb("revokedAt", "is", null).or("revokedAt", "in", SUSPENSIONS))
+      .where((where) => where.and(equal));
   }
 }
 
@@ -137,7 +157,8 @@ async function checkLimits(policy: Policy, db: Database, account: string, now: D
     .where("account", "=", account)
     .orderBy("createdAt")
     .execute();
-  const hasEnded = (token: Token): boolean => token.revokedAt !== null || token.expiresAt <= now.toISOString();
+  const hasEnded = (token: Token): boolean =>
+    (token.revokedAt !== null && !suspensionOf(token)) || token.expiresAt <= now.toISOString();
 
   if (tokens.filter((token) => !hasEnded(token)).length >= perAccount) {
     throw new ToolError("conflict", `An account holds at most ${perAccount} tokens. Revoke one first.`);

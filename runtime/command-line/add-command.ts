@@ -37,7 +37,7 @@ export function addCommand(program: Program, command: ServerCommand, server: Ser
     // A group that is a command too, such as `clients`, takes an option that it shares with its children.
     const { data: _, database: __, json, passwordStdin: ___, ...given } = leaf.optsWithGlobals();
     const wanted = { current: !command.isForAnyone && hasPassword(site()), next: command.readsPassword };
-    const { current, next } = await readPasswords(leaf, wanted);
+    const { current, next } = await readPasswords(leaf, wanted, command.setsPassword);
     const ofType = (type: string) =>
       Object.fromEntries(Object.entries(given).filter(([, value]) => typeof value === type));
     const invocation: CommandRequest["invocation"] = {

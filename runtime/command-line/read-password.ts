@@ -2,6 +2,7 @@ import { text } from "node:stream/consumers";
 import type { Command as Program } from "commander";
 import { read } from "read";
 import { ToolError } from "../base/tool-error.js";
+import { whyWeak } from "../vault/password.js";
 
 export const PASSWORD_OPTION = [
   "--password-stdin",
@@ -15,9 +16,20 @@ export interface Passwords<T = string> {
   readonly next?: T;
 }
 
-export async function readPasswords(command: Program, wanted: Passwords<boolean>): Promise<Passwords> {
+/** With `isChosen`, a weak new one is refused at a terminal. A script, which nobody may be there to mend, is warned. */
+export async function readPasswords(
+  command: Program,
+  wanted: Passwords<boolean>,
+  isChosen = false,
+): Promise<Passwords> {
   if (!wanted.current && !wanted.next) return {};
-  if (command.optsWithGlobals().passwordStdin) return fromLines(await text(process.stdin), wanted);
+  if (command.optsWithGlobals().passwordStdin) {
+    const given = fromLines(await text(process.stdin), wanted);
+    const weakness = isChosen && whyWeak(given.next ?? "");
+    if (weakness)
+      process.stderr.write(`warning: this password is weak, and only --password-stdin takes it. ${weakness}\n`);
+    return given;
+  }
   if (!process.stdin.isTTY) {
     const advice = "no terminal to ask for it. Pipe it in with --password-stdin.";
     if (wanted.current) throw new ToolError("unauthorized", `This needs the vault's password, and there is ${advice}`);
@@ -26,6 +38,8 @@ export async function readPasswords(command: Program, wanted: Passwords<boolean>
   const current = wanted.current ? await ask("Vault password: ") : undefined;
   if (!wanted.next) return { current };
   const next = await ask("New password: ");
+  const weakness = isChosen && whyWeak(next);
+  if (weakness) throw new ToolError("invalid_arguments", weakness);
   if (next !== (await ask("Again: "))) throw new ToolError("invalid_arguments", "The two passwords differ.");
   return { current, next };
 }

@@ -1,14 +1,21 @@
-import { holdRevocation } from "../access/held-revocations.js";
-import type { ServerCommand } from "./server-command.js";
+import { type Account, isDisabled } from "../access/accounts.js";
+import { suspensionOf } from "../access/suspensions.js";
+import { ToolError } from "../base/tool-error.js";
+import { addAccount, type Belongings, belongingsOf, removeAccount } from "../records/account-lifecycle.js";
+import type { CommandParts, ServerCommand } from "./server-command.js";
 
 export const ACCOUNT_COMMANDS: readonly ServerCommand[] = [
   {
     usage: "account add <name>",
     description: "Make an account.",
-    options: [{ flags: "--role <role>", description: "its role (default: the spec's defaultRole)" }],
+    options: [
+      { flags: "--role <role>", description: "its role (default: the spec's defaultRole)" },
+      { flags: "--inherit", description: "give it the data that a removed account of this name left" },
+    ],
     readsPassword: true,
-    async run({ args: [name = ""], options, password = "" }, { accounts }) {
-      const account = await accounts.add(name, password, options.role);
+    setsPassword: true,
+    async run({ args: [name = ""], options, flags, password = "" }, parts) {
+      const account = await addAccount(parts, { name, password, role: options.role, inherits: flags.inherit });
       return { note: `Added ${account.name}, with the role ${account.role}.` };
     },
   },
@@ -16,61 +23,82 @@ export const ACCOUNT_COMMANDS: readonly ServerCommand[] = [
     usage: "account password <name>",
     description: "Give an account a new password, and sign it out of the console.",
     readsPassword: true,
+    setsPassword: true,
     async run({ args: [name = ""], password = "" }, { accounts }) {
       await accounts.setPassword(await accounts.find(name), password);
       return { note: "The password is changed." };
     },
   },
   {
-    usage: "token create",
-    description: "Make a token for HTTP, and print it. It is shown only this once.",
-    options: [
-      { flags: "--account <name>", description: "whose token it is", required: true },
-      { flags: "--name <name>", description: "what it is for", required: true },
-      { flags: "--days <days>", description: "how long it lasts", required: true },
-      { flags: "--role <role>", description: "a role narrower than the account's" },
-    ],
-    async run({ options: { account = "", name = "", days, role } }, { accounts, tokens }) {
-      const [secret] = await tokens.create(await accounts.find(account), { name, days: Number(days), role });
-      return { text: secret };
-    },
-  },
-  {
-    usage: "token list",
-    description: "List the tokens that have not been revoked.",
-    options: [{ flags: "--account <name>", description: "only this account's" }],
+    usage: "account list",
+    description: "List the accounts.",
     lists: true,
-    async run({ options }, { accounts, tokens }) {
-      const owner = options.account === undefined ? undefined : await accounts.find(options.account);
-      const listed = await tokens.list(owner?.name);
+    async run(_, { accounts }) {
       return {
-        rows: listed.map(({ id, account, name, prefix, role, createdAt, expiresAt, lastUsedAt }) => ({
-          id,
-          account,
-          name,
-          prefix,
-          role,
-          createdAt,
-          expiresAt,
-          lastUsedAt,
-        })),
+        rows: (await accounts.list()).map((account) => {
+          const { name, role, createdAt } = account;
+          return { name, role, status: isDisabled(account) ? "disabled" : "enabled", createdAt };
+        }),
       };
     },
   },
   {
-    usage: "token revoke <id>",
-    description: "Revoke a token, from its next request on.",
-    options: [{ flags: "--account <name>", description: "only if it is this account's" }],
-    async run({ args: [id = ""], options }, { accounts, tokens }) {
-      const owner = options.account === undefined ? undefined : await accounts.find(options.account);
-      await tokens.revoke(id, owner?.name);
-      return { note: "The token is revoked." };
+    usage: "account set <name>",
+    description: "Change an account, from its next call on.",
+    options: [{ flags: "--role <role>", description: "its new role; tokens that allow more are refused" }],
+    async run({ args: [name = ""], options: { role } }, parts) {
+      const { accounts, server } = parts;
+      if (role === undefined) throw new ToolError("invalid_arguments", "Say what to change, such as --role ROLE.");
+      const account = await accounts.setRole(server, await accounts.find(name), role);
+      return { note: `${account.name} has the role ${role}.${await refusedTokens(parts, account)}` };
     },
-    withoutStore({ args: [id = ""] }, site) {
-      holdRevocation(site, "token", id);
-      return {
-        note: "The store cannot be opened now. If it has a token with this id, in any account, that is revoked.",
-      };
+  },
+  {
+    usage: "account disable <name>",
+    description: "Refuse an account's tokens and sign-ins, from its next call on. Its data stays.",
+    async run({ args: [name = ""] }, { accounts, server }) {
+      const account = await accounts.setDisabled(server, await accounts.find(name), true);
+      return { note: `${account.name} is disabled.` };
+    },
+  },
+  {
+    usage: "account enable <name>",
+    description: "Let a disabled account in again, with its tokens.",
+    async run({ args: [name = ""] }, parts) {
+      const account = await parts.accounts.setDisabled(parts.server, await parts.accounts.find(name), false);
+      return { note: `${account.name} is enabled.${await refusedTokens(parts, account)}` };
+    },
+  },
+  {
+    usage: "account remove <name>",
+    description: "Delete an account with its tokens and its own rows. Without --yes, only say what would go.",
+    options: [{ flags: "--yes", description: "do it" }],
+    async run({ args: [name = ""], flags }, parts) {
+      const account = await parts.accounts.find(name);
+      const fate = fateOf(await belongingsOf(parts, account));
+      if (!flags.yes) {
+        const advice = "Nothing has changed yet. To go ahead, add --yes. To keep the data, use `account disable`.";
+        return { note: `Removing ${account.name} cannot be undone.\n${fate}\n${advice}`, failed: true };
+      }
+      await removeAccount(parts, account);
+      return { note: `${account.name} is removed.\n${fate}` };
     },
   },
 ];
+
+async function refusedTokens({ tokens }: CommandParts, { name }: Account): Promise<string> {
+  const { length } = (await tokens.list(name)).filter((token) => suspensionOf(token) === "beyondRole");
+  return length > 0 ? ` Tokens that allow more, and are refused: ${length}.` : "";
+}
+
+function fateOf({ rows, warning, leavesData }: Belongings): string {
+  const counts = rows.map(({ record, count }) => `${record}: ${count}`).join(", ");
+  return [
+    "Its tokens are deleted. Shared rows and the audit log stay.",
+    counts && `Its own rows are deleted for good (${counts}).`,
+    warning,
+    leavesData && "Its data in the server's other tables stays, so a new account of this name will need --inherit.",
+  ]
+    .filter(Boolean)
+    .join("\n");
+}

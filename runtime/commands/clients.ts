@@ -36,7 +36,7 @@ export const CLIENT_COMMANDS: readonly ServerCommand[] = [
     usage: "clients approve <id>",
     description: "Let a client in, with the cells of a role.",
     options: [
-      { flags: "--role <role>", description: "the role (default: the spec's defaultRole)" },
+      { flags: "--role <role>", description: "the role (default: the cells it last had, or the spec's defaultRole)" },
       { flags: "--like <id>", description: "give it the cells that this approved client has" },
     ],
     async run({ args: [id = ""], options: { role, like } }, { clients }) {
@@ -78,6 +78,7 @@ function hold(site: Site, id: string, why: string): CommandResult {
 }
 
 function standing(clients: Clients, client: Client): CommandResult {
-  const cells = [...clients.cellsOf(client)].join(" ");
-  return { note: `${client.name} is ${client.status}, and holds ${cells || "no cell"}.` };
+  const cells = [...clients.cellsOnApproval(client)].join(" ") || "no cell";
+  if (client.status === "approved") return { note: `${client.name} is approved, and holds ${cells}.` };
+  return { note: `${client.name} is ${client.status}, and holds no cell. Approved again, it would hold ${cells}.` };
 }

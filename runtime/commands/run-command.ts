@@ -7,6 +7,7 @@ import { CLIENT_COMMANDS } from "../commands/clients.js";
 import { CONSOLE_COMMAND } from "../commands/console.js";
 import type { ServerCommand } from "../commands/server-command.js";
 import { SWITCH_COMMAND } from "../commands/switch.js";
+import { TOKEN_COMMANDS } from "../commands/tokens.js";
 import { VAULT_COMMANDS } from "../commands/vault.js";
 import type { CommandResult } from "../definition/extension.js";
 import type { ServerDefinition } from "../definition/server.js";
@@ -19,7 +20,7 @@ import type { CommandParts } from "./server-command.js";
 /** The commands that work on a server's data, wherever that is open: in the host, or in the command's own process. */
 export function commandsOf({ catalogue, extension }: ServerDefinition): ServerCommand[] {
   return [
-    ...(catalogue.http ? ACCOUNT_COMMANDS : []),
+    ...(catalogue.http ? [...ACCOUNT_COMMANDS, ...TOKEN_COMMANDS] : []),
     ...(catalogue.pipe ? [...CLIENT_COMMANDS, ...VAULT_COMMANDS] : []),
     SWITCH_COMMAND,
     AUDIT_COMMAND,

@@ -24,6 +24,8 @@ export interface CommandParts extends Keeper {
 export interface ServerCommand extends Command<CommandParts> {
   /** It only takes access away, so it never asks for the vault's password. */
   readonly isForAnyone?: boolean;
+  /** The password that it reads is one that is being chosen, and so must not be weak. */
+  readonly setsPassword?: boolean;
   /** What it does when the embedded store cannot be opened, as on a full disk. */
   withoutStore?(invocation: Pick<Invocation, "args">, site: Site): CommandResult;
   /** Said in place of its note when no host is running. */

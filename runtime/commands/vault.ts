@@ -9,6 +9,7 @@ export const VAULT_COMMANDS: readonly ServerCommand[] = [
     usage: "password set",
     description: "Encrypt the store with a password, or change it.",
     readsPassword: true,
+    setsPassword: true,
     async run({ password = "", signal }, { vault }) {
       await vault.setPassword(password, signal);
       return { note: "The store is encrypted. Nothing can open it without this password, so keep it safe." };

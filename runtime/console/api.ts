@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import express, { type Request, type RequestHandler, type Response, type Router } from "express";
 import type { Account } from "../access/accounts.js";
 import { csrfTokenOf, type Session } from "../access/sessions.js";
-import { InvalidToken, type Token } from "../access/tokens.js";
-import { type ErrorCode, ToolError } from "../base/tool-error.js";
+import type { Token } from "../access/tokens.js";
+import { type ErrorCode, FieldError, ToolError } from "../base/tool-error.js";
 import { isValues, type Values } from "../schema/schema.js";
 import { type Exchange, isCsrfToken } from "./exchange.js";
 import { failureOf } from "./failure.js";
@@ -80,8 +80,8 @@ export function sendApiError(exchange: Exchange, error: unknown): void {
 async function addToken(exchange: Exchange, account: Account): Promise<object> {
   const { name, expiresInDays, role } = await readFields(exchange, { name: "string", expiresInDays: "number" });
   const request = { name: String(name), days: Number(expiresInDays), role: role === undefined ? role : String(role) };
-  const [token, row] = await exchange.parts.tokens.create(account, request).catch((error) => {
-    if (!(error instanceof InvalidToken)) throw error;
+  const [token, row] = await exchange.parts.tokens.createFor(account, request).catch((error) => {
+    if (!(error instanceof FieldError) || error.code !== "invalid_arguments") throw error;
     throw new InvalidFields({ [error.field === "days" ? "expiresInDays" : error.field]: error.message });
   });
   return { token, item: tokenItem(row) };

@@ -29,6 +29,7 @@ export interface SystemTables {
     createdAt: string;
     expiresAt: string;
     lastUsedAt: string | null;
+    /** A time, or the `Suspension` for which it is refused while its account stays as it is. */
     revokedAt: string | null;
   };
   tw_clients: {

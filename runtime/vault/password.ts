@@ -8,6 +8,7 @@ import type { Key } from "../store/dialects/sqlite-copy.js";
 
 /** Argon2id, 64 MiB, 3 passes. A store does not record these, so they are part of its format. */
 const COST = { memoryCost: 65_536, timeCost: 3, parallelism: 1, outputLen: 32 };
+export const SHORTEST_PASSWORD = 8;
 const LONGEST_PASSWORD = 1024;
 
 /** Keyboards and input methods spell one password in several ways. */
@@ -16,6 +17,12 @@ export const spelt = (password: string): string => password.normalize("NFKC");
 export function checkNewPassword(password: string): void {
   if (password !== "" && password.length <= LONGEST_PASSWORD && !/[\r\n]/.test(password)) return;
   throw new ToolError("invalid_arguments", `A password is one line of 1 to ${LONGEST_PASSWORD} characters.`);
+}
+
+/** What a person who chooses this password is told instead. One that is already set goes on working. */
+export function whyWeak(password: string): string | undefined {
+  if ([...password.normalize("NFC")].length >= SHORTEST_PASSWORD && password.trim() !== "") return undefined;
+  return `A new password needs at least ${SHORTEST_PASSWORD} characters, and not only spaces.`;
 }
 
 export const newSalt = (): Buffer => randomBytes(16);

@@ -78,13 +78,14 @@ describe("signing in", () => {
     const first = await owner.addAccount("cy", "reader");
     const second = new Visitor(host.address);
     await logIn(second, "cy");
-    expect((await first.submit("/accounts/password", { current: "wrong", password: "new", again: "new" })).status).toBe(
-      401,
-    );
-    await first.submit("/accounts/password", { current: PASSWORD, password: "new", again: "new" });
+    expect(
+      (await first.submit("/accounts/password", { current: "wrong", password: "a new one", again: "a new one" }))
+        .status,
+    ).toBe(401);
+    await first.submit("/accounts/password", { current: PASSWORD, password: "a new one", again: "a new one" });
     expect((await first.api("GET", "/auth/session")).status).toBe(200);
     expect((await second.api("GET", "/auth/session")).status).toBe(401);
-    expect((await logIn(second, "cy", "new")).status).toBe(200);
+    expect((await logIn(second, "cy", "a new one")).status).toBe(200);
   });
 });
 

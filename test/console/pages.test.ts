@@ -79,6 +79,7 @@ describe("the way in", () => {
       "/access/clients/x/approve",
       "/access/clients/x/cells",
       "/switches/deletes",
+      ...["role", "disable", "enable", "remove"].map((deed) => `/accounts/vi/${deed}`),
     ];
     for (const path of [...actions, "/accounts", "/security", "/security/idle", "/security/lock"]) {
       expect((await supervisor.post(path)).status, path).toBe(403);
@@ -175,7 +176,15 @@ it("pages through the audit log without a gap or a repeat", async () => {
   await Promise.all(Array.from({ length: 59 }, () => reader.open("/records/article")));
   const first = await reader.open("/audit");
   const second = await reader.open(/href="(\/audit\?before=[^"]+)"/.exec(first.text)?.[1] ?? "");
-  expect([first, second].map(({ text }) => text.match(/console\.list/g)?.length)).toEqual([50, 10]);
+  expect([first, second].map(({ text }) => text.match(/<code>console\.list/g)?.length)).toEqual([50, 10]);
+  const back = await reader.open(/href="(\/audit\?after=[^"]+)"/.exec(second.text)?.[1] ?? "");
+  const rows = ({ text }: { text: string }) => /<tbody>.*<\/tbody>/s.exec(text)?.[0];
+  expect(rows(back)).toBe(rows(first));
+  expect([first, second, back].map(({ text }) => text.match(/Newer|Older/g))).toEqual([
+    ["Older"],
+    ["Newer"],
+    ["Older"],
+  ]);
 });
 
 it("makes no token that is wider than its account", async () => {

@@ -57,6 +57,12 @@ export class AuditLog {
     );
   }
 
+  /** For a change that has been made outside the pipeline. */
+  note(entry: Entry): Promise<void> {
+    const { queries, writer } = this.parts.store;
+    return appendEntries(queries, writer, "writes", [this.#harmless(entry)]);
+  }
+
   /** Writes an external tool's entry before it runs, and returns the function that completes that same entry. */
   async begin(share: "writes" | "reads", entry: Entry): Promise<CompleteEntry> {
     const { queries, writer, activity } = this.parts.store;

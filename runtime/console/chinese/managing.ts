@@ -119,4 +119,59 @@ export const MANAGING: Readonly<Record<string, string>> = {
   "Show all": "显示全部",
   "No calls yet": "还没有调用",
   "Connect an AI client, and each of its calls is listed here.": "连接 AI 客户端后，它的每次调用都会列在这里。",
+  "At least 8 characters": "至少 8 个字符",
+  "A new password needs at least 8 characters, and not only spaces.": "新密码至少需要 8 个字符，且不能全是空格。",
+  "Role of {name}": "{name} 的角色",
+  "Change role": "更改角色",
+  "The role is changed.": "角色已更改。",
+  "The account already has this role.": "该账户已是这个角色。",
+  "{count} of its tokens allows more than that role, and will be refused. Change the role?|{count} of its tokens allow more than that role, and will be refused. Change the role?":
+    "它有 {count} 个令牌的权限超出该角色，将被拒绝。确定更改角色吗？",
+  Disabled: "已停用",
+  "Enable account": "启用账户",
+  "Disable account": "停用账户",
+  "Remove…": "移除…",
+  "Remove account": "移除账户",
+  "Remove {name}?": "移除 {name}？",
+  "{name} is signed out, and its tokens are refused until you enable it again. Disable it?":
+    "{name} 将退出登录，在你重新启用之前，它的令牌都会被拒绝。确定停用吗？",
+  "The account is disabled.": "账户已停用。",
+  "The account is enabled.": "账户已启用。",
+  "The account is removed.": "账户已移除。",
+  "This cannot be undone. To keep its data, disable the account instead.":
+    "此操作无法撤销。如需保留数据，请改为停用账户。",
+  "The account has changed since you opened this page. Nothing was removed.":
+    "你打开此页后，该账户已有变动。未移除任何内容。",
+  "It is signed out, and its tokens are deleted.": "它将退出登录，令牌会被删除。",
+  "Its own rows are deleted for good, with those in the recycle bin:": "它自己的记录将被永久删除，包括回收站中的：",
+  "Its data in the server's other tables stays, so its name cannot be used again here.":
+    "它在服务器其他表中的数据会保留，因此不能在这里再次使用这个名称。",
+  "Shared rows and the audit log stay.": "共享记录和审计日志会保留。",
+  "A removed account was called {name}, and a new one would get the data that it left. Choose another name, or add it with --inherit on the command line.":
+    "曾有一个名为 {name} 的账户被移除，新账户会得到它留下的数据。请换一个名称，或在命令行中用 --inherit 添加。",
+  "The account {name} has been removed.": "账户 {name} 已被移除。",
+  "The account {name} is disabled. Enable it first.": "账户 {name} 已停用，请先启用。",
+  "This account is disabled. Ask the server's owner.": "此账户已停用，请联系服务器的所有者。",
+  "This token's account is disabled. Ask the server's owner.": "此令牌所属的账户已停用，请联系服务器的所有者。",
+  "This token has the role {role}, which allows more than its account's new role. Create a new one.":
+    "此令牌的角色是 {role}，权限超出了账户的新角色。请创建新令牌。",
+  "Its account is disabled": "所属账户已停用",
+  "Beyond the account's role": "超出账户的角色",
+  "A client of your own must also send this header:": "自行编写的客户端还必须发送此请求头：",
+  "Access is on, with a token that was made after you opened this page. A new one ends it, for every client that has it. Make a new one?":
+    "访问已开启，所用令牌是在你打开此页之后生成的。生成新令牌会使它对所有客户端失效。确定生成吗？",
+  "The token was replaced after you opened this page. Disabling ends the new one too. Disable access?":
+    "你打开此页后，令牌已被更换。关闭访问也会使新令牌失效。确定关闭吗？",
+  "The token stops working for good. To turn access on again, you will have to give every client a new one. Disable access?":
+    "令牌将永久失效。再次开启访问时，需要为每个客户端换上新令牌。确定关闭吗？",
+  "This client's permissions have changed since you opened this page. Reload it to see them.":
+    "你打开此页后，此客户端的权限已有变动。请刷新页面查看。",
+  "All clients share one token. It was shown when it was made, and is not kept here. Copy it from {variable} in the configuration of a client that works, and put it in the place of {placeholder}.":
+    "所有客户端共用一个令牌。它只在生成时显示过，这里不保存。请从已配置好的客户端的 {variable} 中复制，并用它替换 {placeholder}。",
+  "If you no longer have it, press New token. You get these configurations filled in, and your other clients need the new token too.":
+    "如果找不到了，请点击“更换令牌”。你会得到已填好的配置，其他客户端也需要换上新令牌。",
+  "It can do nothing now. Allowed again, it gets these permissions:":
+    "它现在不能做任何事。重新允许后，它将获得以下权限：",
+  Newer: "更新的",
+  Dismiss: "关闭提示",
 };

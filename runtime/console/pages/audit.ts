@@ -1,5 +1,5 @@
-import { auditedCallers, type FoundEntry, findEntries } from "../../access/audit/find-entries.js";
-import type { Page } from "../page.js";
+import { ANY_CONSOLE_TOOL, auditedValues, type FoundEntry, findEntries } from "../../access/audit/find-entries.js";
+import type { OwnPage } from "../page.js";
 
 const PAGE = 50;
 const HOUR_MS = 3_600_000;
@@ -14,39 +14,54 @@ const OUTCOMES = [
   { outcome: "failed", label: "Failed", tone: "bad" },
 ] as const;
 
-export const AUDIT_PAGE: Page = {
+export const AUDIT_PAGE: OwnPage = {
   path: "/audit",
   for: "everyone",
   navigation: { label: "Audit log", icon: "clock" },
   async get({ as, query, t }, { parts }) {
     const hours = PERIODS.find((period) => period.hours === query.hours)?.hours;
-    const [, time, tick] = query.before?.match(/^(.+)_(\d{1,15})$/) ?? [];
+    const lastHours = hours && new Date(parts.now().getTime() - Number(hours) * HOUR_MS).toISOString();
+    // What an earlier account of the same name did is not this one's to see.
+    const own = { account: as?.name, since: as?.createdAt };
     const filter = {
-      account: as?.name,
+      account: own.account,
       caller: query.caller || undefined,
       tool: query.tool || undefined,
       outcome: OUTCOMES.find(({ outcome }) => outcome === query.outcome)?.outcome,
-      since: hours && new Date(parts.now().getTime() - Number(hours) * HOUR_MS).toISOString(),
-      before: time ? { time, tick: Number(tick) } : undefined,
+      since: [own.since, lastHours].filter(Boolean).sort().at(-1),
     };
-    const found = await findEntries(parts.store, filter, PAGE + 1);
-    const last = found.length > PAGE ? found[PAGE - 1] : undefined;
+    const entries = await findEntries(
+      parts.store,
+      { ...filter, before: placeIn(query.before), after: placeIn(query.after) },
+      PAGE,
+    );
+    const beyond = async (side: "before" | "after", entry?: FoundEntry) =>
+      entry &&
+      (await findEntries(parts.store, { ...filter, [side]: entry }, 1)).length > 0 &&
+      `${entry.time}_${entry.tick}`;
+    const inConsole = (await auditedValues(parts.store, "tool", own)).filter((tool) => tool.startsWith("console."));
     return {
       view: "console/audit",
       title: t("Audit log"),
       data: {
         query,
-        isFiltered: Boolean(filter.caller || filter.tool || filter.outcome || hours),
-        callers: await auditedCallers(parts.store, as?.name),
-        tools: [...parts.tools.keys()],
+        isFiltered: Boolean(filter.caller || filter.tool || filter.outcome || hours || query.before || query.after),
+        callers: await auditedValues(parts.store, "caller", own),
+        tools: [...new Set([...parts.tools.keys(), ANY_CONSOLE_TOOL, ...inConsole, filter.tool ?? []].flat())],
         outcomes: OUTCOMES,
         periods: PERIODS,
-        entries: found.slice(0, PAGE).map(described),
-        older: last && `${last.time}_${last.tick}`,
+        entries: entries.map(described),
+        newer: await beyond("after", entries[0]),
+        older: await beyond("before", entries.at(-1)),
       },
     };
   },
 };
+
+function placeIn(text = ""): { time: string; tick: number } | undefined {
+  const [, time, tick] = text.match(/^([\d:.TZ-]+)_(\d{1,15})$/) ?? [];
+  return time ? { time, tick: Number(tick) } : undefined;
+}
 
 /** A caller is written as a name, and then in brackets its program or token. */
 function described(entry: FoundEntry): object {

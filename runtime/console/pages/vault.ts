@@ -1,7 +1,7 @@
 import { ToolError } from "../../base/tool-error.js";
 import type { Vault } from "../../vault/vault.js";
-import { newPassword } from "../new-password.js";
-import type { Page } from "../page.js";
+import { atCurrentPassword, newPassword } from "../new-password.js";
+import type { OwnPage } from "../page.js";
 
 const MINUTE_MS = 60_000;
 const IDLE_MINUTES = [1, 5, 15, 30, 60, 240, 0];
@@ -9,7 +9,7 @@ const IDLE_MINUTES = [1, 5, 15, 30, 60, 240, 0];
 /** The command line may have set a time that is not on the list. */
 const idleChoices = ({ idleMs }: Vault): number[] => [...new Set([...IDLE_MINUTES, idleMs / MINUTE_MS])];
 
-export const VAULT_PAGES: readonly Page[] = [
+export const VAULT_PAGES: readonly OwnPage[] = [
   {
     path: "/security",
     for: "owner",
@@ -26,7 +26,7 @@ export const VAULT_PAGES: readonly Page[] = [
     async post({ form, t }, exchange) {
       const { vault } = exchange.parts;
       const password = newPassword(form);
-      await vault.asOwner(form.current, () => vault.setPassword(password));
+      await vault.asOwner(form.current, () => vault.setPassword(password)).catch(atCurrentPassword);
       // Every session has ended with the old password, this one too.
       await exchange.signIn();
       return { redirect: "/security", notice: t("The vault is encrypted with the new password.") };

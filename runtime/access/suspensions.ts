@@ -1,0 +1,29 @@
+import type { ServerDefinition } from "../definition/server.js";
+import type { Database, SystemTables } from "../store/tables.js";
+import { rolesWithin } from "./roles.js";
+
+// What an account's state means for a token is written on the token, in the transaction that changes the account. So a
+// call reads one row, and a replica of the first release, which takes any `revokedAt` for a revocation, refuses it too.
+
+export const SUSPENSIONS = ["disabled", "beyondRole"] as const;
+
+/** Why a token is refused for as long as its account stays as it is. */
+export type Suspension = (typeof SUSPENSIONS)[number];
+
+export function suspensionOf({ revokedAt }: Pick<SystemTables["tw_tokens"], "revokedAt">): Suspension | undefined {
+  return SUSPENSIONS.find((suspension) => suspension === revokedAt);
+}
+
+/** Suspends the tokens that the account does not cover now, and frees the others. A revoked one stays revoked. */
+export async function suspendTokens(
+  db: Database,
+  server: ServerDefinition,
+  account: { readonly name: string; readonly role: string; readonly isDisabled: boolean },
+): Promise<void> {
+  const covered = rolesWithin(server, account.role);
+  const tokens = await db.selectFrom("tw_tokens").selectAll().where("account", "=", account.name).execute();
+  for (const { id, role } of tokens.filter((token) => token.revokedAt === null || suspensionOf(token))) {
+    const revokedAt: Suspension | null = account.isDisabled ? "disabled" : covered.includes(role) ? null : "beyondRole";
+    await db.updateTable("tw_tokens").set({ revokedAt }).where("id", "=", id).execute();
+  }
+}

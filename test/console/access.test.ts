@@ -6,7 +6,7 @@ import { Visitor } from "./browserless.js";
 const server = ResidentServer.built("helpdesk");
 let owner: Visitor;
 
-const valueOf = (name: string, html: string) => new RegExp(`name="${name}" value="([^"]*)"`).exec(html)?.[1] ?? "";
+const hiddenIn = (name: string, html: string) => new RegExp(`name="${name}" value="([^"]*)"`).exec(html)?.[1] ?? "";
 const grants = async () => (await server.json(["clients"]))[0].grants;
 
 beforeAll(async () => {
@@ -26,18 +26,18 @@ it("gives a revoked client the matrix that it had, and shows that first", async 
   await owner.submit(`/access/clients/${id}/revoke`);
   const { html } = await owner.open("/access");
   expect(html.match(/role="img"/g)).toHaveLength(before.length);
-  await owner.submit(`/access/clients/${id}/approve`, { cells: valueOf("cells", html) });
+  await owner.submit(`/access/clients/${id}/approve`, { cells: hiddenIn("cells", html) });
   expect(await grants()).toEqual(before);
 
   await owner.submit(`/access/clients/${id}/cells`, { cell: "read:ticket", granted: "on" });
   await owner.submit(`/access/clients/${id}/revoke`);
-  expect((await owner.post(`/access/clients/${id}/approve`, { cells: valueOf("cells", html) })).status).toBe(409);
+  expect((await owner.post(`/access/clients/${id}/approve`, { cells: hiddenIn("cells", html) })).status).toBe(409);
   expect(await grants()).toEqual([]);
 });
 
 it("asks before it ends a token that the page has not seen", async () => {
   await server.ok(["enable"]);
-  const mark = async () => valueOf("seen", (await owner.open("/access")).html);
+  const mark = async () => hiddenIn("seen", (await owner.open("/access")).html);
   const stale = await mark();
   await server.ok(["enable"]);
   const current = await mark();

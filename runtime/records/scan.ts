@@ -7,7 +7,7 @@ import { isHeavy, isPastShare } from "../store/light-rows.js";
 import { textTable } from "../store/search-index.js";
 import type { Dialect } from "../store/store.js";
 import type { Rows } from "../store/tables.js";
-import { fold } from "../text/fold.js";
+import { searchForm } from "../text/search-form.js";
 import type { Access } from "./access.js";
 import { inOrder, placingColumns, positionOf, running, type Slice, withLightFields } from "./in-order.js";
 
@@ -67,7 +67,7 @@ export function scanFields(access: Access, rows: Rows, wanted: Slice, needles: r
     alone: () => rows.selectAll(),
     isHeavy,
     passes(columns) {
-      const texts = guards.searchTexts(record.fields, decodeFields(record, columns)).map(fold);
+      const texts = guards.searchTexts(record.fields, decodeFields(record, columns)).map(searchForm);
       return needles.every((needle) => texts.some((text) => text.includes(needle)));
     },
   });

@@ -6,7 +6,7 @@ import { DELETED_AT, encodeValue, instant, isInstant, keyColumn, sortColumn, tab
 import { isHeavy } from "../store/light-rows.js";
 import { textTable } from "../store/search-index.js";
 import type { Database, Rows, Source } from "../store/tables.js";
-import { fold } from "../text/fold.js";
+import { searchWords } from "../text/search-form.js";
 import type { Access } from "./access.js";
 import type { Position } from "./cursor.js";
 import { inOrder, placingColumns, positionOf, type Run, running, timesOf, withLightFields } from "./in-order.js";
@@ -26,7 +26,7 @@ export interface Selection {
   /** A field's name, with `-` before it for descending order. */
   readonly order: string;
   readonly comparisons: readonly Comparison[];
-  /** Each must be found in the row's searchable text. */
+  /** The words of each must be found in the row's searchable text. */
   readonly queries: readonly string[];
   /** Leaves the fields that a list does not show unread. */
   readonly summaryOnly?: boolean;
@@ -89,7 +89,7 @@ export async function selectRows(
   }
   if (!hasSearchableText(record.fields)) return [];
 
-  const needles = queries.map(fold);
+  const needles = queries.flatMap(searchWords);
   const withKeys = (keys: readonly unknown[]): Rows =>
     dialect.among ? select(dialect.among(table, key, keys).as(table)) : select().where(key, "in", keys);
   const first = (rows: Rows): Promise<Values[]> => inOrder(running(columnsFor(rows)), wanted);

@@ -1,8 +1,8 @@
-import { fold } from "../text/fold.js";
+import { searchForm } from "../text/search-form.js";
 import type { Dialect } from "./store.js";
 import { anyTables, type Database } from "./tables.js";
 
-/** Folded text has no capital letter, so no query can match across two fields that this one separates. */
+/** Folded text has no capital letter, so no word can match across two fields that this one separates. */
 const SEPARATOR = "X";
 
 export const textTable = (record: string): string => `tw_text_${record}`;
@@ -21,12 +21,12 @@ export async function dropSearchIndex(db: Database, dialect: Dialect, record: st
   await db.schema.dropTable(textTable(record)).ifExists().execute();
 }
 
-export async function indexRow(db: Database, record: string, id: unknown, texts: readonly string[]): Promise<void> {
-  await anyTables(db).deleteFrom(textTable(record)).where("id", "=", String(id)).execute();
-  if (texts.length === 0) return;
-  const text = texts.map(fold).join(SEPARATOR);
-  await anyTables(db)
-    .insertInto(textTable(record))
-    .values({ id: String(id), text })
-    .execute();
+export function indexRow(db: Database, record: string, id: unknown, texts: readonly string[]): Promise<void> {
+  return putIndexText(db, record, String(id), texts.length > 0 ? texts.map(searchForm).join(SEPARATOR) : undefined);
+}
+
+/** SQLite's triggers keep the trigrams in step with an insert and a delete, and not with an update. */
+export async function putIndexText(db: Database, record: string, id: string, text?: string): Promise<void> {
+  await anyTables(db).deleteFrom(textTable(record)).where("id", "=", id).execute();
+  if (text !== undefined) await anyTables(db).insertInto(textTable(record)).values({ id, text }).execute();
 }

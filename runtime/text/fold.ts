@@ -1,6 +1,6 @@
 /**
- * The form in which text is searched: the same for every case of every script, and on every database. Going through
- * upper case joins ß with ss; the last two steps undo what lower-casing does by position (ς) and for Turkish (İ).
+ * One form for every case of every script. Going through upper case joins ß with ss; the last two steps undo what
+ * lower-casing does by position (ς) and for Turkish (İ).
  */
 export function fold(text: string): string {
   return text

@@ -1,16 +1,17 @@
-import { fold } from "./fold.js";
+import { searchForm, searchWords } from "./search-form.js";
 
 const LENGTH = 80;
 const STRETCH = 2 ** 14;
 /** The most UTF-16 units that fold into one, as a letter and its accents do. */
 const MOST_JOINED = 4;
 
-/** About 80 characters around the first place where one of `texts` holds `query`. */
+/** About 80 characters around the first place where one of `texts` holds the whole query, or else its first word. */
 export function snippet(texts: readonly string[], query: string): string {
-  const needle = fold(query);
-  for (const text of texts) {
-    const index = indexIn(text, needle);
-    if (index >= 0) return around(text, index, Math.min(query.length, LENGTH));
+  for (const needle of new Set([searchForm(query).trim(), ...searchWords(query).slice(0, 1)])) {
+    for (const text of texts) {
+      const index = indexIn(text, needle);
+      if (index >= 0) return around(text, index, Math.min(needle.length, LENGTH));
+    }
   }
   return "";
 }
@@ -21,7 +22,7 @@ function indexIn(text: string, needle: string): number {
   const step = Math.max(STRETCH, room);
   for (let start = 0; start < text.length; start += step) {
     const stretch = text.slice(start, start + step + room);
-    const found = fold(stretch).indexOf(needle);
+    const found = searchForm(stretch).indexOf(needle);
     const index = found < 0 ? step : unfoldedIndex(stretch, found);
     if (index < step) return start + index;
   }
@@ -30,11 +31,11 @@ function indexIn(text: string, needle: string): number {
 
 /** Folding changes the length of some characters, so the match is found again by the length of a folded prefix. */
 function unfoldedIndex(text: string, foldedIndex: number): number {
-  if (fold(text.slice(0, foldedIndex)).length === foldedIndex) return foldedIndex;
+  if (searchForm(text.slice(0, foldedIndex)).length === foldedIndex) return foldedIndex;
   let [low, high] = [0, text.length];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (fold(text.slice(0, middle)).length < foldedIndex) low = middle + 1;
+    if (searchForm(text.slice(0, middle)).length < foldedIndex) low = middle + 1;
     else high = middle;
   }
   return low;

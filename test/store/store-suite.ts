@@ -3,7 +3,10 @@ import { beforeAll, describe, expect, test } from "vitest";
 import type { ServerDefinition } from "../../runtime/definition/server.js";
 import { siteOf } from "../../runtime/definition/site.js";
 import { openHost } from "../../runtime/host/open-host.js";
+import { writeMeta } from "../../runtime/store/meta.js";
+import { readStored } from "../../runtime/store/migrations/contents.js";
 import { migrate } from "../../runtime/store/migrations/migrate.js";
+import { putIndexText } from "../../runtime/store/search-index.js";
 import { newFolder } from "../harness/folders.js";
 import { hostOf } from "../harness/host.js";
 import { library } from "./library.js";
@@ -61,7 +64,10 @@ export function storeSuite(newDatabase: () => Promise<string | undefined>) {
 
     test.each([
       ["B", ["a_b", "B", "b"]],
-      ["É", ["é"]],
+      ["É", ["STRAßE", "e", "é"]],
+      ["开会 明天", ["明天下午开会"]],
+      ["开会 后天", []],
+      ["sse  STR", ["STRAßE"]],
       ["😀", ["😀"]],
       ["开会", ["明天下午开会"]],
       ["下午开会", ["明天下午开会"]],
@@ -169,6 +175,20 @@ export function storeSuite(newDatabase: () => Promise<string | undefined>) {
       expect(await call("get", { id })).toMatchObject({ title: "Dune", pages: 412, shelf: "top" });
       expect((await call("find", { query: "dune" })).items).toHaveLength(1);
     });
+  });
+
+  test("an index of format 1, which has accents, is searched without them after its migration", async () => {
+    const [server, site] = [await library(""), await newSite()];
+    const { host, call, stop } = await hostOf(server, site);
+    const { id } = await call("add", { title: "Zoë's café" });
+    await host.store.writer.transaction().execute(async (db) => {
+      await putIndexText(db, "book", id, "zoë's café");
+      await writeMeta(db, "contents", JSON.stringify({ ...(await readStored(db, host.store.dialect)), format: 1 }));
+    });
+    await stop();
+    const later = await hostOf(server, site);
+    for (const query of ["cafe zoe", "Zoë's café"])
+      expect((await later.call("find", { query })).items).toMatchObject([{ id }]);
   });
 
   test("a rate window counts racing uses exactly, takes one back, and ends", async () => {

@@ -91,7 +91,8 @@ async function catchUp(db: Database, dialect: Dialect, server: ServerDefinition,
   requireConsent(options, { drop: [...lost], unmask: [...unmasked, ...alsoUnmasked] });
   await checkAttachments(db, dialect, begun ? NO_CHANGE : plan, { drops, rewritten });
 
-  for (const step of SYSTEM_STEPS.slice(stored.format)) await step(db, dialect);
+  const searched = [...stored.records.map(({ name }) => name), ...stored.indexed];
+  for (const step of SYSTEM_STEPS.slice(stored.format)) await step(db, dialect, searched);
   await dropAside(db, stored.aside ?? []);
   for (const secret of secrets.added) {
     const record = server.records.find(({ name }) => name === secret.record);

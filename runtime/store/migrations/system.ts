@@ -3,8 +3,10 @@ import type { ColumnDefinitionBuilder } from "kysely";
 import { writeMeta } from "../meta.js";
 import type { Dialect } from "../store.js";
 import type { Database } from "../tables.js";
+import { unaccentIndex } from "./unaccent-index.js";
 
-type Step = (db: Database, dialect: Dialect) => Promise<void>;
+/** `searched` names the records that may have a search index. */
+type Step = (db: Database, dialect: Dialect, searched: readonly string[]) => Promise<void>;
 
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
 const primary = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull().primaryKey();
@@ -61,6 +63,9 @@ export const SYSTEM_STEPS: readonly Step[] = [
       .execute();
     await table("tw_switches").addColumn("name", key, primary).addColumn("isOn", integer, required).execute();
     await createAuditTable(db, dialect, "tw_audit_writes");
+  },
+  async (db, dialect, searched) => {
+    for (const record of searched) await unaccentIndex(db, dialect, record);
   },
 ];
 

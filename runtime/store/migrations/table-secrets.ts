@@ -4,7 +4,7 @@ import { hasSecrets, secretsIn } from "../../guards/mask.js";
 import { searchTexts } from "../../guards/search-texts.js";
 import { testedFields } from "../../schema/condition.js";
 import { fieldsOf, own, pick, type Schema, type Values } from "../../schema/schema.js";
-import { fold } from "../../text/fold.js";
+import { searchForm } from "../../text/search-form.js";
 import { decodeFields, keyColumn, tableOf } from "../layout.js";
 import { longFields } from "../light-rows.js";
 import { indexRow, textTable } from "../search-index.js";
@@ -110,7 +110,7 @@ export async function unindexSecrets(
   const texts = anyTables(db).selectFrom(textTable(record.name)).select("text");
   for await (const row of rowsWith(db, dialect, secret, record.fields)) {
     const [id, values] = [String(row[secret.keys.at(-1) as string]), decodeFields(record, row)];
-    const secrets = secretsIn(secret.fields, values).filter(Boolean).map(fold);
+    const secrets = secretsIn(secret.fields, values).filter(Boolean).map(searchForm);
     const indexed = secrets.length > 0 ? await texts.where("id", "=", id).executeTakeFirst() : undefined;
     if (indexed && secrets.some((each) => String(indexed.text).includes(each))) {
       await indexRow(db, record.name, id, searchTexts(record.fields, values));

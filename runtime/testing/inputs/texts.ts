@@ -7,7 +7,7 @@ import { shrinking } from "./numbers.js";
 
 const AWKWARD = [
   ...["", " ", "\t\r\n", " padded ", "two\nlines", "\u2028", "\u200b"],
-  ...["明天下午开会", "开会", "😀", "👩‍👩‍👧", "Straße", "İstanbul", "ΟΔΟΣ", "e\u0301", "שלום"],
+  ...["明天下午开会", "开会", "😀", "👩‍👩‍👧", "Straße", "İstanbul", "Łódź crème", "ΟΔΟΣ", "e\u0301", "שלום"],
   ...["%", "_", "100%_\\", "'", '"', "'; drop table x; --", "a OR b*", "<b>&amp;", "$&{{x}}", "../x"],
   ...["__proto__", "constructor", "007", "-1", "true", "null", '{"a":1}', "[]"],
 ];

@@ -25,7 +25,7 @@ export function listed({ tool, input, account, usable, before }: Attempt): Liste
   return before
     .filter((row) => records.includes(row.record) && isVisible(row, account))
     .flatMap((row) => {
-      const matches = filters.map(([name, filter]) => passes(row, filter, own(input, name)));
+      const matches = filters.flatMap(([name, filter]) => passes(row, filter, own(input, name)));
       return matches.includes("no") ? [] : { row, isCertain: !matches.includes("maybe") };
     })
     .sort((a, b) => inOrder(tool, a.row, b.row));
@@ -55,9 +55,12 @@ export function itemOf(tool: TestedTool, { record, id, values }: RawRow): Values
   });
 }
 
-function passes(row: RawRow, filter: Filter, wanted: unknown): Match {
+function passes(row: RawRow, filter: Filter, wanted: unknown): Match | Match[] {
   if (wanted === undefined) return "yes";
-  if ("matches" in filter) return finds(row, String(wanted));
+  if ("matches" in filter) {
+    const words = wordsOf(String(wanted));
+    return words.length === 0 ? "no" : words.map((word) => finds(row, word));
+  }
   const against = (name: string, value: unknown): number => {
     const stored = own(row.values, name);
     return stored === undefined ? Number.NaN : compare(comparable(row, name, stored), comparable(row, name, value));
@@ -80,8 +83,26 @@ function compare(a: unknown, b: unknown): number {
   return typeof a === "string" ? Buffer.from(a).compare(Buffer.from(String(b))) : Number(a) - Number(b);
 }
 
-export function caseless(text: string): string {
-  return text.normalize("NFC").toLowerCase().toUpperCase().replaceAll("I\u0307", "I");
+const SPELLED: Values = { Æ: "AE", Đ: "D", Ð: "D", Ħ: "H", Ł: "L", Ø: "O", Œ: "OE", Þ: "TH" };
+
+/** A text as search compares it: without case, and without accents in Latin, in Greek and on ё. */
+export function plain(text: string): string {
+  return [...text.normalize("NFC").toLowerCase().toUpperCase()]
+    .flatMap((letter) => (/[\p{sc=Latin}\p{sc=Greek}Ё]/u.test(letter) ? [...letter.normalize("NFD")] : letter))
+    .map((letter) => SPELLED[letter] ?? letter.replace(/[\u0300-\u036f]/, ""))
+    .join("");
+}
+
+/** The first 16 words, and whatever follows them as one phrase. */
+function wordsOf(query: string): string[] {
+  const [, first = "", rest = ""] = /^((?:\S+\s*){0,16})(.*)/s.exec(plain(query).trim()) ?? [];
+  return [...first.split(/\s+/), rest].filter((word) => word !== "");
+}
+
+/** What a hit's snippet must hold: the whole query where a plain text has it, and otherwise its first word. */
+export function quoted(row: RawRow, query: string): string {
+  const whole = plain(query).trim();
+  return textsOf(row).texts.some((text) => text.includes(whole)) ? whole : (wordsOf(query)[0] ?? "");
 }
 
 export interface SearchableText {
@@ -99,21 +120,24 @@ export function searchable(schema: Schema, values: Values, isInside = false): Se
   });
 }
 
-const texts = new WeakMap<RawRow, { readonly plain: string[]; readonly html: string[][] }>();
+const searched = new WeakMap<RawRow, { readonly texts: string[]; readonly html: string[][] }>();
 
-function finds(row: RawRow, query: string): Match {
-  if (query.trim() === "") return "no";
-  const all = texts.has(row) ? [] : searchable(row.record.fields, row.values);
-  const { plain, html } = texts.get(row) ?? {
-    plain: all.flatMap(({ text, isHtml }) => (isHtml ? [] : caseless(text))),
+function textsOf(row: RawRow) {
+  const all = searched.has(row) ? [] : searchable(row.record.fields, row.values);
+  const known = searched.get(row) ?? {
+    texts: all.flatMap(({ text, isHtml }) => (isHtml ? [] : plain(text))),
     html: all.flatMap(({ text, isHtml }) => (isHtml ? [textRuns(text)] : [])),
   };
-  texts.set(row, { plain, html });
-  const needle = caseless(query);
-  if (plain.some((text) => text.includes(needle))) return "yes";
-  // A tag between a letter and its accent changes what the two are.
-  const isInRun = (run: string): boolean => caseless(run).includes(needle);
-  if (!/\s/.test(needle) && html.some((runs) => runs.some(isInRun) && isInRun(runs.join("")))) return "yes";
+  searched.set(row, known);
+  return known;
+}
+
+function finds(row: RawRow, word: string): Match {
+  const { texts, html } = textsOf(row);
+  if (texts.some((text) => text.includes(word))) return "yes";
+  // A tag between a letter and its mark changes what the two are.
+  const isInRun = (run: string): boolean => plain(run).includes(word);
+  if (!/\s/.test(word) && html.some((runs) => runs.some(isInRun) && isInRun(runs.join("")))) return "yes";
   const squeezed = (text: string): string => text.normalize("NFD").replace(/\s/g, "");
-  return html.some((runs) => squeezed(caseless(runs.join(""))).includes(squeezed(needle))) ? "maybe" : "no";
+  return html.some((runs) => squeezed(plain(runs.join(""))).includes(squeezed(word))) ? "maybe" : "no";
 }

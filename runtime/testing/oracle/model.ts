@@ -8,7 +8,7 @@ import { changedRows, findVisible, type RawRow } from "../rig/rows.js";
 import { isListing } from "../tested.js";
 import type { Attempt, Observed, Trial } from "../trial.js";
 import { valuesUnder } from "./conditions.js";
-import { caseless, inOrder, isItemOf, itemOf, type Listed, listed } from "./listing.js";
+import { inOrder, isItemOf, itemOf, type Listed, listed, plain, quoted } from "./listing.js";
 import { isAllowed } from "./matrix.js";
 import { formFor, masked, projected } from "./view.js";
 import { clearedBy, writtenFields } from "./writing.js";
@@ -69,7 +69,7 @@ export function agreeOnPage(outcome: Observed, remaining: readonly Listed[]): Ra
     const { row } = remaining.find(({ row }) => isItemOf(tool, item, row)) ?? {};
     demand(row, "only rows that the caller may see, that match, and that no earlier page had", item);
     if (tool.verb === "list") demandEqual(itemOf(tool, row), item);
-    else agreeOnHit(itemOf(tool, row), item, String(input.query));
+    else agreeOnHit(itemOf(tool, row), item, quoted(row, String(input.query)));
     return row;
   });
   const ids = rows.map(({ id }) => id);
@@ -89,7 +89,7 @@ export function agreeOnPage(outcome: Observed, remaining: readonly Listed[]): Ra
 
 function agreeOnHit(expected: Values, { snippet, ...item }: Values, query: string): void {
   demandEqual(expected, item);
-  const isQuoted = query.length > QUOTED_QUERY || caseless(String(snippet)).includes(caseless(query));
+  const isQuoted = query.length > QUOTED_QUERY || plain(String(snippet)).includes(query);
   demand(isQuoted && String(snippet).isWellFormed(), "a snippet that holds the query", snippet);
 }
 

@@ -4,12 +4,19 @@ import type { RecordDefinition } from "../../definition/record.js";
 import { own, type Schema } from "../../schema/schema.js";
 import { fitsText } from "../inputs/texts.js";
 import type { Leaf } from "../inputs/valid-values.js";
-import { searchable } from "../oracle/listing.js";
+import { plain, searchable } from "../oracle/listing.js";
 import type { RawRow } from "../rig/rows.js";
 import { isListing, type Tested, type TestedTool } from "../tested.js";
 import { fieldValues, rowIds } from "./field-values.js";
 import { chosen, Late } from "./late.js";
 import { secretArguments, writeBacks } from "./write-back.js";
+
+/** Makes a query of pieces of a row's texts: as it stands, without case and accents, or with words in another order. */
+const RETYPINGS = fc.constantFrom<(piece: string, other: string) => string>(
+  (piece) => piece,
+  plain,
+  (piece, other) => `${piece} ${other}`.split(" ").reverse().join(" "),
+);
 
 const known = new WeakMap<TestedTool, Arbitrary<unknown>>();
 
@@ -31,9 +38,9 @@ function made(tool: TestedTool, records: readonly RecordDefinition[]): Arbitrary
       ? fc.oneof({ arbitrary: rowIds(tool.records, leaf.schema as Schema), weight: 15 }, usual)
       : undefined;
   };
-  const plain = fieldValues(tool.input, { records, steer });
+  const fresh = fieldValues(tool.input, { records, steer });
   const keepsSecrets = record && tool.verb === "update" && secretArguments(tool, record).length > 0;
-  return keepsSecrets ? fc.oneof({ arbitrary: plain, weight: 2 }, writeBacks(tool, record)) : plain;
+  return keepsSecrets ? fc.oneof({ arbitrary: fresh, weight: 2 }, writeBacks(tool, record)) : fresh;
 }
 
 /** The spec does not say which of a handler's arguments is an id, so its name has to. */
@@ -64,8 +71,8 @@ function forListing(tool: TestedTool, name: string, schema: Schema, usual: Arbit
   if (name === "type" && tool.isMixed) return fc.oneof(absent, usual);
   if (!filter || "choices" in filter) return usual;
 
-  const fromRows = fc.tuple(fc.nat(99), fc.nat(999), fc.integer({ min: 1, max: 8 }), fc.boolean(), usual).map(
-    ([index, start, length, isUpper, spare]) =>
+  const fromRows = fc.tuple(fc.nat(99), fc.nat(999), fc.integer({ min: 1, max: 8 }), RETYPINGS, usual).map(
+    ([index, start, length, retyped, spare]) =>
       new Late(({ rows }) => {
         const row = chosen(
           rows.filter(({ record }) => tool.records.includes(record)),
@@ -73,8 +80,7 @@ function forListing(tool: TestedTool, name: string, schema: Schema, usual: Arbit
         );
         if (!row) return spare;
         if (!("matches" in filter)) return fitted(schema, own(row.values, String(Object.values(filter)[0])), spare);
-        const piece = pieceOf(row, start, length);
-        return fitted(schema, isUpper ? piece.toUpperCase() : piece, spare);
+        return fitted(schema, retyped(pieceOf(row, start, length), pieceOf(row, start + 1, length)), spare);
       }),
   );
   const given = fc.oneof({ arbitrary: fromRows, weight: 3 }, usual);

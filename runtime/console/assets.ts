@@ -9,7 +9,7 @@ const SHEETS = ["base", "frame", "parts", "controls", "records", "managing", "me
 export interface Assets {
   /** Changes with any of the files, so that a browser may keep those that it got under this name. */
   readonly version: string;
-  readonly scripts: readonly string[];
+  readonly modules: readonly string[];
   /** Answers `/assets/:name` and `/assets/:version/:name`. */
   readonly serve: RequestHandler;
 }
@@ -26,7 +26,7 @@ export function loadAssets(extensionStyles?: URL): Assets {
   const version = digestOf([...files.values()].join()).slice(0, 12);
   return {
     version,
-    scripts,
+    modules: scripts.filter((name) => name !== "second-click.js"),
     serve({ params }, response, next) {
       const name = String(params.name);
       if (!files.has(name)) return next();

@@ -2,14 +2,16 @@ import express, { type Express, type NextFunction, type Request, type RequestHan
 import helmet from "helmet";
 import { enabledDigest } from "../access/pipe-token.js";
 import { ToolError } from "../base/tool-error.js";
-import type { Answer, ConsolePage } from "../definition/console.js";
+import type { ConsolePage } from "../definition/console.js";
 import { whyForeign } from "../mcp/http/origin.js";
 import { managementApi, sendApiError } from "./api.js";
 import { loadAssets } from "./assets.js";
 import { setBodyDeadline } from "./body-deadline.js";
 import { Exchange } from "./exchange.js";
 import { navigationOf } from "./navigation.js";
-import type { Page } from "./page.js";
+import { Submissions } from "./once/submissions.js";
+import { type Outcome, refusalOf } from "./outcome.js";
+import type { OwnPage } from "./page.js";
 import { ACCESS_PAGES } from "./pages/access.js";
 import { ACCOUNT_PAGES } from "./pages/accounts.js";
 import { AUDIT_PAGE } from "./pages/audit.js";
@@ -20,9 +22,10 @@ import { TOKEN_PAGES } from "./pages/tokens.js";
 import { VAULT_PAGES } from "./pages/vault.js";
 import type { ConsoleParts } from "./parts.js";
 import type { ConsoleOptions } from "./place.js";
-import { type Layout, sendAnswer } from "./send-answer.js";
-import { sendErrorPage, servePage } from "./serve-page.js";
-import { chooseLanguage, showSignIn, signIn } from "./sign-in.js";
+import type { PageLayout } from "./render-page.js";
+import { sendOutcome } from "./send-outcome.js";
+import { type Serving, servePage } from "./serve-page.js";
+import { chooseLanguage, showSignIn, signIn, tellSession } from "./sign-in.js";
 import { loadTemplates } from "./templates.js";
 
 const [SELF, NONE] = [["'self'"], ["'none'"]];
@@ -51,13 +54,18 @@ const SECURITY_HEADERS = helmet({
 export function consoleApp(parts: ConsoleParts, options: ConsoleOptions): Express {
   const { catalogue, extension } = parts.server;
   const { pages: added = [], views, styles } = extension?.console ?? {};
-  const layout: Layout = { render: loadTemplates(views), assets: loadAssets(styles), managing: managingPages(parts) };
+  const layout: PageLayout = {
+    render: loadTemplates(views),
+    assets: loadAssets(styles),
+    managing: managingPages(parts),
+  };
   const exchangeOf = (request: Request, response: Response) => new Exchange(parts, options, request, response);
+  const serving = { layout, submissions: new Submissions(parts) };
   const open =
-    (answer: (exchange: Exchange) => Promise<Answer>): RequestHandler =>
+    (answer: (exchange: Exchange, serving: Serving) => Promise<Outcome>): RequestHandler =>
     async (request, response) => {
       const exchange = exchangeOf(request, response);
-      await sendAnswer(exchange, layout, await answer(exchange));
+      await sendOutcome(exchange, layout, await answer(exchange, serving));
     };
 
   const app = express();
@@ -71,12 +79,13 @@ export function consoleApp(parts: ConsoleParts, options: ConsoleOptions): Expres
   app.get("/assets{/:version}/:name", layout.assets.serve);
   if (catalogue.http) app.use(managementApi(exchangeOf));
   app.route("/sign-in").get(open(showSignIn)).post(open(signIn));
+  app.get("/sign-in/session", (request, response) => tellSession(exchangeOf(request, response)));
   app.post("/language", open(chooseLanguage));
 
   const pages = [...layout.managing, ...RECORD_PAGES, ...BIN_PAGES, ...added.map(ofExtension), ...entrances(layout)];
   for (const page of pages) {
     for (const method of (["get", "post"] as const).filter((name) => page[name])) {
-      app[method](page.path, (request, response) => servePage(exchangeOf(request, response), layout, page, method));
+      app[method](page.path, (request, response) => servePage(exchangeOf(request, response), serving, page, method));
     }
   }
 
@@ -89,12 +98,12 @@ export function consoleApp(parts: ConsoleParts, options: ConsoleOptions): Expres
     const exchange = exchangeOf(request, response);
     if (/^\/(api|\.well-known)\//.test(request.path) || request.accepts("json", "html") !== "html")
       sendApiError(exchange, error);
-    else await sendErrorPage(exchange, layout, error);
+    else await sendOutcome(exchange, layout, refusalOf(exchange, error));
   });
   return app;
 }
 
-function managingPages({ server: { catalogue, policy }, site }: ConsoleParts): Page[] {
+function managingPages({ server: { catalogue, policy }, site }: ConsoleParts): OwnPage[] {
   const switches = catalogue.pipe ? [SWITCH_PAGE] : [SWITCH_PAGE, SWITCHES_PAGE];
   return [
     ...(catalogue.pipe ? ACCESS_PAGES : []),
@@ -106,7 +115,7 @@ function managingPages({ server: { catalogue, policy }, site }: ConsoleParts): P
   ];
 }
 
-function entrances({ managing }: Layout): Page[] {
+function entrances({ managing }: PageLayout): OwnPage[] {
   return [
     {
       path: "/",
@@ -128,8 +137,8 @@ function entrances({ managing }: Layout): Page[] {
 }
 
 /** An extension gets its usual context, and nothing of the account but its name. */
-function ofExtension(page: ConsolePage): Page {
-  const adapted = (method: "get" | "post"): Page["get"] => {
+function ofExtension(page: ConsolePage): OwnPage {
+  const adapted = (method: "get" | "post"): OwnPage["get"] => {
     const answer = page[method]?.bind(page);
     return answer && (({ as: _, records: __, ...visit }, { parts }) => answer(visit, parts.extensionContext()));
   };

@@ -6,7 +6,7 @@ import { digestOf, matchesDigest } from "../base/secret-token.js";
 import { ToolError } from "../base/tool-error.js";
 import { OWNER_ACCOUNT } from "../definition/identify.js";
 import type { ConsoleParts } from "./parts.js";
-import { type Address, type ConsoleOptions, placeOf } from "./place.js";
+import { type ConsoleOptions, type ConsolePlace, placeOf } from "./place.js";
 
 const HOUR_MS = 3_600_000;
 const ACCOUNT_SESSION_MS = 30 * 24 * HOUR_MS;
@@ -22,7 +22,7 @@ export interface Visitor {
 
 /** One request to the console with its response, and the cookies that say who sent it. */
 export class Exchange {
-  readonly place: Address;
+  readonly place: ConsolePlace;
 
   constructor(
     readonly parts: ConsoleParts,
@@ -36,6 +36,11 @@ export class Exchange {
   /** Whether a page is refreshing itself. */
   get isLive(): boolean {
     return this.request.get("X-Live") !== undefined;
+  }
+
+  /** Whether the console's script has sent a form, and the browser is still on that form's page. */
+  get isScripted(): boolean {
+    return this.request.get("X-Form") !== undefined;
   }
 
   /** Whether a person is at work, which a page that refreshes itself must say. */

@@ -16,14 +16,14 @@ export const STATUS: Readonly<Record<ErrorCode, number>> = {
   internal: 500,
 };
 
-export interface Failure {
+export interface ShownFailure {
   readonly status: number;
   readonly code: ErrorCode;
   readonly message: string;
 }
 
 /** What a visitor may be told of an error. Anything unforeseen goes to the log, and only there. */
-export function failureOf({ parts, response }: Exchange, error: unknown): Failure {
+export function failureOf({ parts, response }: Exchange, error: unknown): ShownFailure {
   if (error instanceof RateLimited) response.set("Retry-After", String(error.retryAfterSeconds));
   if (error instanceof ToolError) return { status: STATUS[error.code], code: error.code, message: error.message };
 

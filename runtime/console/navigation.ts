@@ -1,6 +1,6 @@
 import type { Account } from "../access/accounts.js";
 import { pluralOf, wordsOf } from "./language.js";
-import { isOpenTo, type Page } from "./page.js";
+import { isOpenTo, type OwnPage } from "./page.js";
 import type { ConsoleParts } from "./parts.js";
 import { VisitorRecords } from "./records/visitor-records.js";
 
@@ -13,10 +13,10 @@ export interface NavigationEntry {
 /** The visitor's work, and then what manages the server. */
 export function navigationOf(
   parts: ConsoleParts,
-  managing: readonly Page[],
+  managing: readonly OwnPage[],
   account: Account | undefined,
 ): [NavigationEntry[], NavigationEntry[]] {
-  const entriesOf = (pages: readonly Pick<Page, "path" | "for" | "navigation">[]): NavigationEntry[] =>
+  const entriesOf = (pages: readonly Pick<OwnPage, "path" | "for" | "navigation">[]): NavigationEntry[] =>
     pages.flatMap((page) =>
       page.navigation && isOpenTo(page, account) ? { ...page.navigation, path: page.path } : [],
     );

@@ -11,14 +11,14 @@ export interface ConsoleOptions {
 }
 
 /** Where one request found the console. */
-export interface Address {
+export interface ConsolePlace {
   readonly origin: string;
   /** The path before each of the console's own, without a slash at its end. */
   readonly base: string;
   readonly isHttps: boolean;
 }
 
-export function placeOf(request: Request, { publicUrl }: ConsoleOptions): Address {
+export function placeOf(request: Request, { publicUrl }: ConsoleOptions): ConsolePlace {
   const origin = publicUrl?.origin ?? `${request.protocol}://${request.headers.host}`;
   // An app that mounts the console names the prefix. A proxy that takes one off is known only from the public URL.
   const base = request.baseUrl || (publicUrl?.pathname.replace(/\/$/, "") ?? "");

@@ -10,6 +10,8 @@ import { ICONS } from "./icons.js";
 export interface Frame {
   readonly base: string;
   readonly csrfToken?: string;
+  /** Tells this rendering of a page from every other, so that each of its forms acts once. */
+  readonly once: string;
   readonly t: Visit["t"];
 }
 
@@ -33,9 +35,11 @@ const FUNCTIONS = {
     const rest = segments.map((segment) => `/${encodeURIComponent(String(segment))}`).join("");
     return `${base}${path}${rest}${query.size > 0 ? `?${query}` : ""}`;
   }),
-  csrf: withOptions(
-    (_, __, { csrfToken }) => new SafeString(`<input type="hidden" name="_csrf" value="${csrfToken}">`),
-  ),
+  csrf: withOptions((_, __, { csrfToken, once }) => {
+    const hidden = (name: string, value?: string) =>
+      value ? `<input type="hidden" name="${name}" value="${value}">` : "";
+    return new SafeString(hidden("_csrf", csrfToken) + hidden("_once", once));
+  }),
   icon: withOptions(([name]) => {
     const outline = own(ICONS, String(name));
     if (!outline) throw new Error(`There is no icon ${name}. The icons are: ${Object.keys(ICONS).join(", ")}.`);

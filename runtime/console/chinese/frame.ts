@@ -4,7 +4,21 @@ export const FRAME: Readonly<Record<string, string>> = {
   Copy: "复制",
   "Are you sure?": "确定吗？",
   Continue: "继续",
-  "The server did not answer. Reload the page.": "服务器没有响应，请刷新页面。",
+  Dismiss: "关闭",
+  "The server did not answer. Check that it is running, and try again.": "服务器没有响应。请确认它正在运行，然后重试。",
+  "The change was not confirmed.": "这项更改未得到确认。",
+  "Nothing was copied.": "没有复制任何内容。",
+  "It cannot be shown.": "无法显示。",
+  "The browser does not let this page use the clipboard. Select the text, and copy it yourself.":
+    "浏览器不允许此页面使用剪贴板。请选中文字后自行复制。",
+  "What you typed is not saved, and will be lost. Go on?": "你输入的内容尚未保存，将会丢失。要继续吗？",
+  "What you typed is kept in this tab. Sign in again, here or in another tab, to go on with it.":
+    "你输入的内容仍保留在此标签页中。在这里或其他标签页重新登录后即可继续。",
+  "You are signed in again. What you typed is not saved yet.": "你已重新登录。输入的内容尚未保存。",
+  "Someone else has signed in. To go on here, sign in again as before.":
+    "现在登录的是其他人。要在这里继续，请以原来的身份重新登录。",
+  "This form was already sent, so nothing was done this time.": "此表单已经提交过，本次没有执行任何操作。",
+  "For the words in capitals, put what the server was started with.": "请把大写的词换成启动服务器时所用的值。",
   "Skip to the content": "跳到正文",
   Main: "主导航",
   Manage: "管理",

@@ -120,9 +120,9 @@ function entrances({ managing }: PageLayout): OwnPage[] {
     {
       path: "/",
       for: "everyone",
-      async get({ as }, { parts }) {
+      async get({ as, t }, { parts }) {
         const isOff = parts.server.catalogue.pipe && enabledDigest(parts.site.data) === undefined;
-        return { redirect: !as && isOff ? "/access" : navigationOf(parts, managing, as).flat()[0]?.path };
+        return { redirect: !as && isOff ? "/access" : navigationOf(parts, managing, as, t).flat()[0]?.path };
       },
     },
     {

@@ -1,5 +1,6 @@
 import type { Account } from "../access/accounts.js";
-import { pluralOf, wordsOf } from "./language.js";
+import type { Visit } from "../definition/console.js";
+import { recordLabel } from "./records/labels.js";
 import { isOpenTo, type OwnPage } from "./page.js";
 import type { ConsoleParts } from "./parts.js";
 import { VisitorRecords } from "./records/visitor-records.js";
@@ -15,22 +16,23 @@ export function navigationOf(
   parts: ConsoleParts,
   managing: readonly OwnPage[],
   account: Account | undefined,
+  t: Visit["t"],
 ): [NavigationEntry[], NavigationEntry[]] {
   const entriesOf = (pages: readonly Pick<OwnPage, "path" | "for" | "navigation">[]): NavigationEntry[] =>
     pages.flatMap((page) =>
-      page.navigation && isOpenTo(page, account) ? { ...page.navigation, path: page.path } : [],
+      page.navigation && isOpenTo(page, account) ? { ...page.navigation, label: t(page.navigation.label), path: page.path } : [],
     );
   const added = entriesOf(parts.server.extension?.console?.pages ?? []);
   const records = new VisitorRecords(parts, account);
   const lists = records.rights
     .map(({ record }) => ({
       path: records.pagesOf(record).listPath,
-      label: pluralOf(wordsOf(record.name)),
+      label: recordLabel(record, "many", t),
       icon: records.pagesOf(record).icon,
     }))
     .filter(({ path }) => !added.some((entry) => entry.path === path));
   const hasBin = records.rights.some(({ hasBin }) => hasBin);
-  const bin = hasBin ? [{ path: "/bin", label: "Recycle bin", icon: "trash" }] : [];
+  const bin = hasBin ? [{ path: "/bin", label: t("Recycle bin"), icon: "trash" }] : [];
   return [[...added, ...lists, ...bin], entriesOf(managing)];
 }
 

@@ -5,6 +5,7 @@ import type { Assets } from "./assets.js";
 import type { Exchange, Visitor } from "./exchange.js";
 import { languageOf, translator, wordsOf } from "./language.js";
 import { currentEntry, navigationOf } from "./navigation.js";
+import { roleLabel } from "./records/labels.js";
 import { takeNotice } from "./notice.js";
 import type { OwnPage } from "./page.js";
 import { pendingClients } from "./pages/access.js";
@@ -27,7 +28,7 @@ export async function renderPage(
   const { catalogue, extension } = parts.server;
   const csrfToken = visitor && csrfTokenOf(visitor.session);
   const frame = { base: place.base, csrfToken, once: newToken(""), t: translator(exchange) };
-  const sections = visitor ? navigationOf(parts, managing, visitor.account) : [];
+  const sections = visitor ? navigationOf(parts, managing, visitor.account, frame.t) : [];
   const current = currentEntry(sections.flat(), view.section ?? request.path);
   const isOwnerOfPipe = visitor && !visitor.account && catalogue.pipe;
   const around = {
@@ -38,7 +39,7 @@ export async function renderPage(
     language: languageOf(exchange),
     assets,
     hasStyles: extension?.console?.styles !== undefined,
-    visitor: visitor && { account: visitor.session.account, name: visitor.account?.name, role: visitor.account?.role },
+    visitor: visitor && { account: visitor.session.account, name: visitor.account?.name, role: visitor.account && roleLabel(parts.server, visitor.account.role, frame.t) },
     sections: sections.map((entries) => entries.map((entry) => ({ ...entry, isCurrent: entry === current }))),
     approvals: isOwnerOfPipe && { pending: await pendingClients(parts) },
     canLock: isOwnerOfPipe && parts.vault.hasPassword(),

@@ -1,4 +1,7 @@
 import type { ExtensionContext } from "./extension.js";
+import type { RecordPages } from "./record-pages.js";
+
+export type { RecordPages };
 
 type Texts = Readonly<Record<string, string | undefined>>;
 
@@ -75,17 +78,4 @@ export interface ConsoleExtension {
   readonly translations?: Partial<Record<"en" | "zh", Readonly<Record<string, string>>>>;
   /** `false` leaves a record out of the console's own pages. */
   readonly records?: Readonly<Record<string, false | RecordPages>>;
-}
-
-/** How the console's own pages for one record differ. Each view gets `record`, `id` and the masked `fields`. */
-export interface RecordPages {
-  readonly icon?: string;
-  /** The path of a page that stands in for the record's list. */
-  readonly listAt?: string;
-  /** A view with more buttons for a row's page. */
-  readonly actions?: string;
-  /** A view that comes before the fields on a row's page. */
-  readonly details?: string;
-  /** The fields that a row's page leaves out, since these views show them. */
-  readonly omit?: readonly string[];
 }

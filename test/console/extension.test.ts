@@ -67,7 +67,8 @@ it("shows an account no field that its tools do not give, not even through a sea
     await customer.open("/records/ticket?q=staff"),
     await customer.open("/records/ticket?q=other"),
   ];
-  expect(right.text).toBe(wrong.text);
+  const [one, other] = [right, wrong].map(({ text }) => text.replaceAll(/name="_once" value="[^"]+"/g, ""));
+  expect(one).toBe(other);
 });
 
 it("gives no form for a cell that only a handler uses", async () => {

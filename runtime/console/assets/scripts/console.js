@@ -27,6 +27,10 @@ each("[data-style]", (styled) => {
   styled.style.cssText = styled.dataset.style;
 });
 
+on("click", "a[data-return]", (link, { ctrlKey, metaKey, shiftKey }) => {
+  if (!ctrlKey && !metaKey && !shiftKey) history.replaceState(history.state, "", link.dataset.return);
+});
+
 on("keydown", "body", (_, event) => {
   const search = document.querySelector("input[type=search]");
   if (event.key !== "/" || !search || event.target.matches("input, textarea, select")) return;

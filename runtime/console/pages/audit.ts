@@ -1,5 +1,7 @@
 import { ANY_CONSOLE_TOOL, auditedValues, type FoundEntry, findEntries } from "../../access/audit/find-entries.js";
-import type { OwnPage } from "../page.js";
+import type { Exchange } from "../exchange.js";
+import { wordCaller, wordReason } from "../messages.js";
+import type { OwnPage, OwnVisit } from "../page.js";
 
 const PAGE = 50;
 const HOUR_MS = 3_600_000;
@@ -18,7 +20,8 @@ export const AUDIT_PAGE: OwnPage = {
   path: "/audit",
   for: "everyone",
   navigation: { label: "Audit log", icon: "clock" },
-  async get({ as, query, t }, { parts }) {
+  async get({ as, query, t }, exchange) {
+    const { parts } = exchange;
     const hours = PERIODS.find((period) => period.hours === query.hours)?.hours;
     const lastHours = hours && new Date(parts.now().getTime() - Number(hours) * HOUR_MS).toISOString();
     // What an earlier account of the same name did is not this one's to see.
@@ -46,11 +49,14 @@ export const AUDIT_PAGE: OwnPage = {
       data: {
         query,
         isFiltered: Boolean(filter.caller || filter.tool || filter.outcome || hours || query.before || query.after),
-        callers: await auditedValues(parts.store, "caller", own),
+        callers: (await auditedValues(parts.store, "caller", own)).map((caller) => ({
+          caller,
+          label: wordCaller(caller, t),
+        })),
         tools: [...new Set([...parts.tools.keys(), ANY_CONSOLE_TOOL, ...inConsole, filter.tool ?? []].flat())],
         outcomes: OUTCOMES,
         periods: PERIODS,
-        entries: entries.map(described),
+        entries: entries.map((entry) => described(entry, exchange, t)),
         newer: await beyond("after", entries[0]),
         older: await beyond("before", entries.at(-1)),
       },
@@ -64,7 +70,13 @@ function placeIn(text = ""): { time: string; tick: number } | undefined {
 }
 
 /** A caller is written as a name, and then in brackets its program or token. */
-function described(entry: FoundEntry): object {
-  const [who, ...by] = entry.caller.split(/ (?=\()/);
-  return { ...entry, ...OUTCOMES.find(({ outcome }) => outcome === entry.outcome), who, by: by.join(" ") };
+function described(entry: FoundEntry, exchange: Exchange, t: OwnVisit["t"]): object {
+  const [who, ...by] = wordCaller(entry.caller, t).split(/ (?=\()/);
+  return {
+    ...entry,
+    ...OUTCOMES.find(({ outcome }) => outcome === entry.outcome),
+    reason: wordReason(exchange, entry),
+    who,
+    by: by.join(" "),
+  };
 }

@@ -1,6 +1,6 @@
+import { VERBS } from "../../runtime/policy/terms.js";
 import type { Reporter } from "../diagnostics/reporter.js";
 import type { Draft } from "../language/draft.js";
-import { VERBS } from "../language/permissions-spec.js";
 import { neededCells, resourceOf } from "../language/tool.js";
 import type { Path } from "../load/tree.js";
 import { TOOL_VERBS } from "../verbs/all-verbs.js";

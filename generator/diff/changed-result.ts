@@ -1,8 +1,8 @@
 import type { Schema } from "../../runtime/schema/schema.js";
 import { KEYWORDS } from "../keywords/all-keywords.js";
 import { fieldsOf } from "../model/schema-tree.js";
-import { quoted, without } from "./finding.js";
-import { fieldPath, listedValues, typeFits, typeName } from "./value-rules.js";
+import { quoted } from "./finding.js";
+import { fieldPath, typeFits, typeName } from "./value-rules.js";
 
 /** Says how a result under `now` may surprise a client that was written for `was`. New fields surprise none. */
 export function resultChanges(was: Schema, now: Schema, path = ""): string[] {
@@ -11,7 +11,7 @@ export function resultChanges(was: Schema, now: Schema, path = ""): string[] {
   if (!typeFits(now, was)) return [`${subject} was ${typeName(was)}, and is now ${typeName(now)}.`];
   const entries = was.additionalProperties;
   return [
-    ...surprises(was, now).map((surprise) => `${subject} ${surprise}.`),
+    ...KEYWORDS.flatMap(({ surprises }) => surprises?.(was, now) || []).map((surprise) => `${subject} ${surprise}.`),
     ...(was.items && now.items ? resultChanges(was.items, now.items, `${path}[]`) : []),
     ...(entries && !now.properties ? resultChanges(entries, now.additionalProperties ?? {}, `${path}.*`) : []),
     ...fieldChanges(was, now, path),
@@ -27,16 +27,6 @@ function variantChanges(before: readonly Schema[], after: readonly Schema[], pat
     const kind = tag === undefined ? typeName(now) : `of the type ${quoted([tag])}`;
     return changes.find(({ length }) => length === 0) ?? changes[0] ?? `${subject} may now be ${kind}.`;
   });
-}
-
-function surprises(was: Schema, now: Schema): string[] {
-  const [before, after] = [listedValues(was), listedValues(now)];
-  const added = before ? without(after, before) : [];
-  return [
-    before && !after && `is no longer limited to ${quoted(before)}`,
-    added.length > 0 && `may now be ${quoted(added)}`,
-    ...KEYWORDS.map((keyword) => keyword.surprises?.(was, now)),
-  ].filter((surprise) => typeof surprise === "string");
 }
 
 function fieldChanges(was: Schema, now: Schema, path: string): string[] {

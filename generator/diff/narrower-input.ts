@@ -1,7 +1,7 @@
 import type { Schema } from "../../runtime/schema/schema.js";
-import { keywordsIn } from "../keywords/all-keywords.js";
+import { KEYWORDS, keywordsIn } from "../keywords/all-keywords.js";
 import { fieldsOf, isNeeded } from "../model/schema-tree.js";
-import { quoted, without } from "./finding.js";
+import { quoted } from "./finding.js";
 import { fieldPath, listedValues, typeFits, typeName } from "./value-rules.js";
 
 /** Says how `now` refuses something that `was` accepted. */
@@ -23,10 +23,8 @@ export function narrowings(was: Schema, now: Schema, path = ""): string[] {
 
 function stricterRules(was: Schema, now: Schema): string[] {
   const [before, after] = [listedValues(was), listedValues(now)];
-  if (before && after) {
-    const dropped = without(before, after);
-    return dropped.length > 0 ? [`no longer takes ${quoted(dropped)}`] : [];
-  }
+  const broken = KEYWORDS.flatMap(({ breaks }) => breaks?.(was, now) || []);
+  if (before && after) return broken;
   // A list of values says exactly what was accepted, so a bound matters only where it cuts one of them off.
   const reached = before ? { ...was, ...spanOf(before) } : was;
   const tighter = keywordsIn(now)
@@ -35,7 +33,7 @@ function stricterRules(was: Schema, now: Schema): string[] {
       ([{ name }, value]) =>
         `now has ${name} ${quoted([value])} (was ${quoted([was[name as keyof Schema]]) || "unset"})`,
     );
-  return [...(after ? [`now takes only ${quoted(after)}`] : []), ...tighter];
+  return [...broken, ...tighter];
 }
 
 function spanOf(values: readonly unknown[]): Schema {
@@ -55,17 +53,13 @@ function fieldNarrowings(was: Schema, now: Schema, path: string): string[] {
       const next = now.properties ? after.get(name) : (now.additionalProperties ?? {});
       const here = fieldPath(path, name);
       if (!next) return `The argument ${here} is removed.`;
-      const ofNull = now.properties ? nullChanges(field, next, isNeeded(was, name)) : [];
-      return [...ofNull.map((change) => `The argument ${here} ${change}.`), ...narrowings(field, next, here)];
+      const changes = now.properties
+        ? KEYWORDS.flatMap((each) => each.changesCalls?.(field, next, isNeeded(was, name)) || [])
+        : [];
+      return [...changes.map((change) => `The argument ${here} ${change}.`), ...narrowings(field, next, here)];
     }),
     ...demanded.map(
       (name) => `The argument ${fieldPath(path, name)} is ${before.has(name) ? "now" : "new and"} required.`,
     ),
   ];
-}
-
-/** Some clients send null for each argument that they leave out, so keeping it changes what their calls mean. */
-function nullChanges(was: Schema, now: Schema, wasNeeded: boolean): string[] {
-  if (was.keepNull) return now.keepNull ? [] : ["no longer hands null to the handler"];
-  return now.keepNull && !wasNeeded ? ["now hands null to the handler, where it counted as left out"] : [];
 }

@@ -1,6 +1,8 @@
 import * as Type from "typebox/type";
+import { MASK } from "../../runtime/policy/terms.js";
 import type { Schema } from "../../runtime/schema/schema.js";
 import { quoted, without } from "../diff/finding.js";
+import { listedValues } from "../diff/value-rules.js";
 import {
   ANY_FIELD_NAME,
   count,
@@ -21,7 +23,6 @@ import { lapse, renamedWhen, whenModel } from "./conditions.js";
 import { type Keyword, keyword } from "./keyword.js";
 import * as For from "./placements.js";
 
-export const MASK = "****";
 export const DEFAULT_MAX_LENGTH = 100_000;
 export const TYPE = "string, integer, number, boolean, object, any or a name from types, with [] after it for a list.";
 
@@ -64,6 +65,18 @@ const TABLE = {
     told: (values) => `One of ${quoted(values)}.`,
     withMask: (values) => [...new Set([...values, MASK])],
     noted: (values) => `one of ${values.join(", ")}`,
+    breaks(was, now) {
+      const [before, after] = [listedValues(was), listedValues(now)];
+      const dropped = after ? without(before, after) : [];
+      if (after && !before) return `now takes only ${quoted(after)}`;
+      return dropped.length > 0 && `no longer takes ${quoted(dropped)}`;
+    },
+    surprises(was, now) {
+      const [before, after] = [listedValues(was), listedValues(now)];
+      const added = before ? without(after, before) : [];
+      if (before && !after) return `is no longer limited to ${quoted(before)}`;
+      return added.length > 0 && `may now be ${quoted(added)}`;
+    },
   }),
   default: keyword(Type.Unknown({ description: "The value when none is given, which makes the field optional." }), {
     allowed: [For.NAMED],
@@ -173,6 +186,11 @@ const TABLE = {
       // Some providers take neither a list of types nor `nullable`.
       told: () => "May be null, which is not the same as leaving it out.",
       noted: () => "may be null",
+      // Some clients send null for each argument that they leave out, so keeping it changes what their calls mean.
+      changesCalls: (was, now, wasNeeded) =>
+        was.keepNull
+          ? !now.keepNull && "no longer hands null to the handler"
+          : now.keepNull && !wasNeeded && "now hands null to the handler, where it counted as left out",
     },
   ),
   readOnly: keyword(flag("No tool sets the field. A hook may."), { allowed: [For.COLUMNS] }),

@@ -46,6 +46,10 @@ export interface Keyword<Value = unknown> {
 
   /** For `diff`: whether it now refuses an argument that `was` took. */
   narrows?(value: Value, was: Schema, name: string): boolean;
+  /** The same in words of its own, for a keyword that is more than a bound. */
+  breaks?(was: Schema, now: Schema): Sentence;
+  /** How the same call now means something else for a named argument. */
+  changesCalls?(was: Schema, now: Schema, wasNeeded: boolean): Sentence;
   /** How a result may now surprise a client, and how a value has lost some protection. */
   surprises?(was: Schema, now: Schema): Sentence;
   exposes?(was: Schema, now: Schema, path: string): Sentence;

@@ -1,11 +1,11 @@
 import type * as Type from "typebox/type";
 import type { Static } from "typebox/type";
 import type { Verb } from "../../runtime/definition/policy.js";
+import { VERBS } from "../../runtime/policy/terms.js";
 import { CELL, count, DURATION, either, flag, keys, NAME, named, setOf, text } from "./building-blocks.js";
 import { labelSpec } from "./label-spec.js";
 
-/** The matrix's columns, in order. */
-export const VERBS: readonly Verb[] = ["read", "create", "update", "delete"];
+export { VERBS };
 
 function grant(verb: Verb): Type.TUnsafe<string | readonly string[]> {
   const all = text("Every resource.", { pattern: "^all$", patternErrorMessage: "all, or a list such as [ticket]" });

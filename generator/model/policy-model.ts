@@ -1,8 +1,9 @@
 import type { Cell, Policy, Rate, Verb } from "../../runtime/definition/policy.js";
+import { VERBS } from "../../runtime/policy/terms.js";
 import type { Draft } from "../language/draft.js";
 import { milliseconds } from "../language/duration.js";
 import { labelModel } from "../language/label-spec.js";
-import { type RateSpec, VERBS } from "../language/permissions-spec.js";
+import type { RateSpec } from "../language/permissions-spec.js";
 import { defined } from "./defined.js";
 
 export function policyModel(draft: Draft): Policy {

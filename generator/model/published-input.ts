@@ -1,5 +1,6 @@
+import { MASK } from "../../runtime/policy/terms.js";
 import type { Schema } from "../../runtime/schema/schema.js";
-import { KEYWORDS, keywordsIn, ledBy, MASK } from "../keywords/all-keywords.js";
+import { KEYWORDS, keywordsIn, ledBy } from "../keywords/all-keywords.js";
 import type { Keyword } from "../keywords/keyword.js";
 import { defined } from "./defined.js";
 import { description } from "./description.js";

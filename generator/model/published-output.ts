@@ -1,5 +1,5 @@
+import { MASK } from "../../runtime/policy/terms.js";
 import type { Schema } from "../../runtime/schema/schema.js";
-import { MASK } from "../keywords/all-keywords.js";
 import { defined } from "./defined.js";
 import { fieldsByName } from "./published-union.js";
 import { formsOf } from "./schema-tree.js";

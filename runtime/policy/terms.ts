@@ -1,0 +1,4 @@
+// The generator takes values from no other folder of the runtime, and must agree with it on these.
+
+export { VERBS } from "../definition/policy.js";
+export { MASK } from "../text/mask.js";

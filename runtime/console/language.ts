@@ -34,7 +34,8 @@ export function translator(exchange: Exchange): Visit["t"] {
   };
   return (words, values) => {
     if (Object.keys(values ?? {}).length > 0 || lookUp(words) !== undefined) return filled(words, values);
-    return joinSentences(readMessage(words, knownSentences(server)).map((each) => filled(each.words, each.values)));
+    const readings = readMessage(words, knownSentences(server));
+    return joinSentences(readings.map((each) => filled(own(FOR_PEOPLE, each.words) ?? each.words, each.values)));
   };
 }
 

@@ -1,3 +1,4 @@
+import type { Entry } from "../core/ports.js";
 import type { Visit } from "../definition/console.js";
 import type { ServerDefinition } from "../definition/server.js";
 import { own, type Schema } from "../schema/schema.js";
@@ -46,7 +47,7 @@ export function wordError(exchange: Exchange, { code, message }: Refusal, schema
 /** The audit log keeps a reason as the caller got it: a code, a colon and an English message. */
 export function wordReason(
   exchange: Exchange,
-  { reason, tool }: { readonly reason: string; readonly tool: string },
+  { reason, tool }: Pick<Entry, "reason" | "tool">,
 ): (Worded & { readonly word: string }) | undefined {
   if (!reason) return undefined;
   const [, code = "", text = reason] = /^(\w+): (.*)$/s.exec(reason) ?? [];
@@ -61,7 +62,21 @@ export function wordReason(
 /** A caller's name is its own text, but for the words that the runtime puts there. */
 export function wordCaller(caller: string, t: Visit["t"]): string {
   if (caller === "unknown") return t("unknown");
+  if (caller === "owner (console)") return `${t("owner")} (${t("console")})`;
   return caller.replace(/(?<= \()(console|in process|unverified)(?=\))/, (way) => t(way));
+}
+
+/** The target of a list or a search is the names of its records. Any other is someone's own text. */
+export function wordTarget(exchange: Exchange, { tool, target }: Pick<Entry, "tool" | "target">): string {
+  const { tools, records } = exchange.parts.server;
+  const verb = tools.find(({ name }) => name === tool)?.handler.verb ?? tool.replace(/^console\./, "");
+  if (verb !== "list" && verb !== "search") return target;
+  const t = translator(exchange);
+  const labelled = target.split(", ").map((name) => {
+    const record = records.find((each) => each.name === name);
+    return record ? recordLabel(record, "many", t) : name;
+  });
+  return labelled.join(t(", "));
 }
 
 /** Mistakes come as `path: rule; path: rule.`, and each is read as a message of its own. */

@@ -1,8 +1,8 @@
 import type { Account } from "../access/accounts.js";
 import type { Visit } from "../definition/console.js";
-import { recordLabel } from "./records/labels.js";
 import { isOpenTo, type OwnPage } from "./page.js";
 import type { ConsoleParts } from "./parts.js";
+import { recordLabel } from "./records/labels.js";
 import { VisitorRecords } from "./records/visitor-records.js";
 
 export interface NavigationEntry {
@@ -20,7 +20,9 @@ export function navigationOf(
 ): [NavigationEntry[], NavigationEntry[]] {
   const entriesOf = (pages: readonly Pick<OwnPage, "path" | "for" | "navigation">[]): NavigationEntry[] =>
     pages.flatMap((page) =>
-      page.navigation && isOpenTo(page, account) ? { ...page.navigation, label: t(page.navigation.label), path: page.path } : [],
+      page.navigation && isOpenTo(page, account)
+        ? { ...page.navigation, label: t(page.navigation.label), path: page.path }
+        : [],
     );
   const added = entriesOf(parts.server.extension?.console?.pages ?? []);
   const records = new VisitorRecords(parts, account);

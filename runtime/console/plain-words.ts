@@ -41,6 +41,8 @@ export const FOR_PEOPLE: Readonly<Record<string, string>> = {
   "The client whose cells were to be carried over is not an approved one.":
     "The earlier client is no longer approved, so its permissions cannot be carried over.",
   "There is no password to lock with. First run: {command}": "There is no password to lock with. Set one first.",
+  "This works only on the embedded store. With --database, use the database's own tools for encryption and backup.":
+    "This cannot be done on a database server.",
   "Send a valid token as `Authorization: Bearer TOKEN`.": "No valid token was sent.",
   "Sign in, and send your credentials with each request.": "No valid credentials were sent.",
   "MCP access is turned off.": "Access is turned off.",

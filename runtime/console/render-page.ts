@@ -5,10 +5,10 @@ import type { Assets } from "./assets.js";
 import type { Exchange, Visitor } from "./exchange.js";
 import { languageOf, translator, wordsOf } from "./language.js";
 import { currentEntry, navigationOf } from "./navigation.js";
-import { roleLabel } from "./records/labels.js";
 import { takeNotice } from "./notice.js";
 import type { OwnPage } from "./page.js";
 import { pendingClients } from "./pages/access.js";
+import { roleLabel } from "./records/labels.js";
 import type { Render } from "./templates.js";
 
 /** What lies around every page. */
@@ -39,7 +39,11 @@ export async function renderPage(
     language: languageOf(exchange),
     assets,
     hasStyles: extension?.console?.styles !== undefined,
-    visitor: visitor && { account: visitor.session.account, name: visitor.account?.name, role: visitor.account && roleLabel(parts.server, visitor.account.role, frame.t) },
+    visitor: visitor && {
+      account: visitor.session.account,
+      name: visitor.account?.name,
+      role: visitor.account && roleLabel(parts.server, visitor.account.role, frame.t),
+    },
     sections: sections.map((entries) => entries.map((entry) => ({ ...entry, isCurrent: entry === current }))),
     approvals: isOwnerOfPipe && { pending: await pendingClients(parts) },
     canLock: isOwnerOfPipe && parts.vault.hasPassword(),

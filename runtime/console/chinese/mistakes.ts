@@ -21,6 +21,7 @@ export const MISTAKES: Readonly<Record<string, string>> = {
   "{field}: must have at least {n} items.": "“{field}”至少需要 {n} 项。",
   "{field}: must have at most 1 item.": "“{field}”最多 1 项。",
   "{field}: must have at most {n} items.": "“{field}”最多 {n} 项。",
+  "{field}: must have at most 1 key.": "“{field}”最多 1 个键。",
   "{field}: must have at most {n} keys.": "“{field}”最多 {n} 个键。",
   "{field}: must be at least {n}.": "“{field}”不能小于 {n}。",
   "{field}: must be at most {n}.": "“{field}”不能大于 {n}。",

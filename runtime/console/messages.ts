@@ -66,14 +66,16 @@ export function wordCaller(caller: string, t: Visit["t"]): string {
   return caller.replace(/(?<= \()(console|in process|unverified)(?=\))/, (way) => t(way));
 }
 
-/** The target of a list or a search is the names of its records. Any other is someone's own text. */
+/** A target is someone's own text, but for the names from the spec that lists and the owner's changes put there. */
 export function wordTarget(exchange: Exchange, { tool, target }: Pick<Entry, "tool" | "target">): string {
-  const { tools, records } = exchange.parts.server;
-  const verb = tools.find(({ name }) => name === tool)?.handler.verb ?? tool.replace(/^console\./, "");
-  if (verb !== "list" && verb !== "search") return target;
-  const t = translator(exchange);
+  const [{ server }, t] = [exchange.parts, translator(exchange)];
+  const deed = server.tools.find(({ name }) => name === tool)?.handler.verb ?? tool.replace(/^console\./, "");
+  if (/^switch\.(on|off)$/.test(deed)) return switchLabel(server, target, t);
+  if (/^client\.(grant|deny)$/.test(deed)) return target.replace(/^\w+:[\w-]+/, (cell) => cellLabel(server, cell, t));
+  if (/^account\.(add|set)$/.test(deed)) return target.replace(/(?<=: )[\w-]+$/, (role) => roleLabel(server, role, t));
+  if (deed !== "list" && deed !== "search") return target;
   const labelled = target.split(", ").map((name) => {
-    const record = records.find((each) => each.name === name);
+    const record = server.records.find((each) => each.name === name);
     return record ? recordLabel(record, "many", t) : name;
   });
   return labelled.join(t(", "));
@@ -110,11 +112,14 @@ function labelsOf(values: Readonly<Record<string, string>>, setting: Setting): R
 }
 
 /** `steps[0].text` is "Steps 1 › Text". Where records label one path differently, it stays as it is. */
-function fieldAt(path: string, { schemas, t }: Setting): [label: string, field?: Schema] | undefined {
+function fieldAt(path: string, { server, schemas, t }: Setting): [label: string, field?: Schema] | undefined {
   if (path === "the whole") return [t("The input")];
+  const [first = "", ...deeper] = path.match(/\[\d+\]|[^.[]+/g) ?? [];
+  // An argument that is no record's field, such as `limit`, is known only by its name.
+  if (!server.records.some(({ fields }) => own(fields.properties, first))) return undefined;
   const found = schemas.flatMap((schema): [string, Schema][] => {
     let [label, field] = ["", schema];
-    for (const step of path.match(/\[\d+\]|[^.[]+/g) ?? []) {
+    for (const step of [first, ...deeper]) {
       const isItem = step.startsWith("[");
       const inner = isItem ? field.items && { ...field.items, labels: field.labels } : own(field.properties, step);
       if (!inner) return [];

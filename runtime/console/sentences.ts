@@ -1,3 +1,5 @@
+import { own } from "../schema/schema.js";
+
 /** One sentence of a template: its fixed texts, with the name of a placeholder between each two. */
 type Pattern = readonly string[];
 
@@ -11,6 +13,9 @@ export interface Reading {
   readonly words: string;
   readonly values?: Readonly<Record<string, string>>;
 }
+
+/** What a placeholder of these names may hold. Any other takes any text. */
+const FORMS: Readonly<Record<string, RegExp>> = { n: /^-?\d[\d,.]*$/, field: /^[^:]+$/ };
 
 const sentencesOf = (text: string): string[] => text.split(/(?<=[.?!]) (?=[A-Z`])/);
 
@@ -54,9 +59,9 @@ function fills(pattern: Pattern, sentence: string, values: Record<string, string
   for (let index = 1; index < pattern.length; index += 2) {
     const [name = "", next = ""] = pattern.slice(index);
     const isLast = index + 2 === pattern.length;
-    const end = isLast ? sentence.length - next.length : sentence.indexOf(next, from + 1);
+    const end = isLast ? sentence.length - next.length : sentence.indexOf(next, from);
     const value = sentence.slice(from, end);
-    if (end <= from || !sentence.startsWith(next, end) || (name === "n" && !/^-?\d[\d,.]*$/.test(value))) return false;
+    if (end < from || !sentence.startsWith(next, end) || own(FORMS, name)?.test(value) === false) return false;
     values[name] = value;
     from = end + next.length;
   }

@@ -75,7 +75,7 @@ test.each(["timer", "stream", "rejection", "microtask", "refusal", "socket", "li
       client.raw("bystand"),
       client.refusal("misbehave", { how, waits: true, pin }),
     ]);
-    expect(own).toMatch(/^internal: .*nothing was changed/);
+    expect(own).toMatch(/^internal: .*Nothing was changed/);
     expect(other.content).toEqual([{ type: "text", text: "fine" }]);
     expect((await client.call("list_notes")).items).toEqual([]);
     await logged(how);

@@ -6,12 +6,14 @@ const NOTICE_MS = 30_000;
 const LONGEST_NOTICE = 300;
 
 /** Leaves a message for the next page that the visitor sees. */
-export function leaveNotice(exchange: Exchange, tone: "ok" | "bad", text: string): void {
-  exchange.setCookie("notice", `${tone}:${shorten(text.toWellFormed(), LONGEST_NOTICE)}`, NOTICE_MS);
+export function leaveNotice(exchange: Exchange, tone: "ok" | "bad", text: string, detail?: string): void {
+  const whole = detail ? `${text}\0${detail}` : text;
+  exchange.setCookie("notice", `${tone}:${shorten(whole.toWellFormed(), LONGEST_NOTICE)}`, NOTICE_MS);
 }
 
 export function takeNotice(exchange: Exchange): object | undefined {
-  const [, tone, text] = (!exchange.isLive && exchange.cookie("notice")?.match(/^(ok|bad):(.+)/s)) || [];
+  const [, tone, text, detail] =
+    (!exchange.isLive && exchange.cookie("notice")?.match(/^(ok|bad):([^\0]+)\0?(.*)/s)) || [];
   if (text) exchange.setCookie("notice");
-  return text ? { tone, text } : undefined;
+  return text ? { tone, text, detail } : undefined;
 }

@@ -2,13 +2,12 @@ import { FieldError, ToolError } from "../base/tool-error.js";
 import type { Answer, Download, Question, Redirect } from "../definition/console.js";
 import type { Exchange, Visitor } from "./exchange.js";
 import { failureOf } from "./failure.js";
-import { translator } from "./language.js";
+import { type Worded, wordError } from "./messages.js";
 import { type PageLayout, renderPage } from "./render-page.js";
 
-export interface FormRefusal {
+export interface FormRefusal extends Worded {
   readonly kind: "refusal";
   readonly status: number;
-  readonly message: string;
   readonly field?: string;
   /** Whether it belongs on the page that sent the form, and not on an error page. */
   readonly isForSender?: boolean;
@@ -37,9 +36,9 @@ export async function outcomeOf(
 }
 
 export function refusalOf(exchange: Exchange, error: unknown): FormRefusal {
-  const { status, message } = failureOf(exchange, error);
+  const failure = failureOf(exchange, error);
   const field = error instanceof FieldError ? error.field : undefined;
-  return { kind: "refusal", status, message: translator(exchange)(message), field };
+  return { kind: "refusal", status: failure.status, ...wordError(exchange, failure), field };
 }
 
 /** For what a page's own `post` has thrown. */

@@ -30,13 +30,13 @@ export async function sendOutcome(
     case "question":
       return isScripted ? void response.json(outcome) : show(questionView(exchange, outcome.question), visitor);
     case "refusal": {
-      const { status, message, field } = outcome;
-      if (isScripted) return void response.status(status).json({ refusal: message, field });
+      const { status, message, detail, field } = outcome;
+      if (isScripted) return void response.status(status).json({ refusal: message, detail, field });
       // The navigation needs the store, which may be what failed.
       if (!outcome.isForSender || !request.get("Referer")) {
         return show(errorView(exchange, outcome), status < 500 ? visitor : undefined);
       }
-      leaveNotice(exchange, "bad", message);
+      leaveNotice(exchange, "bad", message, detail);
       return response.redirect(303, sendingPage(exchange));
     }
   }
@@ -48,10 +48,10 @@ function questionView(exchange: Exchange, question: string): View {
   return { view: "console/question", title, data: { question, fields, back: sendingPage(exchange) } };
 }
 
-function errorView(exchange: Exchange, { status, message }: FormRefusal): View {
+function errorView(exchange: Exchange, { status, message, detail }: FormRefusal): View {
   const t = translator(exchange);
   const title = t(status === 404 ? "Not found" : status === 403 ? "Not allowed" : "That did not work");
-  return { view: "console/error", title, status, data: { message } };
+  return { view: "console/error", title, status, data: { message, detail } };
 }
 
 function sendingPage({ request, place }: Exchange): string {

@@ -57,8 +57,8 @@ export async function chooseLanguage(exchange: Exchange): Promise<Outcome> {
   return { kind: "redirect" };
 }
 
-function refused(exchange: Exchange, { layout }: Serving, { status, message }: FormRefusal, typed: object) {
-  return outcomeOf(exchange, layout, { ...signInView(exchange, { ...typed, error: message }), status });
+function refused(exchange: Exchange, { layout }: Serving, { status, message, detail }: FormRefusal, typed: object) {
+  return outcomeOf(exchange, layout, { ...signInView(exchange, { ...typed, error: message, detail }), status });
 }
 
 function signInView(exchange: Exchange, typed: object): View {

@@ -4,7 +4,6 @@ import { each, on } from "./dom.js";
 import "./forms.js";
 import "./live.js";
 import "./secrets.js";
-import "./managing.js";
 import "./records.js";
 
 each("time[datetime]", (time) => {

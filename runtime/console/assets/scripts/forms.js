@@ -39,9 +39,9 @@ async function whileSending(work) {
 
 const subjectOf = (form) => `${addressOf(form)} ${form.querySelector("[id]:is(input, button, select)")?.id}`;
 
-function refuse(form, { refusal, field }) {
-  if (form.isConnected && takesTyping(form)) markRefused(form, refusal, field);
-  else showProblem(refusal, subjectOf(form));
+function refuse(form, { refusal, detail, field }) {
+  if (form.isConnected && takesTyping(form)) markRefused(form, refusal, field, detail);
+  else showProblem(refusal, subjectOf(form), detail);
 }
 
 function download({ file, disposition }) {

@@ -21,14 +21,27 @@ export function noticeOf(text, tone) {
   return create("p", { className: `notice ${tone}`, role: tone === "bad" ? "alert" : "status", textContent: text });
 }
 
+/** What has no translation is folded away. */
+function folded(detail) {
+  if (!detail) return [];
+  const details = create("details", { className: "more" });
+  details.append(
+    create("summary", { textContent: words().detail }),
+    create("code", { lang: "en", textContent: detail }),
+  );
+  return [details];
+}
+
 /** Stays in view until it is dismissed, or until what it is `about` has been tried again and has worked. */
-export function showProblem(text, about) {
+export function showProblem(text, about, detail) {
   clearProblem(about);
   const problem = create("div", { className: "notice bad problem" });
   const dismiss = create("button", { type: "button", textContent: words().dismiss });
   problem.dataset.about = about;
   dismiss.dataset.dismiss = "";
-  problem.append(create("p", { role: "alert", textContent: text }), dismiss);
+  const said = create("div");
+  said.append(create("p", { role: "alert", textContent: text }), ...folded(detail));
+  problem.append(said, dismiss);
   document.getElementById("problems").append(problem);
 }
 
@@ -37,13 +50,14 @@ export function clearProblem(about) {
 }
 
 /** Shows why a form was refused: at the control named `field`, or else at the form's top. */
-export function markRefused(form, text, field) {
+export function markRefused(form, text, field, detail) {
   const control = all("input:not([type=hidden]), select, textarea", form).find(({ name }) => name === field);
   const message = control
     ? create("small", { className: "field-error", role: "alert", textContent: text })
     : noticeOf(text, "bad");
   message.id = `refusal-${[...document.forms].indexOf(form)}`;
   message.dataset.refusal = "";
+  message.append(...folded(detail));
   if (control) {
     // Within a label, the message would become a part of the control's name.
     (control.closest("label") ?? control).after(message);

@@ -10,7 +10,7 @@ export const parse = (html) => new DOMParser().parseFromString(html, "text/html"
 const nameOf = (form) => `${form.getAttribute("method")} ${form.getAttribute("action")}`;
 const namesIn = (form) =>
   controlsOf(form)
-    .map(({ name }) => name)
+    .map(({ name, type }) => `${type} ${name}`)
     .join();
 
 /** The form of `next` that stands for this one of `old`. Rows may share an address, and differ in a hidden field. */

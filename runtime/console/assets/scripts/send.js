@@ -30,8 +30,8 @@ async function read(response) {
   const disposition = headers.get("Content-Disposition");
   if (disposition) return { file: await response.blob(), disposition };
   if (headers.get("Content-Type")?.includes("json")) {
-    const { redirect, question, refusal, field } = await response.json();
-    return redirect || question || refusal ? { redirect, question, refusal, field } : unanswered();
+    const { redirect, question, refusal, detail, field } = await response.json();
+    return redirect || question || refusal ? { redirect, question, refusal, detail, field } : unanswered();
   }
   if (status === 401 && !headers.get("Content-Type")?.includes("html")) return { isSignedOut: true };
   const page = parse(await response.text());
@@ -47,7 +47,7 @@ async function post({ address, data, isUpload }, signal) {
   return fetch(address, { method: "POST", body, headers, signal, keepalive });
 }
 
-/** One of `{ redirect }`, `{ page }`, `{ file }`, `{ refusal, field }`, `{ isSignedOut }` and `{ isDeclined }`. */
+/** One of `{ redirect }`, `{ page }`, `{ file }`, `{ refusal, detail, field }`, `{ isSignedOut }` and `{ isDeclined }`. */
 export async function send(request, limit) {
   const { data } = request;
   try {

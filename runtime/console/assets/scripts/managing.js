@@ -1,1 +1,0 @@
-// What the pages that manage the server ask for.

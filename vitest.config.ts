@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 
 const source = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
-/** Folders of `test/` that need Chromium, database servers or minutes. `npm test` leaves them to CI. */
+/** Folders of `test/` that need a browser, database servers or minutes. `npm test` leaves them to CI. */
 const APART = ["browser", "databases", "slow"];
 
 export default defineConfig({

@@ -13,16 +13,16 @@ afterAll(async () => {
   expect(faults, "errors of the pages' script, and whatever the content security policy blocked").toEqual([]);
 });
 
-function findChromium() {
+export function findProgram(name: string) {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const found = folders.map((folder) => join(folder, "chromium")).find(existsSync);
-  if (!found) throw new Error("The browser tests need `chromium` on PATH.");
+  const found = folders.map((folder) => join(folder, name)).find(existsSync);
+  if (!found) throw new Error(`The browser tests need ${name} on PATH.`);
   return found;
 }
 
 /** A page with cookies of its own. A script error or a blocked resource on it fails the test file. */
 export async function newPage(options: BrowserContextOptions = {}) {
-  browser ??= chromium.launch({ executablePath: findChromium(), args: QUIET });
+  browser ??= chromium.launch({ executablePath: findProgram("chromium"), args: QUIET });
   const page = await (await browser).newPage({ locale: "en-US", ...options });
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));

@@ -22,6 +22,7 @@ import { TOKEN_PAGES } from "./pages/tokens.js";
 import { VAULT_PAGES } from "./pages/vault.js";
 import type { ConsoleParts } from "./parts.js";
 import type { ConsoleOptions } from "./place.js";
+import { auditedContext } from "./records/audited-context.js";
 import type { PageLayout } from "./render-page.js";
 import { sendOutcome } from "./send-outcome.js";
 import { type Serving, servePage } from "./serve-page.js";
@@ -140,7 +141,11 @@ function entrances({ managing }: PageLayout): OwnPage[] {
 function ofExtension(page: ConsolePage): OwnPage {
   const adapted = (method: "get" | "post"): OwnPage["get"] => {
     const answer = page[method]?.bind(page);
-    return answer && (({ as: _, records: __, ...visit }, { parts }) => answer(visit, parts.extensionContext()));
+    return (
+      answer &&
+      (({ as, records: _, ...visit }, { parts }) =>
+        answer(visit, as ? parts.extensionContext() : auditedContext(parts)))
+    );
   };
   return { ...page, get: adapted("get"), post: adapted("post") };
 }

@@ -24,6 +24,7 @@ export const ICONS: Readonly<Record<string, string>> = {
   key: `${circle(8, 15.5, 4)}M11 12.5L19.5 4M16 7.5l3 3`,
   layers: "M12 4l9 5-9 5-9-5zM3 14.5l9 5 9-5",
   leave: "M10 4H5v16h5M15 8l4 4-4 4M19 12H9.5",
+  lines: "M4 6h16M4 12h12.5a3 3 0 0 1 0 6H12M14 15.5L11.5 18l2.5 2.5M4 18h4",
   list: "M9 6.5h11M9 12h11M9 17.5h11M4.5 6.5h.1M4.5 12h.1M4.5 17.5h.1",
   lock: `${box(5, 10.5, 14, 10)}M8 10.5V8a4 4 0 0 1 8 0v2.5`,
   menu: "M4 7h16M4 12h16M4 17h16",

@@ -10,6 +10,8 @@ export type Stored<Kinds, Name extends keyof Kinds = keyof Kinds> = Name extends
       /** A `table:` record has no times of its own, and these are then empty. */
       readonly createdAt: string;
       readonly updatedAt: string;
+      /** The paths of the values that the owner hid, such as `fields[0].value`, if there are any. */
+      readonly hidden?: readonly string[];
       /** Set for a row in the recycle bin. */
       readonly deletedAt?: string;
       /** Set in the result of a search. It holds no secret. */

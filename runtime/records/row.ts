@@ -1,9 +1,9 @@
-import { ToolError } from "../base/tool-error.js";
 import type { RecordDefinition } from "../definition/record.js";
 import { own, pick, type Values } from "../schema/schema.js";
 import { decodeFields, keyColumn, tableOf } from "../store/layout.js";
 import { anyTables, type Database, type Rows, type Source } from "../store/tables.js";
 import type { Access } from "./access.js";
+import { NoSuchRow } from "./no-such-row.js";
 
 export type Id = string | number;
 
@@ -59,7 +59,7 @@ export async function findRow(
 export async function requireRow(access: Access, db: Database, record: RecordDefinition, id: unknown): Promise<Row> {
   const row = await findRow(access, db, record, id);
   if (row) return row;
-  throw new ToolError("not_found", `There is no ${record.name} with that ${record.key}. List or search to find one.`);
+  throw new NoSuchRow(record);
 }
 
 export function titleOf({ record, id, fields }: Row): string {

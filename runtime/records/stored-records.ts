@@ -1,6 +1,8 @@
-import { invalidArguments, ToolError } from "../base/tool-error.js";
+import { ToolError } from "../base/tool-error.js";
 import type { RecordDefinition } from "../definition/record.js";
 import type { Records, Stored } from "../definition/records.js";
+import { keepMarks, putMarks, takeMarks } from "../guards/hidden-values.js";
+import { InvalidValues, missing } from "../schema/mistakes.js";
 import { pick, type Values } from "../schema/schema.js";
 import { OWNER, tableOf } from "../store/layout.js";
 import { anyTables } from "../store/tables.js";
@@ -68,12 +70,14 @@ export function storedRecords(
     create: (name, fields) =>
       onRow((access) => createRow(access, named(name), checkWritable(named(name), "ownCreate", fields))),
     update: (name, id, changes) =>
-      onRow((access) => {
+      onRow(async (access) => {
         const record = named(name);
         const cleared = Object.keys(changes).filter((field) => changes[field] === undefined);
         const needed = cleared.filter((field) => record.fields.required?.includes(field));
-        if (needed.length > 0) throw invalidArguments(needed.map((field) => `${field}: is required`));
-        return updateRow(access, record, id, checkWritable(record, "ownUpdate", changes), cleared);
+        if (needed.length > 0) throw new InvalidValues(needed.map(missing));
+        const checked = checkWritable(record, "ownUpdate", changes);
+        const { fields } = await access.work.write((db) => requireRow(access, db, record, id));
+        return updateRow(access, record, id, keepMarks(record.fields, fields, checked), cleared);
       }),
     delete: async (name, id) => void (await onRow((access) => deleteRow(access, named(name), id))),
     bin: (names, limit) => withAccess(async (access) => (await listBin(access, names.map(named), limit)).map(storedOf)),
@@ -82,9 +86,11 @@ export function storedRecords(
   };
 }
 
-function storedOf(row: Row): StoredRow {
-  const { record, id, fields, times } = row;
-  return { record: record.name, id: String(id), title: titleOf(row), createdAt: "", updatedAt: "", ...times, fields };
+export function storedOf(row: Row): StoredRow {
+  const { record, id, times } = row;
+  const { fields, hidden } = takeMarks(record.fields, row.fields);
+  const stored = { record: record.name, id: String(id), title: titleOf(row), createdAt: "", updatedAt: "", ...times };
+  return { ...stored, fields, ...(hidden.length > 0 && { hidden }) };
 }
 
 async function putRow(access: Access, record: RecordDefinition, row: Omit<StoredRow, "title">): Promise<void> {
@@ -92,7 +98,7 @@ async function putRow(access: Access, record: RecordDefinition, row: Omit<Stored
     throw new TypeError(`${record.name} is a \`table:\` record, whose rows only its extension can put.`);
   const { createdAt, updatedAt, deletedAt } = row;
   const id = normalId(record, row.id);
-  const fields = checkWritable(record, "ownCreate", row.fields);
+  const fields = putMarks(record.fields, checkWritable(record, "ownCreate", row.fields), row.hidden);
   await access.work.write((db) => {
     const earlier = anyTables(db).deleteFrom(tableOf(record)).where("id", "=", id);
     return (record.owned ? earlier.where(OWNER, "=", access.account) : earlier).execute();

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { v7 as uuid } from "uuid";
 import { ToolError } from "../base/tool-error.js";
 import type { RecordDefinition } from "../definition/record.js";
+import { takeMarks } from "../guards/hidden-values.js";
 import { mask, secretsIn } from "../guards/mask.js";
 import { hasSearchableText } from "../guards/search-texts.js";
 import { holds } from "../schema/condition.js";
@@ -52,7 +53,7 @@ export function updateRow(
 ): Promise<Row> {
   return access.work.write(async (db) => {
     const row = await requireRow(access, db, record, id);
-    access.trace.storedSecrets.push(...secretsIn(record.fields, row.fields));
+    access.trace.storedSecrets.push(...secretsIn(record.fields, takeMarks(record.fields, row.fields).fields));
     // A secret that the caller left alone is written back as the mask, so that one rule covers both ways to keep it.
     const written = { ...mask(record.fields, row.fields), ...input };
     for (const name of cleared) delete written[name];

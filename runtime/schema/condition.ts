@@ -2,6 +2,7 @@ import { hasCredential } from "../text/credential-shapes.js";
 import { MASK } from "../text/mask.js";
 import { mentions } from "../text/mentions.js";
 import { namesSecret } from "../text/secret-names.js";
+import { isMarked } from "./hidden-mark.js";
 import { own, type Scalar, type Values } from "./schema.js";
 
 /** A test of a sibling field, or for `looksLike: "credential"` of the field's own value. */
@@ -17,7 +18,7 @@ export type When = true | Condition | readonly Condition[];
  * Raise it with every change to what `looksLike` matches, so that stores rebuild their search indexes. A new revision
  * may only match more, since a migration cannot tell what an older one hid.
  */
-export const LOOKS_LIKE_REVISION = 1;
+export const LOOKS_LIKE_REVISION = 2;
 
 /** None for an annotation that always applies, or never. */
 export function conditionsOf(when: When | undefined): readonly Condition[] {
@@ -45,5 +46,7 @@ function passes(condition: Condition, value: unknown): boolean {
   if ("mentions" in condition) return typeof value === "string" && mentions(value, condition.mentions);
   if (condition.looksLike === "secretName") return typeof value === "string" && namesSecret(value);
   // The mask counts, so that a value which was masked for its shape is still known for a secret.
-  return [value].flat().some((text) => typeof text === "string" && (text === MASK || hasCredential(text)));
+  return [value]
+    .flat()
+    .some((text) => typeof text === "string" && (text === MASK || hasCredential(text) || isMarked(text)));
 }

@@ -1,7 +1,10 @@
 import type { Hook } from "../../generated/novara/records/memo.js";
 
-/** A star or a pin marks a memo's place within its group, so it does not follow the memo to another. */
-const unmarkWhenMoved: Hook = ({ before, after }) =>
-  before && before.groupId !== after.groupId ? { ...after, isPinned: false, isStarred: false } : after;
+/**
+ * A star or a pin marks a memo's place within its group, so it does not follow the memo to another,
+ * unless the owner, who alone can, sends it along.
+ */
+const unmarkWhenMoved: Hook = ({ before, after, input: { isPinned = false, isStarred = false } }) =>
+  before && before.groupId !== after.groupId ? { ...after, isPinned, isStarred } : after;
 
 export default unmarkWhenMoved;

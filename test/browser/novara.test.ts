@@ -55,7 +55,7 @@ it("enables, approves a waiting call, changes the next call's answer, and audits
   expect(await call("create_note", note)).toMatch(/^forbidden/);
   await page.locator(".matrix").waitFor();
   expect(await page.locator(".matrix :checked").count()).toBe(4);
-  await page.getByLabel("create:note").focus();
+  await page.getByLabel("Create: Note").focus();
   await inline(() => page.keyboard.press("Space"));
   expect(await page.locator(":focus").getAttribute("value")).toBe("create:note");
   expect(await call("create_note", note)).toContain('"id"');
@@ -118,6 +118,7 @@ it("makes a memo, and reveals and copies a secret that is not in its page", asyn
   ] as const) {
     await button("Add").click();
     await page.keyboard.type(label);
+    await button("Several lines").last().press("Enter");
     await page.getByLabel("Value").last().fill(value);
   }
   await button("Remove").first().click();

@@ -135,7 +135,7 @@ describe("an account's records", () => {
 
   it("show a refused form again with what was typed", async () => {
     const { status, text } = await agent.submit("/records/ticket/new", { ...TICKET, priority: "9" });
-    expect([status, text]).toEqual([422, expect.stringMatching(/priority: must be at most 4.*It smokes\./s)]);
+    expect([status, text]).toEqual([422, expect.stringMatching(/It smokes\..*Enter 4 or less\./s)]);
   });
 
   it("are not overwritten unseen by a form from before a change", async () => {

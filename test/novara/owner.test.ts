@@ -25,7 +25,7 @@ beforeAll(async () => {
   await Promise.all([client.call("list_items"), server.approve("editor")]);
 });
 
-it("groups, stars and pins, and a memo that moves loses its marks", async () => {
+it("groups, stars and pins, and a memo that the owner moves keeps its marks", async () => {
   const groupId = await server.ok(["groups", "add", "工作"]);
   expect(await server.json(["groups"])).toEqual([{ id: groupId, name: "工作" }]);
   const fields = [{ label: "Password", value: "hunter2-hunter2" }];
@@ -48,7 +48,7 @@ it("groups, stars and pins, and a memo that moves loses its marks", async () => 
     "fields.0.value": "hunter2-hunter2",
   };
   await owner.submit(`/records/memo/${id}/edit`, form);
-  expect(await read("memo", id)).toMatchObject({ isStarred: false, fields: [{ value: "hunter2-hunter2" }] });
+  expect(await read("memo", id)).toMatchObject({ isStarred: true, fields: [{ value: "hunter2-hunter2" }] });
   expect((await client.call("search_items", { query: "hunter2" })).items).toHaveLength(1);
 });
 

@@ -1,11 +1,14 @@
 import { ToolError } from "../../base/tool-error.js";
-import { wordsOf } from "../language.js";
-import type { Page } from "../page.js";
+import { purgeRow } from "../../records/recycle-bin.js";
+import type { OwnPage } from "../page.js";
+import { recordLabel } from "../records/labels.js";
 import type { Rights } from "../records/rights.js";
+import { shownTitle } from "../records/shown-fields.js";
+import { readBinnedRow, rowView } from "../records/visited-row.js";
 
 const SHOWN = 500;
 
-export const BIN_PAGES: readonly Page[] = [
+export const BIN_PAGES: readonly OwnPage[] = [
   {
     path: "/bin",
     for: "everyone",
@@ -25,14 +28,24 @@ export const BIN_PAGES: readonly Page[] = [
         return {
           record: name,
           id,
-          title,
+          title: shownTitle(title, t),
           deletedAt,
           keptUntil,
-          kind: t(wordsOf(name)),
+          kind: recordLabel(record, "one", t),
           icon: records.pagesOf(record).icon,
         };
       });
       return { view: "console/bin", title: t("Recycle bin"), data: { items, isCut: rows.length > SHOWN } };
+    },
+  },
+  { path: "/bin/:record/:id", for: "everyone", get: async (visit) => rowView(visit, await readBinnedRow(visit)) },
+  {
+    path: "/bin/:record/:id/delete",
+    for: "everyone",
+    async post({ records, params: { record: name = "", id = "" }, t }) {
+      const { record } = records.require(name, "hasBin");
+      await records.onRow("purge", `delete:${name}`, (access) => purgeRow(access, record, id));
+      return { redirect: "/bin", notice: t("Deleted for good.") };
     },
   },
   {

@@ -8,10 +8,13 @@ import { isFreeForm } from "./labels.js";
 /** The controls of a form, nested by the dots in their names. A map keeps a list's rows in the order of the page. */
 type Sent = string | Map<string, Sent>;
 
+/** For each list that a form sent, the name of each row: its index when the form was opened, or another if it is new. */
+export type RowKeys = Map<readonly unknown[], readonly string[]>;
+
 const DEEPEST = 32;
 
 /** The values that a form's controls hold, by `schema`. What does not fit stays text, for validation to name. */
-export function formValues(schema: Schema, form: Visit["form"]): Values {
+export function formValues(schema: Schema, form: Visit["form"], keys: RowKeys = new Map()): Values {
   const root = new Map<string, Sent>();
   for (const [name, text = ""] of Object.entries(form)) {
     const steps = name.split(".", DEEPEST);
@@ -24,26 +27,33 @@ export function formValues(schema: Schema, form: Visit["form"]): Values {
     }, root);
     holder.set(last, text);
   }
-  return objectOf(schema, root);
+  return objectOf(schema, root, keys);
 }
 
-function objectOf(schema: Schema, sent: Sent | undefined): Values {
+function objectOf(schema: Schema, sent: Sent | undefined, keys: RowKeys): Values {
   const values: Values = {};
   for (const [name, field] of fieldsOf(schema)) {
-    const value = valueFrom(field, sent instanceof Map ? sent.get(name) : undefined);
+    const value = valueFrom(field, sent instanceof Map ? sent.get(name) : undefined, keys);
     const isKeptBlank = schema.required?.includes(name) || (value === false && field.default !== undefined);
     if (value !== undefined && (isKeptBlank || tidy(value) !== undefined)) values[name] = value;
   }
   return values;
 }
 
-function valueFrom(field: Schema, sent: Sent | undefined): unknown {
+function valueFrom(field: Schema, sent: Sent | undefined, keys: RowKeys): unknown {
   const { items, type } = field;
   if (items) {
-    const rows = [...(sent instanceof Map ? sent.values() : [])].map((row) => valueFrom(items, row));
-    return rows.filter((row) => row === false || tidy(row) !== undefined);
+    const rows = [...(sent instanceof Map ? sent : [])]
+      .map(([key, row]) => ({ key, value: valueFrom(items, row, keys) }))
+      .filter(({ value }) => value === false || tidy(value) !== undefined);
+    const list = rows.map(({ value }) => value);
+    keys.set(
+      list,
+      rows.map(({ key }) => key),
+    );
+    return list;
   }
-  if (field.properties) return objectOf(field, sent);
+  if (field.properties) return objectOf(field, sent, keys);
   if (type === "boolean") return sent instanceof Map && sent.has("checked");
   const text = typeof sent === "string" ? sent : "";
   if (type === "string" && !field.enum) return text;
@@ -74,7 +84,7 @@ export function changesOf(schema: Schema, shown: Values, values: Values): Values
 }
 
 /** A value without the differences that a form cannot show: line endings, and empty from unset. */
-function tidy(value: unknown): unknown {
+export function tidy(value: unknown): unknown {
   if (typeof value === "string") return value.replace(/\r\n?/g, "\n") || undefined;
   if (Array.isArray(value)) {
     const items = value.map((item) => (item === false ? item : tidy(item))).filter((item) => item !== undefined);

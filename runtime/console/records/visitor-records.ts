@@ -1,26 +1,31 @@
+import { createHmac } from "node:crypto";
 import type { Account } from "../../access/accounts.js";
 import { ToolError } from "../../base/tool-error.js";
 import { plainOperation } from "../../core/request.js";
-import type { RecordPages } from "../../definition/console.js";
 import { OWNER_ACCOUNT } from "../../definition/identify.js";
 import type { Cell } from "../../definition/policy.js";
 import type { RecordDefinition } from "../../definition/record.js";
+import type { RecordPages } from "../../definition/record-pages.js";
+import { putMarks } from "../../guards/hidden-values.js";
 import { mask } from "../../guards/mask.js";
 import { cellsOf } from "../../policy/roles.js";
-import { accessOf, type WithAccess, withAccess } from "../../records/access.js";
-import { type AnyRecords, type StoredRow, storedRecords } from "../../records/stored-records.js";
+import { type Access, accessOf, withAccess } from "../../records/access.js";
+import { type Row, titleOf } from "../../records/row.js";
+import { type AnyRecords, type StoredRow, storedOf, storedRecords } from "../../records/stored-records.js";
 import { own, pick } from "../../schema/schema.js";
 import type { ConsoleParts } from "../parts.js";
+import { noteChange } from "./audited-context.js";
+import type { Digest } from "./prints.js";
 import { type Rights, rightsOf } from "./rights.js";
 
-type Parts = Pick<ConsoleParts, "server" | "tools" | "callers" | "pipeline" | "recordStore">;
+const READING = ["read", "list", "bin"];
 
 /** The records as one visitor has them: an account, or without one the owner. */
 export class VisitorRecords {
   readonly rights: readonly Rights[];
 
   constructor(
-    private readonly parts: Parts,
+    private readonly parts: ConsoleParts,
     private readonly account: Account | undefined,
   ) {
     const { records, extension, catalogue, policy } = parts.server;
@@ -39,26 +44,54 @@ export class VisitorRecords {
     throw new ToolError("forbidden", "Your role does not allow this.");
   }
 
-  /** The owner works on the store directly. Each step of an account is a request, audited as `console.ACTION`. */
   for(action: string, ...needs: Cell[]): AnyRecords {
-    const { callers, pipeline, recordStore } = this.parts;
-    const within: WithAccess = async (step) => {
-      if (!this.account) return withAccess(recordStore, OWNER_ACCOUNT, step);
-      const credentials = callers.known({ account: this.account.name, role: this.account.role }, "console");
-      const operation = plainOperation(`console.${action}`, needs, (call) => step(accessOf(recordStore, call)));
-      const outcome = await pipeline.request(credentials, operation, {});
-      if (outcome instanceof ToolError) throw outcome;
-      return outcome;
-    };
-    return storedRecords(recordStore, within, { summaryOnly: action === "list" });
+    const options = { summaryOnly: action === "list" };
+    return storedRecords(this.parts.recordStore, (step) => this.#run(action, needs, step), options);
   }
 
-  /** The row with only the fields that the visitor may read, and only the secrets that are revealed to them. */
+  /** One step on a row that `Records` has no operation for. */
+  onRow(action: string, need: Cell, step: (access: Access) => Promise<Row>): Promise<StoredRow> {
+    return this.#run(action, [need], async (access) => {
+      const row = await step(access);
+      access.trace.target = titleOf(row);
+      return storedOf(row);
+    });
+  }
+
+  /** Each step of an account is a request, audited as `console.ACTION`. Of the owner's, only changes are audited. */
+  async #run<T>(action: string, needs: readonly Cell[], step: (access: Access) => Promise<T>): Promise<T> {
+    const { callers, pipeline, recordStore } = this.parts;
+    if (!this.account) {
+      return withAccess(recordStore, OWNER_ACCOUNT, async (access) => {
+        const result = await step(access);
+        if (READING.includes(action)) return result;
+        await access.work.write((db) => noteChange(this.parts, db, action, access.trace.target));
+        return result;
+      });
+    }
+    const credentials = callers.known({ account: this.account.name, role: this.account.role }, "console");
+    const operation = plainOperation(`console.${action}`, needs, (call) => step(accessOf(recordStore, call)));
+    const outcome = await pipeline.request(credentials, operation, {});
+    if (outcome instanceof ToolError) throw outcome;
+    return outcome;
+  }
+
+  /**
+   * The row with only the fields that the visitor may read, and only the secrets that are revealed to them. A value
+   * that the owner hid has its mark again, so that it counts as a secret.
+   */
   visible({ record, read, revealable }: Rights, row: StoredRow): StoredRow {
-    const as = (role?: string) => mask(record.fields, row.fields, role);
-    const masked = this.account ? { ...as(), ...pick(as(this.account.role), revealable) } : row.fields;
+    const marked = putMarks(record.fields, row.fields, row.hidden);
+    const as = (role?: string) => mask(record.fields, marked, role);
+    const masked = this.account ? { ...as(), ...pick(as(this.account.role), revealable) } : marked;
     const fields = pick(masked, Object.keys(read?.properties ?? {}));
     return { ...row, fields, title: own(fields, record.titleField ?? "") === undefined ? row.id : row.title };
+  }
+
+  /** The digests of one row's form say nothing of another's, and are no signature of a cursor. */
+  digestFor(id: string): Digest {
+    const key = createHmac("sha256", this.parts.recordStore.cursorKey()).update(`form ${id}`).digest();
+    return (text) => createHmac("sha256", key).update(text).digest("base64url").slice(0, 16);
   }
 
   pagesOf({ name }: RecordDefinition): RecordPages & { readonly listPath: string; readonly icon: string } {

@@ -13,6 +13,8 @@ export interface ExportedItem {
   readonly updatedAt: string;
   /** Set for an item in the recycle bin. */
   readonly deletedAt?: string;
+  /** The paths of the values that the owner hid from AI clients. */
+  readonly hidden?: readonly string[];
   /** Held to its record's rules when it is stored. */
   readonly fields: Record<string, unknown>;
 }
@@ -39,6 +41,7 @@ const SCHEMA = {
           createdAt: TIME,
           updatedAt: TIME,
           deletedAt: TIME,
+          hidden: { type: "array", items: { type: "string" } },
           fields: { type: "object" },
         },
       },

@@ -35,8 +35,8 @@ async function* allRows(records: Records<Vault>): AsyncGenerator<Stored<Vault>> 
   yield* await records.bin(KINDS);
 }
 
-function exported({ record, id, createdAt, updatedAt, deletedAt, fields }: Stored<Vault>): ExportedItem {
-  return { type: record, id, createdAt, updatedAt, deletedAt, fields };
+function exported({ record, id, createdAt, updatedAt, deletedAt, hidden, fields }: Stored<Vault>): ExportedItem {
+  return { type: record, id, createdAt, updatedAt, deletedAt, hidden, fields };
 }
 
 /** A slip of the hand must not cost a document, or the vault itself. */

@@ -67,6 +67,7 @@ async function importItem(records: Records<Vault>, item: ExportedItem, here: Sto
     createdAt: utc(item.createdAt),
     updatedAt: utc(item.updatedAt),
     deletedAt,
+    hidden: item.hidden,
     fields: (isGroupGone && item.type === "memo"
       ? { ...item.fields, groupId: undefined }
       : item.fields) as Vault[keyof Vault],

@@ -1,6 +1,7 @@
 import { type ConsoleExtension, type ConsolePage, ToolError } from "toolwright/runtime";
-import { KINDS, type Kind, kindOf, MARKS, type Vault } from "../kinds.js";
-import { LIST_PAGES, LOOKS } from "./lists.js";
+import { kindOf, MARKS, type Vault } from "../kinds.js";
+import { LIST_PAGES } from "./lists.js";
+import { RECORD_PAGES } from "./record-pages.js";
 import { CHINESE, ENGLISH } from "./words.js";
 
 const MARK_PAGES = Object.entries(MARKS).map(
@@ -32,24 +33,10 @@ const TICK_PAGE: ConsolePage = {
     }),
 };
 
-const DETAILS: Partial<Record<Kind, { details: string; omit: string[] }>> = {
-  memo: { details: "memo-fields", omit: ["fields"] },
-  todo: { details: "todo-steps", omit: ["mainText", "subTexts", "checkedStates"] },
-};
-
 export const CONSOLE: ConsoleExtension = {
   pages: [...LIST_PAGES, ...MARK_PAGES, TICK_PAGE],
   views: new URL("./views/", import.meta.url),
   styles: new URL("./styles.css", import.meta.url),
   translations: { en: ENGLISH, zh: CHINESE },
-  records: {
-    ...Object.fromEntries(
-      KINDS.map((kind) => {
-        const { details, omit = [] } = DETAILS[kind] ?? {};
-        const pages = { icon: LOOKS[kind].icon, listAt: `/items/${kind}`, actions: "marks", details };
-        return [kind, { ...pages, omit: [...omit, ...Object.values(MARKS)] }];
-      }),
-    ),
-    group: { icon: "layers", details: "group-memos" },
-  },
+  records: RECORD_PAGES,
 };

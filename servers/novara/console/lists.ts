@@ -1,3 +1,4 @@
+import MarkdownIt from "markdown-it";
 import type { Answer, ConsolePage, ExtensionContext, Stored, Visit } from "toolwright/runtime";
 import { everyRow } from "../every-row.js";
 import { KINDS, type Kind, type Vault } from "../kinds.js";
@@ -58,7 +59,8 @@ async function showList(list: List, { query, t }: Visit, context: ExtensionConte
   const kinds: readonly Kind[] = kind ? [kind] : KINDS;
   const groups = new Map<string, string>();
   for await (const { id, title } of everyRow(records, "group")) groups.set(id, title);
-  const groupId = (kind === "memo" && query.group) || undefined;
+  // A memo may still name a group that was deleted.
+  const groupId = kind === "memo" && groups.has(query.group ?? "") ? query.group : undefined;
 
   // The pinned items come first, so a page is the rest of them and then the start of the others.
   const pageOf = (isPinned: boolean, cursor?: string) =>
@@ -84,6 +86,7 @@ async function showList(list: List, { query, t }: Visit, context: ExtensionConte
       ...list,
       query,
       groupId,
+      groupName: groups.get(groupId ?? ""),
       items,
       creatable: isStarred ? [] : kinds.map((record) => ({ record, ...LOOKS[record] })),
       groups: kind === "memo" && [...groups].reverse().map(([id, name]) => ({ id, name })),
@@ -104,6 +107,15 @@ function previewOf(row: Stored<Vault, Kind>): string | undefined {
     case "note":
       return row.fields.content;
     case "diary":
-      return row.fields.format === "html" ? undefined : row.fields.content;
+      return row.fields.format === "html" ? undefined : wordsIn(row.fields.content.slice(0, PREVIEW_LENGTH));
   }
+}
+
+const markdown = new MarkdownIt();
+
+function wordsIn(text: string): string {
+  const blocks = markdown.parse(text, {}).map(({ children }) => children ?? []);
+  return blocks
+    .map((parts) => parts.map(({ type, content }) => (type.endsWith("break") ? " " : content)).join(""))
+    .join(" ");
 }

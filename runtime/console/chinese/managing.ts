@@ -1,6 +1,5 @@
 /** Access, tokens, accounts, the vault and the audit log. */
 export const MANAGING: Readonly<Record<string, string>> = {
-  "Too many new tokens. Try again in {n} s.": "创建令牌过于频繁，请在 {n} 秒后重试。",
   "An account holds at most {n} tokens. Revoke one first.": "每个账户最多持有 {n} 个令牌，请先撤销一个。",
   "A token's name is one line of 1 to 80 characters.": "令牌名称须为一行，长度为 1 至 80 个字符。",
   "AI access": "AI 访问",
@@ -45,7 +44,7 @@ export const MANAGING: Readonly<Record<string, string>> = {
   Delete: "删除",
   Switches: "总开关",
   "A switch holds for every caller, from the next call on.": "总开关对所有调用方生效，从下一次调用开始。",
-  "The switch {name} is off.": "总开关 {name} 已关闭。",
+  "The switch {name} is off.": "总开关“{name}”已关闭。",
   "A hatched cell does nothing while its switch is off.": "带斜纹的权限在对应总开关关闭时不生效。",
   "While this is off, no caller has:": "关闭时，任何调用方都没有以下权限：",
   Tokens: "令牌",
@@ -114,7 +113,7 @@ export const MANAGING: Readonly<Record<string, string>> = {
   Refused: "已拒绝",
   Failed: "失败",
   Filter: "筛选",
-  Older: "更早",
+  Older: "较早",
   "No call matches": "没有符合条件的调用",
   "Show all": "显示全部",
   "No calls yet": "还没有调用",
@@ -126,7 +125,7 @@ export const MANAGING: Readonly<Record<string, string>> = {
   "The role is changed.": "角色已更改。",
   "The account already has this role.": "该账户已是这个角色。",
   "{count} of its tokens allows more than that role, and will be refused. Change the role?|{count} of its tokens allow more than that role, and will be refused. Change the role?":
-    "它有 {count} 个令牌的权限超出该角色，将被拒绝。确定更改角色吗？",
+    "该账户有 {count} 个令牌的权限超出该角色，将被拒绝。确定更改角色吗？",
   Disabled: "已停用",
   "Enable account": "启用账户",
   "Disable account": "停用账户",
@@ -134,7 +133,7 @@ export const MANAGING: Readonly<Record<string, string>> = {
   "Remove account": "移除账户",
   "Remove {name}?": "移除 {name}？",
   "{name} is signed out, and its tokens are refused until you enable it again. Disable it?":
-    "{name} 将退出登录，在你重新启用之前，它的令牌都会被拒绝。确定停用吗？",
+    "{name} 将退出登录，在你重新启用之前，该账户的令牌都会被拒绝。确定停用吗？",
   "The account is disabled.": "账户已停用。",
   "The account is enabled.": "账户已启用。",
   "The account is removed.": "账户已移除。",
@@ -142,10 +141,10 @@ export const MANAGING: Readonly<Record<string, string>> = {
     "此操作无法撤销。如需保留数据，请改为停用账户。",
   "The account has changed since you opened this page. Nothing was removed.":
     "你打开此页后，该账户已有变动。未移除任何内容。",
-  "It is signed out, and its tokens are deleted.": "它将退出登录，令牌会被删除。",
-  "Its own rows are deleted for good, with those in the recycle bin:": "它自己的记录将被永久删除，包括回收站中的：",
+  "It is signed out, and its tokens are deleted.": "该账户将退出登录，令牌会被删除。",
+  "Its own rows are deleted for good, with those in the recycle bin:": "该账户自己的记录将被永久删除，包括回收站中的：",
   "Its data in the server's other tables stays, so its name cannot be used again here.":
-    "它在服务器其他表中的数据会保留，因此不能在这里再次使用这个名称。",
+    "该账户在服务器其他表中的数据会保留，因此不能在这里再次使用这个名称。",
   "Shared rows and the audit log stay.": "共享记录和审计日志会保留。",
   "A removed account was called {name}, and a new one would get the data that it left. Choose another name, or add it with --inherit on the command line.":
     "曾有一个名为 {name} 的账户被移除，新账户会得到它留下的数据。请换一个名称，或在命令行中用 --inherit 添加。",
@@ -154,7 +153,7 @@ export const MANAGING: Readonly<Record<string, string>> = {
   "This account is disabled. Ask the server's owner.": "此账户已停用，请联系服务器的所有者。",
   "This token's account is disabled. Ask the server's owner.": "此令牌所属的账户已停用，请联系服务器的所有者。",
   "This token has the role {role}, which allows more than its account's new role. Create a new one.":
-    "此令牌的角色是 {role}，权限超出了账户的新角色。请创建新令牌。",
+    "此令牌的角色是“{role}”，权限超出了账户的新角色。请创建新令牌。",
   "Its account is disabled": "所属账户已停用",
   "Beyond the account's role": "超出账户的角色",
   "A client of your own must also send this header:": "自行编写的客户端还必须发送此请求头：",
@@ -172,6 +171,5 @@ export const MANAGING: Readonly<Record<string, string>> = {
     "如果找不到了，请点击“更换令牌”。你会得到已填好的配置，其他客户端也需要换上新令牌。",
   "It can do nothing now. Allowed again, it gets these permissions:":
     "它现在不能做任何事。重新允许后，它将获得以下权限：",
-  Newer: "更新的",
-  Dismiss: "关闭提示",
+  Newer: "较新",
 };

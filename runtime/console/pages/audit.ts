@@ -1,6 +1,6 @@
 import { ANY_CONSOLE_TOOL, auditedValues, type FoundEntry, findEntries } from "../../access/audit/find-entries.js";
 import type { Exchange } from "../exchange.js";
-import { wordCaller, wordReason } from "../messages.js";
+import { wordCaller, wordReason, wordTarget } from "../messages.js";
 import type { OwnPage, OwnVisit } from "../page.js";
 
 const PAGE = 50;
@@ -75,6 +75,7 @@ function described(entry: FoundEntry, exchange: Exchange, t: OwnVisit["t"]): obj
   return {
     ...entry,
     ...OUTCOMES.find(({ outcome }) => outcome === entry.outcome),
+    target: wordTarget(exchange, entry),
     reason: wordReason(exchange, entry),
     who,
     by: by.join(" "),

@@ -1,10 +1,10 @@
 import { Console } from "node:console";
 import { Refusal } from "../runtime/command-line/program.js";
 import { NoValidValue } from "../runtime/testing/inputs/json-schema.js";
+import { readSpec } from "../runtime/testing/oracle/read-spec.js";
 import { prove } from "../runtime/testing/prove.js";
-import { jsonReport } from "../runtime/testing/report/json.js";
 import { junitReport } from "../runtime/testing/report/junit.js";
-import { hasPassed } from "../runtime/testing/report/report.js";
+import { hasPassed, jsonReport } from "../runtime/testing/report/report.js";
 import { PROOF_HEADING, proofLine, summary, verdictLine } from "../runtime/testing/report/text.js";
 import { DEFAULTS, runSuite } from "../runtime/testing/suite.js";
 import { testedOf } from "../runtime/testing/tested.js";
@@ -19,8 +19,8 @@ export async function testSpec(spec: string, options: TestOptions): Promise<void
   // What hand-written code prints as it loads must not land in the report, and stacks should point into its files.
   globalThis.console = new Console(process.stderr);
   process.setSourceMapsEnabled(true);
-  const { server, outline } = await import((await cachedBuild(spec)).module);
-  const tested = testedOf(server, outline);
+  const { server } = await import((await cachedBuild(spec)).module);
+  const tested = testedOf(server, readSpec(spec));
 
   const flags = `--seed ${seed}${runs === DEFAULTS.runs ? "" : ` --runs ${runs}`}${options.prove ? " --prove" : ""}`;
   // A database's URL may hold its password.

@@ -4,26 +4,7 @@ import { conformance } from "toolwright/testing";
 import { server } from "./server.js";
 
 conformance(server, {
-  roles: {
-    viewer: { read: ["article"] },
-    agent: { read: ["ticket", "article"], create: ["ticket"], update: ["ticket"] },
-    supervisor: { read: ["ticket", "article"], create: ["ticket", "article"], update: ["ticket"], delete: ["ticket"] },
-  },
-  switches: {
-    deletes: ["delete:ticket", "delete:article"],
-  },
-  tools: {
-    create_ticket: { verb: "create", of: "ticket" },
-    update_ticket: { verb: "update", of: "ticket" },
-    get_ticket: { verb: "read", of: "ticket" },
-    list_tickets: {
-      verb: "list",
-      of: "ticket",
-      order: "-createdAt",
-      filters: { status: { equals: "status" }, urgentAs: { atMost: "priority" } },
-    },
-    delete_ticket: { verb: "delete", of: "ticket" },
-    create_article: { verb: "create", of: "article" },
-    search: { verb: "search", of: ["ticket", "article"] },
-  },
+  from: import.meta.url,
+  spec: "../../spec/helpdesk",
+  digest: "fa6bef18f8b9931c",
 });

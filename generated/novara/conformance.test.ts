@@ -4,32 +4,7 @@ import { conformance } from "toolwright/testing";
 import { server } from "./server.js";
 
 conformance(server, {
-  roles: {
-    reader: { read: ["todo", "note", "diary", "path"] },
-    editor: {
-      read: ["memo", "todo", "note", "diary", "path"],
-      create: ["memo", "todo", "note", "diary", "path"],
-      update: ["memo", "todo", "note", "diary", "path"],
-      delete: ["memo", "todo", "note", "diary", "path"],
-    },
-  },
-  switches: {
-    deletes: ["delete:memo", "delete:todo", "delete:note", "delete:diary", "delete:path"],
-  },
-  tools: {
-    create_memo: { verb: "create", of: "memo" },
-    create_todo: { verb: "create", of: "todo" },
-    create_note: { verb: "create", of: "note" },
-    create_diary: { verb: "create", of: "diary" },
-    create_path: { verb: "create", of: "path" },
-    update_memo: { verb: "update", of: "memo" },
-    update_todo: { verb: "update", of: "todo" },
-    update_note: { verb: "update", of: "note" },
-    update_diary: { verb: "update", of: "diary" },
-    update_path: { verb: "update", of: "path" },
-    delete_item: { verb: "delete", of: ["memo", "todo", "note", "diary", "path"] },
-    list_items: { verb: "list", of: ["memo", "todo", "note", "diary", "path"], order: "-createdAt", filters: {} },
-    read_item: { verb: "read", of: ["memo", "todo", "note", "diary", "path"] },
-    search_items: { verb: "search", of: ["memo", "todo", "note", "diary", "path"] },
-  },
+  from: import.meta.url,
+  spec: "../../spec/novara",
+  digest: "8f1617fc5a0934e4",
 });

@@ -4,23 +4,7 @@ import { conformance } from "toolwright/testing";
 import { server } from "./server.js";
 
 conformance(server, {
-  roles: {
-    reader: { read: ["subscription", "entry"] },
-  },
-  switches: {},
-  tools: {
-    list_subscriptions: { verb: "list", of: "subscription", order: "-subscribedAt", filters: {} },
-    list_entries: {
-      verb: "list",
-      of: "entry",
-      order: "-publishedAt",
-      filters: {
-        feedId: { equals: "feedId" },
-        state: { choices: { all: {}, unread: { isRead: false }, starred: { isStarred: true } } },
-        query: { matches: true },
-        since: { atLeast: "publishedAt" },
-      },
-    },
-    get_entry: { verb: "read", of: "entry", window: "content" },
-  },
+  from: import.meta.url,
+  spec: "../../spec/raindrop",
+  digest: "e5e3a66f3d49a3b7",
 });

@@ -1,36 +1,29 @@
-import type { Outline } from "../../runtime/definition/outline.js";
-import type { Cell } from "../../runtime/definition/policy.js";
-import { VERBS } from "../language/permissions-spec.js";
-import { resourceOf } from "../language/tool.js";
+import { createHash } from "node:crypto";
+import { relative, sep } from "node:path";
 import type { Model } from "../model/model.js";
-import { TOOL_VERBS } from "../verbs/all-verbs.js";
 import { block, Code } from "./literal.js";
 import { NOTICE, type OutputFile } from "./output-file.js";
 
-/** The server's test file. The kit does the work, so a better kit regenerates nothing. */
-export function emitConformance(model: Model): OutputFile[] {
-  const parts = Object.entries(outlineOf(model)).map(([name, part]) => [name, new Code(block(part))]);
+/** The server's test file. It only points to the spec, since the kit takes the generator's word for nothing. */
+export function emitConformance({ source }: Model, folder: string): OutputFile[] {
+  const spec = relative(folder, source.path).split(sep).join("/");
+  // The kit works out the same digest from the files, and so can tell when they are newer than this code.
+  const digest = createHash("sha256").update(JSON.stringify(source.data, withSortedKeys)).digest("hex").slice(0, 16);
   const text = `// ${NOTICE}
 
 import { conformance } from "toolwright/testing";
 import { server } from "./server.js";
 
-conformance(server, ${block(Object.fromEntries(parts))});
+conformance(server, ${block({ from: new Code("import.meta.url"), spec, digest })});
 `;
   return [{ path: "conformance.test.ts", text }];
 }
 
-export function outlineOf({ policy, tools }: Model): Outline {
-  return {
-    roles: Object.fromEntries(Object.entries(policy.roles).map(([name, cells]) => [name, byVerb(cells)])),
-    switches: Object.fromEntries(Object.entries(policy.switches).map(([name, { guards }]) => [name, guards])),
-    tools: Object.fromEntries(tools.map((tool) => [tool.name, TOOL_VERBS[tool.action.verb].outline(tool)])),
-  };
-}
-
-function byVerb(cells: readonly Cell[]): Outline["roles"][string] {
-  const rows = VERBS.map(
-    (verb) => [verb, cells.filter((cell) => cell.startsWith(`${verb}:`)).map(resourceOf)] as const,
+function withSortedKeys(_: string, value: unknown): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(
+    Object.keys(value)
+      .sort()
+      .map((key) => [key, Reflect.get(value, key)]),
   );
-  return Object.fromEntries(rows.filter(([, resources]) => resources.length > 0));
 }

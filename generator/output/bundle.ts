@@ -3,19 +3,15 @@ import { isBuiltin } from "node:module";
 import { dirname, join, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build, type Plugin, transform } from "esbuild";
-import { outlineOf } from "../emit/conformance.js";
 import { emit } from "../emit/emit.js";
-import { literal } from "../emit/literal.js";
 import { specifier } from "../emit/module.js";
 import { SERVER_FILE } from "../emit/server.js";
 import { emitStubs } from "../emit/stubs.js";
 import type { Model } from "../model/model.js";
 import { inScratchFolder, writeFiles } from "./scratch-folder.js";
 
-const ENTRY_FILE = "bundle.ts";
-
 export interface Bundle {
-  /** An ES module that exports `server` and its `outline`, and runs from any folder. */
+  /** An ES module that exports `server`, and runs from any folder. */
   readonly code: string;
   /** The hand-written files in it. */
   readonly sources: readonly string[];
@@ -26,11 +22,10 @@ export interface Bundle {
 /** Compiles a server with its hand-written code, for a spec that may lie outside any npm project. */
 export function bundle(model: Model, runtime: URL): Promise<Bundle> {
   return inScratchFolder(async (folder) => {
-    const entry = `export * from "./${SERVER_FILE}"; export const outline = ${literal(outlineOf(model))};`;
-    writeFiles(folder, [...emit(model, folder), { path: ENTRY_FILE, text: entry }]);
+    writeFiles(folder, emit(model, folder));
     const stubs = new Map([...emitStubs(model, folder)].filter(([file]) => !existsSync(file)));
     const { outputFiles, metafile } = await build({
-      entryPoints: [join(folder, ENTRY_FILE)],
+      entryPoints: [join(folder, SERVER_FILE)],
       absWorkingDir: process.cwd(),
       outfile: join(folder, "server.mjs"),
       bundle: true,

@@ -1,6 +1,5 @@
 import type { TProperties, TSchema } from "typebox/type";
 import type { ListedTool } from "../../runtime/definition/catalogue.js";
-import type { ToolOutline } from "../../runtime/definition/outline.js";
 import type { Needs } from "../../runtime/definition/policy.js";
 import type { Schema } from "../../runtime/schema/schema.js";
 import type { Reporter } from "../diagnostics/reporter.js";
@@ -44,7 +43,6 @@ export interface VerbDescriptor<Keys extends TProperties = TProperties, Options 
 
   /** The arguments of the runtime's function for the verb, as code. It may add to the tool's module. */
   emit(tool: ToolModel<Options>, module: Module, model: Model): string[];
-  outline(tool: ToolModel<Options>): ToolOutline;
 
   /** What `explain` says of a tool, after its needs and its rows. */
   explain?(tool: ToolModel<Options>, lines: SpecLines): Reason[];

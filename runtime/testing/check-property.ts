@@ -17,8 +17,8 @@ export interface CheckOptions {
   readonly runs: number;
   /** Leaves the wires out. */
   readonly isInProcess?: boolean;
-  /** Stops at the first failure, and does not shrink it. */
-  readonly isHasty?: boolean;
+  /** Only the failures that this picks count. The first of them ends the check, and is not shrunk. */
+  isSought?(error: unknown, trial: Trial): boolean;
 }
 
 export interface Verdict {
@@ -53,7 +53,7 @@ export async function checkProperty(rig: Rig, property: Property, options: Check
 
   const run = async (round: number): Promise<void> => {
     for (const batch of batches) {
-      if (failures.size >= (options.isHasty ? 1 : MOST_FAILURES)) return;
+      if (failures.size >= (options.isSought ? 1 : MOST_FAILURES)) return;
       if (failures.has(batch.scenario)) continue;
       const label = [options.seed, property.name, scenarios.indexOf(batch.scenario), nameOf(batch.channel), round];
       const seed = createHash("sha256").update(label.join()).digest().readInt32BE();
@@ -61,7 +61,7 @@ export async function checkProperty(rig: Rig, property: Property, options: Check
       if (failure) failures.set(batch.scenario, failure);
     }
   };
-  const needed = batches.length > 0 ? property.mustSee(rig) : [];
+  const needed = batches.length > 0 ? property.mustSee(rig.tested) : [];
   const wanted = batches.length > 0 ? needed.concat(property.hopesToSee ?? []) : [];
   const unseen = (all: readonly string[]): string[] => all.filter((what) => !tally.seen.has(what));
   // A short run may miss something by chance, which is no fault of the server's.
@@ -70,6 +70,7 @@ export async function checkProperty(rig: Rig, property: Property, options: Check
   while (failures.size === 0 && unseen(wanted).length > 0 && ++round * options.runs < 100);
 
   const texts = [...failures.values()].map(({ trial, error }) => describeFailure(property.name, trial, error));
+  const skipped = (reason: string) => ({ status: "skipped", failures: [], reason }) as const;
   // The one way to pass is to name what must be met, and to meet all of it.
   const outcome = (): Pick<Verdict, "status" | "failures" | "reason"> => {
     if (texts.length > 0) return { status: "failed", failures: texts };
@@ -88,10 +89,6 @@ export async function checkProperty(rig: Rig, property: Property, options: Check
     isCrash: [...failures.values()].some(({ error }) => error instanceof Crash),
     ms: Math.round(performance.now() - started),
   };
-}
-
-function skipped(reason: string): Pick<Verdict, "status" | "failures" | "reason"> {
-  return { status: "skipped", failures: [], reason };
 }
 
 /** Each scenario runs in process, and the wires take the scenarios in turn until each of both has had one. */
@@ -114,11 +111,8 @@ function batchesOf({ tested }: Rig, scenarios: readonly Scenario[], { runs, isIn
     return scenario ? { scenario, channel, trials: trials(scenario, WIRE_SHARE) } : [];
   });
   const once = scenarios.filter((scenario) => scenario.runs === "once");
-  return [
-    ...inside,
-    ...outside,
-    ...once.map((scenario) => ({ scenario, channel: (wires[0] ?? local[0]) as Channel, trials: 1 })),
-  ];
+  const channel = (wires[0] ?? local[0]) as Channel;
+  return [...inside, ...outside, ...once.map((scenario) => ({ scenario, channel, trials: 1 }))];
 }
 
 /** Gives the smallest failing trial that was found. */
@@ -126,7 +120,7 @@ async function checkBatch(
   rig: Rig,
   { scenario, channel, trials }: Batch,
   tally: Tally,
-  { seed, isHasty }: CheckOptions,
+  { seed, isSought }: CheckOptions,
 ): Promise<FailedTrial | undefined> {
   let failure: FailedTrial | undefined;
   let deadline = Number.POSITIVE_INFINITY;
@@ -139,6 +133,7 @@ async function checkBatch(
       await scenario.check(trial, value);
       return true;
     } catch (error) {
+      if (isSought?.(error, trial) === false) return true;
       failure = { trial, error };
       deadline = Math.min(deadline, started + SHRINK_MS);
       return false;
@@ -146,14 +141,10 @@ async function checkBatch(
       await trial.reset();
     }
   };
-  const endOnFailure = isHasty || scenario.runs === "once";
+  const endOnFailure = isSought !== undefined || scenario.runs === "once";
   // Bias makes the first runs' values tiny, and a batch may have only a few runs.
-  const { failed, errorInstance } = await fc.check(fc.asyncProperty(scenario.values, holds), {
-    seed,
-    numRuns: trials,
-    endOnFailure,
-    unbiased: trials < 20,
-  });
+  const parameters = { seed, numRuns: trials, endOnFailure, unbiased: trials < 20 };
+  const { failed, errorInstance } = await fc.check(fc.asyncProperty(scenario.values, holds), parameters);
   if (failed && !failure) throw errorInstance;
   return failure;
 }

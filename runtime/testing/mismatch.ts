@@ -1,14 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
+import { shownValue } from "./report/shown-value.js";
 
-/** The server did what its spec does not allow. */
+/** The server did what its spec does not allow. The message says what was expected. */
 export class Mismatch extends Error {
-  readonly expected: unknown;
-  readonly actual: unknown;
+  readonly actual: string;
 
-  constructor(expected: unknown, actual: unknown) {
-    super("The server does not do what its spec says.");
-    this.expected = expected;
-    this.actual = actual;
+  constructor(expected: string, actual: unknown) {
+    super(expected);
+    this.actual = typeof actual === "string" ? actual : shownValue(actual);
   }
 }
 
@@ -19,6 +18,6 @@ export function demand(isSo: unknown, expected: string, actual: unknown): assert
   if (!isSo) throw new Mismatch(expected, actual);
 }
 
-export function demandEqual(expected: unknown, actual: unknown): void {
-  if (!isDeepStrictEqual(expected, actual)) throw new Mismatch(expected, actual);
+export function demandEqual(what: string, expected: unknown, actual: unknown): void {
+  if (!isDeepStrictEqual(expected, actual)) throw new Mismatch(`${what} ${shownValue(expected)}`, actual);
 }

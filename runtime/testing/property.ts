@@ -1,7 +1,6 @@
 import type { Arbitrary } from "fast-check";
 import type { Transport } from "./rig/channels.js";
-import type { Rig } from "./rig/rig.js";
-import type { Tested } from "./tested.js";
+import type { Tested, TestedTool } from "./tested.js";
 import type { Trial } from "./trial.js";
 
 /** One claim about generated values, mostly for one tool. */
@@ -24,7 +23,7 @@ export interface Property {
   /** There are none if the spec has nothing that the property is about. */
   scenarios(tested: Tested): Scenario[];
   /** What its trials must have met, or it held only because nothing happened. */
-  mustSee(rig: Rig): string[];
+  mustSee(tested: Tested): string[];
   /** What it needs in order to pass, where a sound server may never show it. Without that it is skipped. */
   readonly hopesToSee?: string;
 }
@@ -32,4 +31,12 @@ export interface Property {
 /** Lets each scenario have its own type of value. */
 export function scenario<Value>(typed: Scenario<Value>): Scenario {
   return typed as Scenario;
+}
+
+/** One scenario for each tool that `isAbout` picks. */
+export function perTool<Value>(
+  make: (tested: Tested, tool: TestedTool) => Scenario<Value>,
+  isAbout: (tool: TestedTool) => unknown = () => true,
+): Property["scenarios"] {
+  return (tested) => tested.tools.filter(isAbout).map((tool) => scenario(make(tested, tool)));
 }

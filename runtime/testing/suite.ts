@@ -14,13 +14,11 @@ export interface SuiteOptions extends CheckOptions, RigOptions {
 /** One server's properties, checked one at a time on one rig. */
 export class Suite {
   readonly verdicts: Verdict[] = [];
-  readonly #rig: Rig;
-  readonly #options: SuiteOptions;
 
-  private constructor(rig: Rig, options: SuiteOptions) {
-    this.#rig = rig;
-    this.#options = options;
-  }
+  private constructor(
+    private readonly rig: Rig,
+    private readonly options: SuiteOptions,
+  ) {}
 
   static async open(tested: Tested, options: SuiteOptions): Promise<Suite> {
     return new Suite(await Rig.open(tested, options), options);
@@ -28,21 +26,18 @@ export class Suite {
 
   async check(property: Property): Promise<Verdict> {
     const hasCrashed = this.verdicts.some(({ isCrash }) => isCrash);
-    const found = await checkProperty(
-      this.#rig,
-      hasCrashed ? { ...property, scenarios: () => [], skippedIf: "A tool has failed outright." } : property,
-      this.#options,
-    );
-    const verdict = {
-      ...found,
-      failures: found.failures.map((text) => `${text}\n  repeat:    ${this.#options.command}`),
-    };
+    const asked = hasCrashed
+      ? { ...property, scenarios: () => [], skippedIf: "A tool has failed outright." }
+      : property;
+    const found = await checkProperty(this.rig, asked, this.options);
+    const failures = found.failures.map((text) => `${text}\n  repeat:    ${this.options.command}`);
+    const verdict = { ...found, failures };
     this.verdicts.push(verdict);
     return verdict;
   }
 
   close(): Promise<void> {
-    return this.#rig.close();
+    return this.rig.close();
   }
 }
 

@@ -1,55 +1,157 @@
-import type { Outline, ToolOutline } from "../definition/outline.js";
-import { allCells, type Cell } from "../definition/policy.js";
+import type { Filter } from "../definition/filter.js";
+import { type Cell, VERBS, type Verb } from "../definition/policy.js";
 import type { RecordDefinition } from "../definition/record.js";
 import type { ServerDefinition } from "../definition/server.js";
-import type { Tool } from "../definition/tool.js";
+import type { VerbName } from "../policy/verbs.js";
 import { own, type Schema } from "../schema/schema.js";
 import { allFields } from "../schema/walk.js";
+import { type ByName, mapped, object, optional, readFields, type WrittenFields } from "./oracle/fields.js";
+import { VERB_ORACLES, type VerbOracle } from "./oracle/verbs.js";
 
-/** A tool as its spec describes it. What the generated tool says that it needs is under test, and so left out. */
-export interface TestedTool extends Pick<Tool, "name" | "input" | "output" | "external">, ToolOutline {
-  /** Those that its verb names, or that a handler's `needs` reach. */
-  readonly records: readonly RecordDefinition[];
-  readonly isMixed: boolean;
-}
+type Names = string | readonly string[];
 
-/** A server, and what its spec says of it. */
-export interface Tested {
-  readonly server: ServerDefinition;
-  readonly tools: readonly TestedTool[];
-  readonly roles: ReadonlyMap<string, readonly Cell[]>;
-  readonly switches: Outline["switches"];
-  readonly cells: readonly Cell[];
-}
-
-export function testedOf(server: ServerDefinition, outline: Outline): Tested {
-  const tools = server.tools.map(({ name, input, output, external }): TestedTool => {
-    const told = own(outline.tools, name);
-    if (!told) throw new Error(`The conformance test does not know ${name}. Run \`toolwright generate\`.`);
-    const named = [told.of ?? told.needs?.map((cell) => cell.split(":")[1]) ?? []].flat();
-    const records = server.records.filter((record) => named.includes(record.name));
-    return { ...told, name, input, output, external, records, isMixed: Array.isArray(told.of) };
-  });
-  const roles = Object.entries(outline.roles).map(([name, row]): [string, Cell[]] => [
-    name,
-    Object.entries(row).flatMap(([verb, resources]) => resources.map((resource) => `${verb}:${resource}` as Cell)),
-  ]);
-  return {
-    server,
-    tools,
-    // A caller has a role even where the spec needs none.
-    roles: new Map(roles.length > 0 ? roles : [["anyone", []]]),
-    switches: outline.switches,
-    cells: allCells(server.policy),
+/** As much of a spec as the suite reads. */
+export interface WrittenSpec {
+  readonly server?: { config?: WrittenFields; ignoredArguments?: readonly string[]; http?: { strictAccept?: boolean } };
+  readonly types?: ByName<WrittenFields>;
+  readonly records?: ByName<WrittenRecord>;
+  readonly tools?: ByName<WrittenTool & Partial<Record<VerbName, Names>>>;
+  readonly permissions?: {
+    readonly resources?: readonly string[];
+    readonly roles?: ByName<Partial<Record<Verb, Names>>>;
+    readonly switches?: ByName<{ readonly guards: Names }>;
   };
 }
 
-export function isWriting({ verb, needs = [] }: TestedTool): boolean {
-  return [verb, ...needs].some((word) => /^(create|update|delete)/.test(word));
+interface WrittenRecord extends Partial<Record<"key" | "titleField" | "table" | "ownerField", string>> {
+  readonly fields: WrittenFields;
+  readonly owned?: boolean;
+  readonly softDelete?: unknown;
 }
 
-export function isListing({ verb }: TestedTool): boolean {
-  return verb === "list" || verb === "search";
+export interface WrittenTool {
+  readonly needs?: readonly Cell[];
+  readonly external?: boolean;
+  readonly window?: string;
+  readonly order?: string;
+  readonly input?: WrittenFields;
+  readonly output?: WrittenFields;
+  readonly fields?: readonly string[];
+  readonly clearable?: boolean;
+  readonly page?: { readonly default?: number; readonly max?: number };
+  readonly filters?: ByName<Filter & { readonly default?: string }>;
+}
+
+/** A tool as its spec describes it. */
+export interface TestedTool extends VerbOracle, Pick<WrittenTool, "external" | "window" | "order" | "filters"> {
+  readonly name: string;
+  readonly input: Schema;
+  readonly output?: Schema;
+  /** Every cell that some call of it needs. */
+  readonly needs: readonly Cell[];
+  /** Those that its needs reach. */
+  readonly records: readonly RecordDefinition[];
+  /** It names a list of records, and so has the argument `type`. */
+  readonly isMixed: boolean;
+  /** The name of a row's id, as an argument and in results. */
+  readonly key: string;
+}
+
+/** A generated server, and what its spec says of it. */
+export interface Tested {
+  readonly server: ServerDefinition;
+  readonly records: readonly RecordDefinition[];
+  readonly tools: readonly TestedTool[];
+  readonly config: Schema;
+  readonly cells: readonly Cell[];
+  readonly roles: ReadonlyMap<string, readonly Cell[]>;
+  /** The cells that each switch guards. */
+  readonly switches: ByName<readonly Cell[]>;
+  readonly ignoredArguments: readonly string[];
+  readonly strictAccept: boolean;
+}
+
+export const IGNORED_BY_DEFAULT: readonly string[] = ["wait_for_previous", "toolCallId"];
+
+export function testedOf(
+  server: ServerDefinition,
+  spec: WrittenSpec,
+  records: Tested["records"] = recordsOf(server, spec),
+): Tested {
+  const tools = Object.keys(spec.tools ?? {}).map((name) => toolOf(name, spec, records));
+  const touched = records.filter((record) => tools.some((tool) => tool.records.includes(record)));
+  const { resources = touched.map(({ name }) => name), roles = {}, switches } = spec.permissions ?? {};
+  const cellsWhere = (isHeld: (verb: Verb, resource: string) => unknown): Cell[] =>
+    resources.flatMap((name) => VERBS.filter((verb) => isHeld(verb, name)).map((verb): Cell => `${verb}:${name}`));
+  // A caller has a role even where the spec needs none.
+  const held = mapped(Object.keys(roles).length > 0 ? roles : { anyone: {} }, (role) =>
+    cellsWhere((verb, name) => role[verb] === "all" || role[verb]?.includes(name)),
+  );
+  return {
+    server,
+    records,
+    tools,
+    config: readFields(spec.server?.config, spec.types),
+    cells: cellsWhere(() => true),
+    roles: new Map(Object.entries(held)),
+    switches: mapped(switches, ({ guards }) =>
+      cellsWhere((verb, name) => [guards].flat().some((guard) => guard === verb || guard === `${verb}:${name}`)),
+    ),
+    ignoredArguments: spec.server?.ignoredArguments ?? IGNORED_BY_DEFAULT,
+    strictAccept: spec.server?.http?.strictAccept ?? false,
+  };
+}
+
+/** Generated code gives only a record's hook, which is code, and the indexes that lay its table out. */
+function recordsOf(server: ServerDefinition, { records = {}, types }: WrittenSpec): RecordDefinition[] {
+  return Object.entries(records).map(([name, { key = "id", titleField = "title", table, ownerField, ...written }]) => {
+    const { hooks, indexes } = server.records.find((record) => record.name === name) ?? {};
+    const fields = readFields(written.fields, types);
+    return {
+      ...{ name, key, fields, hooks, indexes },
+      titleField: own(fields.properties, titleField)?.type === "string" ? titleField : undefined,
+      owned: written.owned || ownerField !== undefined,
+      softDelete: written.softDelete ? {} : undefined,
+      table: table === undefined ? undefined : { name: table, ownerField },
+    };
+  });
+}
+
+function toolOf(name: string, { tools, types }: WrittenSpec, all: readonly RecordDefinition[]): TestedTool {
+  const written = own(tools, name) ?? {};
+  const verb = Object.keys(written).find((key) => own(VERB_ORACLES, key)) as VerbName;
+  const [oracle, named] = [VERB_ORACLES[verb], [written[verb] ?? []].flat()];
+  const needs = written.needs ?? named.map((record) => `${oracle.cell}:${record}` as Cell);
+  const records = all.filter((record) => needs.some((cell) => cell.endsWith(`:${record.name}`)));
+  const [record, isMixed] = [records[0] as RecordDefinition, Array.isArray(written[verb])];
+  const { input, output } = written;
+  const key = isMixed ? "id" : (record?.key ?? "id");
+  const tool = { ...written, ...oracle, name, needs, records, isMixed, key };
+  const signature = oracle.signature?.({ ...tool, record });
+  if (!signature) return { ...tool, input: readFields(input, types), output: output && readFields(output, types) };
+
+  const isNumbered = own(record.fields.properties, record.key)?.type === "integer";
+  const id: Schema = isNumbered ? { type: "integer" } : { type: "string", minLength: 1, maxLength: 255 };
+  const type: Schema = { type: "string", enum: named };
+  const naming = {
+    ...(isMixed && { type: tool.takesKey ? type : optional(type) }),
+    ...(tool.takesKey && { [key]: id }),
+  };
+  const required = [...(tool.takesKey ? Object.keys(naming) : []), ...(signature.input.required ?? [])];
+  return {
+    ...tool,
+    ...signature,
+    output: signature.output,
+    input: object({ ...naming, ...signature.input.properties }, required),
+  };
+}
+
+export function isWriting({ needs }: TestedTool): boolean {
+  return needs.some((cell) => !cell.startsWith("read:"));
+}
+
+export function isListing({ returns }: TestedTool): boolean {
+  return returns === "items" || returns === "hits";
 }
 
 /** Whether a field at any depth has the annotation. */

@@ -1,9 +1,10 @@
 import { readEntries } from "../access/audit/find-entries.js";
+import { ToolError } from "../base/tool-error.js";
 import type { Entry } from "../core/ports.js";
+import type { HandlerContext } from "../definition/handler.js";
 import type { Cell } from "../definition/policy.js";
 import { isValues, own, type Values } from "../schema/schema.js";
-import { Crash } from "./mismatch.js";
-import { usableCells } from "./oracle/matrix.js";
+import { Crash, demand } from "./mismatch.js";
 import { meant } from "./oracle/view.js";
 import { type Actor, accountOf } from "./rig/callers.js";
 import type { Channel } from "./rig/channels.js";
@@ -55,18 +56,16 @@ export interface Tally {
 
 /** One run of a property. It starts from the planted rows, and leaves them as they were. */
 export class Trial {
-  readonly rig: Rig;
-  readonly channel: Channel;
   /** The calls so far, and what was done between them. */
   readonly story: (Attempt | string)[] = [];
-  readonly #tally: Tally;
   rows: readonly RawRow[];
 
-  constructor(rig: Rig, channel: Channel, tally: Tally) {
-    this.rig = rig;
-    this.channel = channel;
+  constructor(
+    readonly rig: Rig,
+    readonly channel: Channel,
+    private readonly tally: Tally,
+  ) {
     this.rows = rig.planted;
-    this.#tally = tally;
   }
 
   async prepare({ tool, actor, args, isLoose, isAtOnce }: Step, channel: Channel = this.channel): Promise<Attempt> {
@@ -78,19 +77,11 @@ export class Trial {
     const account = accountOf(channel.transport, actor.seat);
     const type = tool.isMixed && isValues(args) ? args.type : undefined;
     const plain = resolved(args, { rows: this.rows, account, canaries, type }) as Values;
-    const usable = usableCells(tested, actor.cells ?? tested.roles.get(actor.role) ?? [], actor.off ?? []);
-    const sent = isLoose ? spelledOut(tool, plain) : plain;
-    return {
-      tool,
-      actor,
-      channel,
-      token,
-      account,
-      usable,
-      args: sent,
-      input: meant(tool.input, plain),
-      before: this.rows,
-    };
+    // A cell counts only while no switch that guards it is off.
+    const shut = actor.off?.flatMap((name) => tested.switches[name] ?? []) ?? [];
+    const usable = (actor.cells ?? tested.roles.get(actor.role) ?? []).filter((cell) => !shut.includes(cell));
+    const [sent, input] = [isLoose ? spelledOut(tool, plain) : plain, meant(tool.input, plain)];
+    return { tool, actor, channel, token, account, usable, args: sent, input, before: this.rows };
   }
 
   async send(call: Attempt): Promise<Observed> {
@@ -105,23 +96,34 @@ export class Trial {
     if (reply.code === "ok") this.saw(`a result of ${tool.name}`);
     if (isWriting(tool) && host.vault.isOpen()) this.rows = await readRows(host, tool.records, before);
 
-    const outcome = {
-      ...call,
-      before,
-      reply,
-      after: this.rows,
-      time: clock.now().toISOString(),
-      handled: controls.handled,
-      log: [...log],
-    };
+    const time = clock.now().toISOString();
+    const outcome = { ...call, before, reply, after: this.rows, time, handled: controls.handled, log: [...log] };
     this.story[this.story.length - 1] = outcome;
     const isBroken = reply.code === "internal" || (reply.code === "unavailable" && reply.text.includes("time limit"));
-    if (isBroken && !controls.spoil) throw new Crash("a result, or a refusal that the spec allows", reply.text);
+    if (isBroken && reply.code !== controls.code)
+      throw new Crash("a result, or a refusal that the spec allows", reply.text);
     return outcome;
   }
 
   async call(step: Step, channel?: Channel): Promise<Observed> {
     return this.send(await this.prepare(step, channel));
+  }
+
+  /** Makes a hand-written tool's call with `look` in place of its handler, and gives what that saw. */
+  async probe<Seen>(step: Step, look: (context: HandlerContext<Values>) => Seen): Promise<Awaited<Seen>> {
+    let seen: Awaited<Seen> | undefined;
+    this.rig.controls.handler = async (_, context) => {
+      seen = await look(context);
+      throw new ToolError("conflict", "The kit stands in for the handler.");
+    };
+    const { reply } = await this.call({ ...step, isAtOnce: false });
+    demand(seen !== undefined, "that the call reaches its handler", reply.text);
+    return seen;
+  }
+
+  /** Starts the story anew, where the calls so far have no bearing on the next. */
+  retell(...lines: string[]): void {
+    this.story.splice(0, this.story.length, ...lines);
   }
 
   /** The audit entries since the clock last moved. */
@@ -131,17 +133,17 @@ export class Trial {
   }
 
   count(isAllowed: boolean): void {
-    this.#tally[isAllowed ? "allowed" : "refused"]++;
+    this.tally[isAllowed ? "allowed" : "refused"]++;
     this.saw(isAllowed ? AN_ALLOWED_CALL : A_REFUSED_CALL);
   }
 
   saw(what: string): void {
-    this.#tally.seen.add(what);
+    this.tally.seen.add(what);
   }
 
   async reset(): Promise<void> {
     const { host, planted, controls } = this.rig;
-    Object.assign(controls, { rate: undefined, spoil: undefined, timeoutMs: undefined });
+    for (const name of Object.keys(controls)) if (name !== "recast") Reflect.deleteProperty(controls, name);
     await undo(host, changedRows(planted, this.rows));
     this.rows = planted;
   }

@@ -6,7 +6,8 @@ server:
   name: studio
   version: 1.0.0
   protocols: [2025-11-25, 2026-07-28]
-  http: {}
+  http: { strictAccept: true }
+  ignoredArguments: [toolCallId, traceId]
   pipe: {}
   extension: ./extension.ts
   config:

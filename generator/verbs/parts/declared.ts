@@ -43,7 +43,6 @@ export const DECLARED: Omit<VerbDescriptor<typeof KEYS>, "schema" | "options" | 
     target: spec.target,
     external: spec.external || undefined,
   }),
-  outline: ({ action, needs }) => ({ verb: action.verb, needs }),
   explain: ({ name, external }, lines) =>
     external ? [{ text: "calls other services", at: lines.at(["tools", name, "external"]) }] : [],
   widens: (was, now) => [

@@ -55,7 +55,6 @@ export function overRecords<Keys extends TProperties, Options extends object = o
       const records = typeof of === "string" ? imported(of) : `[${of.map(imported).join(", ")}]`;
       return Object.keys(stated).length > 0 ? [records, literal(stated)] : [records];
     },
-    outline: ({ action }) => action,
     renamed: (tool, renames) => ({ ...tool, input: renames.row(tool.input, [tool.action.of].flat()[0]) }),
     ...verb,
     check(tool, report, draft) {

@@ -35,14 +35,11 @@ export type Ending =
 
 /** A connection that says how each request ended, and can be made again after the server has crashed. */
 export class Connection {
-  readonly #target: Target;
   #open: { readonly client: Client; readonly transport: Transport } | undefined;
   #response: Response | undefined;
   #stderr = "";
 
-  constructor(target: Target) {
-    this.#target = target;
-  }
+  constructor(private readonly target: Target) {}
 
   /** Starts with a handshake, since a server may well crash on a method that it does not know. */
   async open(): Promise<Client> {
@@ -76,21 +73,16 @@ export class Connection {
 
   /** Sends what is no request, or with `undefined` not even JSON. Over HTTP it gives the status. */
   async sendMangled(message: unknown): Promise<number | undefined> {
-    if ("command" in this.#target) return void (await this.#open?.transport.send(message as never).catch(() => {}));
-    const headers = headersOf(this.#target.headers);
+    if ("command" in this.target) return void (await this.#open?.transport.send(message as never).catch(() => {}));
+    const headers = headersOf(this.target.headers);
     const session = this.#open?.transport.sessionId;
     headers.set("content-type", "application/json");
     headers.set("accept", "application/json, text/event-stream");
     if (session) headers.set("mcp-session-id", session);
     const signal = AbortSignal.timeout(ANSWER_WAIT_MS);
-    const init = {
-      method: "POST",
-      headers,
-      body: String(JSON.stringify(message)),
-      signal,
-      redirect: "manual",
-    } as const;
-    const response = await fetch(this.#target.url, init).catch(() => undefined);
+    const body = String(JSON.stringify(message));
+    const init = { method: "POST", headers, body, signal, redirect: "manual" } as const;
+    const response = await fetch(this.target.url, init).catch(() => undefined);
     await response?.body?.cancel();
     return response?.status;
   }
@@ -98,7 +90,7 @@ export class Connection {
   async #connect(mode: "legacy" | "auto"): Promise<Client> {
     this.#stderr = "";
     const client = new Client({ name: "toolwright", version: "1" }, { versionNegotiation: { mode } });
-    const transport = transportTo(this.#target, {
+    const transport = transportTo(this.target, {
       stderr: (text) => {
         this.#stderr = (this.#stderr + text).slice(-KEPT_STDERR);
       },
@@ -138,24 +130,20 @@ export class Connection {
     const lines = error instanceof ProtocolError ? [] : this.#stderr.trim().split("\n");
     const lastWords = lines.findLast((line) => /Error\b|Exception\b|panic/.test(line)) ?? lines.at(-1);
     const status = this.#response?.ok === false && `HTTP ${this.#response.status}`;
-    const parts = [
-      status,
-      message,
-      cause instanceof Error && cause.message,
-      lastWords && `it last printed ${lastWords}`,
-    ];
+    const printed = lastWords && `it last printed ${lastWords}`;
+    const parts = [status, message, cause instanceof Error && cause.message, printed];
     return this.quote(parts.filter(Boolean).join("; "));
   }
 
   /** Makes the server's text fit to print. It may have echoed a token that it was sent. */
   quote(text: string): string {
-    const values = "headers" in this.#target ? [...headersOf(this.#target.headers).values()] : [];
+    const values = "headers" in this.target ? [...headersOf(this.target.headers).values()] : [];
     const tokens = values.flatMap((value) => value.split(" ").at(-1) ?? []).filter((token) => token.length >= 8);
     return shorten(printable(maskCredentials(scrubber(tokens)(text).slice(0, KEPT_STDERR))), LONGEST_QUOTE);
   }
 
   #howToReach(): string {
-    return "command" in this.#target
+    return "command" in this.target
       ? "Check that the command starts a server that speaks MCP on standard input and output."
       : "Check that the server is running, and that the address ends in its endpoint, such as /mcp.";
   }

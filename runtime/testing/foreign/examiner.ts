@@ -20,12 +20,9 @@ export interface Examinee {
 /** Calls one server, keeps what it finds, and gets the server back after a crash where that can be done. */
 export class Examiner {
   readonly findings: Finding[] = [];
-  readonly connection: Connection;
   isServerGone = false;
 
-  constructor(connection: Connection) {
-    this.connection = connection;
-  }
+  constructor(readonly connection: Connection) {}
 
   async checkValid(examinee: Examinee): Promise<void> {
     const judgements = await this.#try(examinee, "valid input", examinee.cases.valid);

@@ -23,11 +23,8 @@ export function judge(answer: Ending, fitsOutput: ValidateFunction | undefined):
     return { outcome: answer.kind === "broken" ? "crashed" : "silence", detail: answer.message, isFault: false };
   }
   const isFault = answer.code === INTERNAL_ERROR || answer.code >= 500;
-  return {
-    outcome: "refused",
-    detail: `${isFault ? "internal " : ""}error ${answer.code}: ${answer.message}`,
-    isFault,
-  };
+  const detail = `${isFault ? "internal " : ""}error ${answer.code}: ${answer.message}`;
+  return { outcome: "refused", detail, isFault };
 }
 
 function judgeResult(result: Values, fitsOutput: ValidateFunction | undefined): Judgement {

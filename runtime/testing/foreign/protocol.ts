@@ -25,10 +25,8 @@ export async function checkProtocol(examiner: Examiner, tools: readonly ForeignT
     if (answer.kind === "result") {
       report(answer.result.isError ? "warning" : "fault", `${what} gets a result, and not the error ${code}`);
     } else if (answer.kind !== "error") {
-      report(
-        "fault",
-        `${what} ${(await examiner.survived()) ? "is not answered" : "stops the server"}: ${answer.message}`,
-      );
+      const effect = (await examiner.survived()) ? "is not answered" : "stops the server";
+      report("fault", `${what} ${effect}: ${answer.message}`);
     } else if (answer.code !== code && answer.code !== 404) {
       report("warning", `${what} gets the error ${answer.code}, and not ${code}`);
     }

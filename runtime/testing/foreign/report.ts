@@ -1,7 +1,7 @@
 import { shorten } from "../../text/code-points.js";
 import { printable } from "../../text/printable.js";
-import type { Verdict } from "../check-property.js";
-import { junitReport } from "../report/junit.js";
+import { type JunitCase, junit } from "../report/junit.js";
+import { countsOf } from "../report/text.js";
 
 const LONGEST_INPUT = 300;
 
@@ -34,28 +34,19 @@ function asJson(report: Report): string {
 }
 
 /** One case for each tool, and one for the protocol. */
-function asJunit({ server, seed, findings, called, leftOut }: Report): string {
-  const verdictOn = (tool: string | undefined, allowed: number, refused: number, reason?: string): Verdict => {
+function asJunit({ server, findings, called, leftOut }: Report): string {
+  const caseOf = (tool: string | undefined, allowed: number, refused: number, why = ""): JunitCase => {
     const faults = findings.filter((finding) => finding.severity === "fault" && finding.tool === tool);
-    const failures = faults.map((fault) => linesOf(fault).map(printable).join("\n"));
-    const status = failures.length > 0 ? "failed" : reason ? "skipped" : "passed";
-    return {
-      property: printable(tool ?? "Protocol"),
-      status,
-      reason: status === "skipped" ? printable(reason ?? "") : undefined,
-      allowed,
-      refused,
-      failures,
-      isCrash: false,
-      ms: 0,
-    };
+    const failure = faults.map((fault) => linesOf(fault).map(printable).join("\n")).join("\n\n");
+    const reason = failure ? undefined : printable(why);
+    return { name: printable(tool ?? "Protocol"), reason, failure, output: countsOf([{ allowed, refused }]) };
   };
-  const verdicts = [
-    ...called.map(({ tool, accepted, refused }) => verdictOn(tool, accepted, refused)),
-    ...leftOut.map(({ tool, reason }) => verdictOn(tool, 0, 0, reason)),
-    verdictOn(undefined, 0, 0),
+  const cases = [
+    ...called.map(({ tool, accepted, refused }) => caseOf(tool, accepted, refused)),
+    ...leftOut.map(({ tool, reason }) => caseOf(tool, 0, 0, reason)),
+    caseOf(undefined, 0, 0),
   ];
-  return `${junitReport({ server: printable(server), seed, runs: 0, verdicts })}\n`;
+  return `${junit({ [printable(server)]: cases })}\n`;
 }
 
 function asText({ server, seed, findings, called, leftOut }: Report): string {

@@ -10,14 +10,13 @@ const DEEPEST = 32;
 
 /** What in a list of tools makes a known client, or its model provider, refuse them. */
 export function checkSchemas(tools: readonly ForeignTool[]): Finding[] {
-  const seen = new Set<string>();
   const declaring = tools.filter(({ inputSchema, outputSchema }) =>
     [inputSchema, outputSchema].some((schema) => isValues(schema) && "$schema" in schema),
   );
   const awkward = tools.filter(({ name }) => PROVIDERS_NAME.test(name) && !PORTABLE_NAME.test(name));
-  const faults = tools.flatMap(({ name, inputSchema, outputSchema }) => {
+  const faults = tools.flatMap(({ name, inputSchema, outputSchema }, index) => {
     const messages = [
-      ...(seen.has(name) ? ["is listed twice"] : []),
+      ...(tools.findIndex((tool) => tool.name === name) < index ? ["is listed twice"] : []),
       ...(PROVIDERS_NAME.test(name)
         ? []
         : ["has a name that providers reject: it is not 1 to 64 letters, digits, _ or -"]),
@@ -26,7 +25,6 @@ export function checkSchemas(tools: readonly ForeignTool[]): Finding[] {
         (fault) => `clients reject its output schema: ${fault}`,
       ),
     ];
-    seen.add(name);
     return messages.map((message): Finding => ({ severity: "fault", check: "schema", tool: name, message }));
   });
   // The SDK's own conventions give these two, so most servers have them and most clients have learnt to cope.
@@ -77,11 +75,9 @@ function argumentFaults(schema: Values): string[] {
 function partsOf(schema: Values, path: string, depth: number): (readonly [string, Values])[] {
   const { properties, items, additionalProperties: others } = schema;
   const dot = path === "" ? "" : `${path}.`;
+  const named = Object.entries(isValues(properties) ? properties : {});
   const parts: [string, unknown][] = [
-    ...Object.entries(isValues(properties) ? properties : {}).map(([name, part]): [string, unknown] => [
-      dot + name,
-      part === true ? {} : part,
-    ]),
+    ...named.map(([name, part]): [string, unknown] => [dot + name, part === true ? {} : part]),
     [`${path}[]`, items],
     // An empty schema there only says that other names are welcome.
     [`${dot}*`, isValues(others) && Object.keys(others).length > 0 && others],

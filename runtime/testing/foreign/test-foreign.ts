@@ -69,19 +69,13 @@ function planFor(
   if (!allowWrites && tool.annotations?.readOnlyHint !== true)
     return "not marked readOnlyHint; --allow-writes calls it";
   if (tool.execution?.taskSupport === "required") return "runs only as a task";
-  const [fits, fitsOutput] = [compileSchema(tool.inputSchema), compileSchema(tool.outputSchema)];
+  const [fits, output] = [compileSchema(tool.inputSchema), compileSchema(tool.outputSchema)];
+  const fitsOutput = typeof output === "string" ? undefined : output;
   if (typeof fits === "string") return "its input schema cannot be read";
   try {
     const cases = casesFor({ type: "object", ...(tool.inputSchema as JsonSchema) }, fits, seed, runs);
     if (cases.valid.length === 0) return "no input was found that fits its schema";
-    return {
-      tool: tool.name,
-      cases,
-      fitsOutput: typeof fitsOutput === "string" ? undefined : fitsOutput,
-      faulted: new Set(),
-      accepted: 0,
-      refused: 0,
-    };
+    return { tool: tool.name, cases, fitsOutput, faulted: new Set(), accepted: 0, refused: 0 };
   } catch (error) {
     return `no input could be made for it: ${(error as Error).message}`;
   }

@@ -4,6 +4,7 @@ import { fitsText } from "./texts.js";
 import { validValues } from "./valid-values.js";
 
 const DEEPEST = 8;
+const UNKNOWN = ["unheardOf", "__proto__"];
 /** A limit beyond these cannot be passed in a message that a server would read. */
 const LONGEST_TEXT = 3_000_000;
 const LONGEST_LIST = 100_000;
@@ -27,20 +28,29 @@ export interface BreachOptions {
   readonly strict?: boolean;
   /** The arguments are an update's, which refuses "" for a text that may not be blank. */
   readonly isUpdate?: boolean;
+  /** The names to add at the top level, where it is closed. */
+  readonly unknown?: readonly string[];
 }
 
 /** Every rule of `root`, each broken in a way that no lenient reading repairs. */
-export function breaches(root: JsonSchema, { strict = false, isUpdate }: BreachOptions = {}): Breach[] {
+export function breaches(
+  root: JsonSchema,
+  { strict = false, isUpdate, unknown = UNKNOWN }: BreachOptions = {},
+): Breach[] {
+  // A part of the root has none of its rules, and still needs its definitions.
+  const { type: _a, properties: _b, required: _c, additionalProperties: _d, ...definitions } = root;
   const sample = (schema: JsonSchema): unknown =>
     fc
-      .sample(validValues({ ...root, ...BLANK, ...followed(schema, root) }), { seed: 0, numRuns: 5 })
+      .sample(validValues({ ...definitions, ...followed(schema, root) }), { seed: 0, numRuns: 5 })
       .reduce((a, b) => (JSON.stringify(a).length <= JSON.stringify(b).length ? a : b));
 
   const ofObject = (schema: JsonSchema, depth: number): Breach[] => {
     const isClosed = schema.additionalProperties === false || (strict && !schema.additionalProperties);
-    const unknown = isClosed ? ["unheardOf", "__proto__"] : [];
+    const strays = (depth === 0 ? unknown : UNKNOWN).filter(
+      (name) => isClosed && !Object.hasOwn(schema.properties ?? {}, name),
+    );
     return [
-      ...unknown.map((name) => within(name, replaced("additionalProperties", 1))),
+      ...strays.map((name) => within(name, replaced("additionalProperties", 1))),
       ...Object.entries(schema.properties ?? {}).flatMap(([name, field]) =>
         [...(isRequired(schema, name) ? [replaced("required", undefined)] : []), ...ofValue(field, depth + 1)]
           .filter(({ isEmptyText }) => !isEmptyText || isRequired(schema, name) || (isUpdate && depth === 0))
@@ -82,14 +92,6 @@ export function breaches(root: JsonSchema, { strict = false, isUpdate }: BreachO
   return ofObject(root, 0);
 }
 
-/** Hides the root's own rules from a part of it, which still needs its definitions. */
-const BLANK: JsonSchema = {
-  type: undefined,
-  properties: undefined,
-  required: undefined,
-  additionalProperties: undefined,
-};
-
 function isAnyJson({ type, anyOf }: JsonSchema): boolean {
   return type === undefined && anyOf === undefined;
 }
@@ -111,9 +113,7 @@ function ofText(schema: JsonSchema, isStrict: boolean): Breach[] {
   return [
     ...(schema.enum ? breaking("enum", { enum: schema.enum }) : []),
     ...(pattern === undefined ? [] : breaking("pattern", { pattern })),
-    ...(pattern === undefined || !isStrict
-      ? []
-      : NEAR_MISSES.flatMap((text) => breaking("pattern", { pattern }, [text]))),
+    ...(pattern && isStrict ? NEAR_MISSES.flatMap((text) => breaking("pattern", { pattern }, [text])) : []),
     ...(format === undefined ? [] : breaking("format", { format })),
     ...(minLength > (schema.emptyIsAbsent ? 1 : 0) ? [replaced("minLength", "😀".repeat(minLength - 1))] : []),
     ...(maxLength < LONGEST_TEXT ? [lazily("maxLength", () => "x".repeat(maxLength + 1))] : []),

@@ -1,5 +1,9 @@
+import type { Annotations, Rules } from "../../schema/keywords.js";
+
+type Shared = Omit<Rules, "const" | "enum"> & Pick<Annotations, "default" | "examples" | "emptyIsAbsent">;
+
 /** The keywords that inputs are made from. A spec's schemas fit, and so do those of any `tools/list`. */
-export interface JsonSchema {
+export interface JsonSchema extends Shared {
   readonly type?: string | readonly string[];
   readonly $ref?: string;
   readonly allOf?: readonly JsonSchema[];
@@ -7,26 +11,12 @@ export interface JsonSchema {
   readonly oneOf?: readonly JsonSchema[];
   readonly const?: unknown;
   readonly enum?: readonly unknown[];
-  readonly default?: unknown;
-  readonly examples?: readonly unknown[];
   readonly properties?: Readonly<Record<string, JsonSchema>>;
   readonly additionalProperties?: boolean | JsonSchema;
   readonly required?: readonly string[];
   readonly items?: JsonSchema;
-  readonly minItems?: number;
-  readonly maxItems?: number;
   readonly uniqueItems?: boolean;
-  readonly minLength?: number;
-  readonly maxLength?: number;
-  readonly pattern?: string;
-  readonly format?: string;
-  readonly minimum?: number;
-  readonly maximum?: number;
-  readonly exclusiveMinimum?: number;
-  readonly exclusiveMaximum?: number;
   readonly multipleOf?: number;
-  readonly notBlank?: boolean;
-  readonly emptyIsAbsent?: boolean;
 }
 
 /** What a `$ref` within `root` points at, or the parts of an `allOf` as one. Any other schema is itself. */

@@ -4,7 +4,8 @@ import { type JsonSchema, NoValidValue } from "./json-schema.js";
 /** How far numbers go where the schema sets no bound. */
 const FARTHEST = 1_000_000;
 
-class Shrinking extends Arbitrary<number> {
+/** Numbers from `source` that shrink through the whole range. A chosen limit would otherwise stay as it is. */
+export class Shrinking extends Arbitrary<number> {
   readonly #source: Arbitrary<number>;
   readonly #wholes: Arbitrary<number>;
 
@@ -25,11 +26,6 @@ class Shrinking extends Arbitrary<number> {
   shrink(value: number, context: unknown): Stream<Value<number>> {
     return this.canShrinkWithoutContext(value) ? this.#wholes.shrink(value, context) : Stream.nil();
   }
-}
-
-/** Numbers from `source` that shrink through the whole range. A chosen limit would otherwise stay as it is. */
-export function shrinking(source: Arbitrary<number>, min: number, max: number): Arbitrary<number> {
-  return new Shrinking(source, min, max);
 }
 
 export function validNumbers(schema: JsonSchema, isInteger: boolean, name: string): Arbitrary<number> {
@@ -56,5 +52,5 @@ export function validNumbers(schema: JsonSchema, isInteger: boolean, name: strin
     fc.constantFrom(...edges),
     ...(isInteger ? [] : [fractions]),
   );
-  return shrinking(mixed, min, max).map((value) => (fits(rounded(value)) ? rounded(value) : plainest));
+  return new Shrinking(mixed, min, max).map((value) => (fits(rounded(value)) ? rounded(value) : plainest));
 }

@@ -3,7 +3,7 @@ import fc, { type Arbitrary } from "fast-check";
 import { boundedAjv } from "../../schema/patterns/bounded-ajv.js";
 import { withinBudget } from "../../schema/patterns/bounded-pattern.js";
 import { type JsonSchema, NoValidValue } from "./json-schema.js";
-import { shrinking } from "./numbers.js";
+import { Shrinking } from "./numbers.js";
 
 const AWKWARD = [
   ...["", " ", "\t\r\n", " padded ", "two\nlines", "\u2028", "\u200b"],
@@ -103,7 +103,7 @@ function freeTexts(minLength: number, maxLength: number | undefined): Arbitrary<
     { arbitrary: piece.map(sized), weight: 200 },
     { arbitrary: fc.array(piece, { maxLength: 5 }).map((pieces) => sized(pieces.join(" "))), weight: 100 },
     { arbitrary: long(fc.integer({ min: minLength, max: Math.min(limit, minLength + 600) })), weight: 20 },
-    { arbitrary: long(shrinking(fc.constant(limit), minLength, limit)), weight: limit > CHEAP_LENGTH ? 1 : 20 },
+    { arbitrary: long(new Shrinking(fc.constant(limit), minLength, limit)), weight: limit > CHEAP_LENGTH ? 1 : 20 },
   );
 }
 

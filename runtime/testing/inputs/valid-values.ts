@@ -1,6 +1,6 @@
 import fc, { type Arbitrary } from "fast-check";
 import { followed, isRequired, type JsonSchema } from "./json-schema.js";
-import { shrinking, validNumbers } from "./numbers.js";
+import { Shrinking, validNumbers } from "./numbers.js";
 import { validTexts } from "./texts.js";
 
 /** Past this depth only what is required is made, so that a recursive schema ends. */
@@ -50,10 +50,8 @@ export function validValues(root: JsonSchema, steer: Steer = (_, usual) => usual
       .filter(([name]) => depth < DEEPEST || isRequired(holder, name))
       .map(([name, field]) => {
         const values = valuesOf(name, field);
-        return fc.tuple(
-          fc.constant(name),
-          isRequired(holder, name) ? values : fc.option(values, { nil: undefined, freq: 3 }),
-        );
+        const given = isRequired(holder, name) ? values : fc.option(values, { nil: undefined, freq: 3 });
+        return fc.tuple(fc.constant(name), given);
       });
     const { additionalProperties: others } = holder;
     const names = fc
@@ -75,7 +73,7 @@ export function validValues(root: JsonSchema, steer: Steer = (_, usual) => usual
     const short = fc.array(item, { minLength: minItems, maxLength: Math.min(maxItems, minItems + 4) });
     if (uniqueItems) return short.map((list) => [...new Map(list.map((one) => [JSON.stringify(one), one])).values()]);
     const full = fc
-      .tuple(item, shrinking(fc.constant(maxItems), minItems, maxItems))
+      .tuple(item, new Shrinking(fc.constant(maxItems), minItems, maxItems))
       .map(([one, length]) =>
         Array((JSON.stringify(one)?.length ?? 0) > CHEAP_ITEM_BYTES ? minItems : length).fill(one),
       );

@@ -1,5 +1,5 @@
 import type { Filter } from "../../definition/filter.js";
-import { fieldsOf, isValues, own, type Schema, type Values } from "../../schema/schema.js";
+import { fieldsOf, isValues, own, pick, type Schema, type Values } from "../../schema/schema.js";
 import { isVisible, type RawRow } from "../rig/rows.js";
 import type { TestedTool } from "../tested.js";
 import type { Attempt } from "../trial.js";
@@ -21,7 +21,7 @@ export interface Listed {
 /** Every row that a list or search should give over all its pages, in order. Equal keys come in any order. */
 export function listed({ tool, input, account, usable, before }: Attempt): Listed[] {
   const records = reachedRecords(tool, input.type, usable);
-  const filters = Object.entries<Filter>(tool.filters ?? { query: { matches: true } });
+  const filters = Object.entries(tool.filters ?? {});
   return before
     .filter((row) => records.includes(row.record) && isVisible(row, account))
     .flatMap((row) => {
@@ -41,14 +41,14 @@ export function inOrder({ order = "-createdAt" }: TestedTool, a: RawRow, b: RawR
   return compare(first, second) * (name === order ? 1 : -1);
 }
 
-export function isItemOf({ isMixed }: TestedTool, item: Values, { record, id }: RawRow): boolean {
-  return isMixed ? item.type === record.name && item.id === id : item[record.key] === id;
+export function comparedField(filter: Filter): string {
+  return String(Object.values(pick(filter, ["equals", "atLeast", "atMost"])));
 }
 
 /** The row as an item of the tool's result, but for a hit's snippet. */
 export function itemOf(tool: TestedTool, { record, id, values }: RawRow): Values {
   const title = String(own(values, record.titleField ?? "") ?? id);
-  const fixed = tool.isMixed ? { type: record.name, id, title } : tool.verb === "search" ? { title } : {};
+  const fixed = tool.isMixed ? { type: record.name, id, title } : tool.returns === "hits" ? { title } : {};
   return projected(formFor(tool.output?.properties?.items?.items, record.name), {
     ...masked(record.fields, values),
     ...fixed,

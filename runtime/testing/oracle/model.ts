@@ -3,12 +3,11 @@ import { ToolError } from "../../base/tool-error.js";
 import type { RecordDefinition } from "../../definition/record.js";
 import { fieldsOf, own, pick, type Values } from "../../schema/schema.js";
 import { MASK } from "../../text/mask.js";
-import { demand, demandEqual, Mismatch } from "../mismatch.js";
+import { demand, demandEqual } from "../mismatch.js";
 import { changedRows, findVisible, type RawRow } from "../rig/rows.js";
-import { isListing } from "../tested.js";
 import type { Attempt, Observed, Trial } from "../trial.js";
 import { valuesUnder } from "./conditions.js";
-import { inOrder, isItemOf, itemOf, type Listed, listed, plain, quoted } from "./listing.js";
+import { inOrder, itemOf, type Listed, listed, plain, quoted } from "./listing.js";
 import { isAllowed } from "./matrix.js";
 import { formFor, masked, projected } from "./view.js";
 import { clearedBy, writtenFields } from "./writing.js";
@@ -16,33 +15,51 @@ import { clearedBy, writtenFields } from "./writing.js";
 /** A snippet has about 80 characters, so it need not hold a longer query. */
 const QUOTED_QUERY = 30;
 
+export type Check = (outcome: Observed) => unknown;
+
 /** Makes the call, and holds its reply and the rows that it leaves against what the rows before it imply. */
 export async function modelled(trial: Trial, call: Attempt): Promise<Observed> {
-  const { tool, input, usable, before, account } = call;
-  const record = tool.records.find(({ name }) => !tool.isMixed || name === input.type);
-  const key = tool.isMixed ? "id" : (record?.key ?? "id");
-  const row = record && findVisible(before, record.name, own(input, key), account);
-  const isPermitted = isAllowed(tool, input.type, usable);
-  const foresee = async (): Promise<Values | ToolError | undefined> =>
-    record && isPermitted && (tool.verb === "create" || (tool.verb === "update" && row))
-      ? writtenFields(call, record, tool.verb === "update" ? row : undefined).catch((error) =>
-          error instanceof ToolError ? error : undefined,
-        )
-      : undefined;
-
-  const foreseen = await foresee();
+  const { tool, input, usable } = call;
+  const check = isAllowed(tool, input.type, usable) ? await tool.expects?.(call) : refusal("forbidden");
   const outcome = await trial.send(call);
-  if (!isPermitted) refusedWith("forbidden", outcome);
-  else if (tool.verb === "handler") return outcome;
-  else if (isListing(tool)) agreeOnPage(outcome, listed(call));
-  else if (clearedBy(call).some((name) => own(input, name) !== undefined)) refusedWith("invalid_arguments", outcome);
-  else if (tool.verb === "create" && row && !(foreseen instanceof ToolError)) refusedWith("conflict", outcome);
-  else if (!record || (tool.verb !== "create" && !row)) refusedWith("not_found", outcome);
-  else if (row && tool.verb === "read") agreeOnRead(outcome, row);
-  else if (row && tool.verb === "delete") agreeOnDelete(outcome, row, key);
-  else if (foreseen instanceof ToolError) refusedWith(foreseen.code, outcome);
-  else agreeOnWrite(outcome, record, row, foreseen ?? {}, record.hooks ? await foresee() : foreseen);
+  await check?.(outcome);
   return outcome;
+}
+
+function refusal(code: string): Check {
+  return (outcome) => refusedWith(code, outcome);
+}
+
+function namedRow({ tool, input, before, account }: Attempt): RawRow | undefined {
+  const record = tool.isMixed ? input.type : tool.records[0]?.name;
+  return findVisible(before, String(record), own(input, tool.key), account);
+}
+
+export function expectPage(call: Attempt): Check {
+  return (outcome) => agreeOnPage(outcome, listed(call));
+}
+
+export function expectCreate(call: Attempt): Promise<Check> {
+  return expectWrite(call, undefined, namedRow(call) && refusal("conflict"));
+}
+
+export function expectUpdate(call: Attempt): Check | Promise<Check> {
+  if (clearedBy(call).some((name) => own(call.input, name) !== undefined)) return refusal("invalid_arguments");
+  const row = namedRow(call);
+  return row ? expectWrite(call, row) : refusal("not_found");
+}
+
+/** The hook runs before the call and after it. A field that differs between the two, such as a time, may be anything. */
+async function expectWrite(call: Attempt, row: RawRow | undefined, unlessRefused?: Check): Promise<Check> {
+  const record = call.tool.records[0] as RecordDefinition;
+  const foresee = (): Promise<Values | ToolError> =>
+    writtenFields(call, record, row).catch((error) => (error instanceof ToolError ? error : {}));
+  const fields = await foresee();
+  if (fields instanceof ToolError) return refusal(fields.code);
+  return (
+    unlessRefused ??
+    (async (outcome) => agreeOnWrite(outcome, record, row, fields, record.hooks ? await foresee() : fields))
+  );
 }
 
 export function refusedWith(code: string, outcome: Observed): void {
@@ -66,9 +83,10 @@ export function agreeOnPage(outcome: Observed, remaining: readonly Listed[]): Ra
   const { nextCursor } = resultOf(outcome);
   const items = resultOf(outcome).items as Values[];
   const rows = items.map((item) => {
-    const { row } = remaining.find(({ row }) => isItemOf(tool, item, row)) ?? {};
+    const { row } =
+      remaining.find(({ row }) => item[tool.key] === row.id && (!tool.isMixed || item.type === row.record.name)) ?? {};
     demand(row, "only rows that the caller may see, that match, and that no earlier page had", item);
-    if (tool.verb === "list") demandEqual(itemOf(tool, row), item);
+    if (tool.returns === "items") demandEqual("the item", itemOf(tool, row), item);
     else agreeOnHit(itemOf(tool, row), item, quoted(row, String(input.query)));
     return row;
   });
@@ -80,7 +98,7 @@ export function agreeOnPage(outcome: Observed, remaining: readonly Listed[]): Ra
   const last = nextCursor === null ? undefined : rows.at(-1);
   const left = remaining.filter(({ row }) => !rows.includes(row));
   const missed = left.find(({ row, isCertain }) => isCertain && (!last || inOrder(tool, row, last) < 0));
-  if (missed) throw new Mismatch({ "also the item": itemOf(tool, missed.row) }, { ids, nextCursor });
+  if (missed) demandEqual("also the item", itemOf(tool, missed.row), { ids, nextCursor });
   demand(items.length <= Number(input.limit), `at most ${input.limit} items`, ids);
   const mayGoOn = items.length === input.limit && left.length > 0;
   demand(nextCursor === null || mayGoOn, "no cursor, but after a full page that is not the last", { ids, nextCursor });
@@ -88,13 +106,15 @@ export function agreeOnPage(outcome: Observed, remaining: readonly Listed[]): Ra
 }
 
 function agreeOnHit(expected: Values, { snippet, ...item }: Values, query: string): void {
-  demandEqual(expected, item);
+  demandEqual("the item", expected, item);
   const isQuoted = query.length > QUOTED_QUERY || plain(String(snippet)).includes(query);
   demand(isQuoted && String(snippet).isWellFormed(), "a snippet that holds the query", snippet);
 }
 
-function agreeOnRead(outcome: Observed, { record, values }: RawRow): void {
-  const { tool, input, actor } = outcome;
+export function expectRead(call: Attempt): Check {
+  const { tool, input, actor } = call;
+  const { record, values = {} } = namedRow(call) ?? {};
+  if (!record) return refusal("not_found");
   const shown = masked(record.fields, values, actor.role);
   const text = own(shown, tool.window ?? "");
   if (typeof text === "string" && text !== MASK)
@@ -103,19 +123,20 @@ function agreeOnRead(outcome: Observed, { record, values }: RawRow): void {
   const expected = tool.isMixed
     ? { type: record.name, item: projected(form.properties?.item ?? {}, shown) }
     : projected(form, shown);
-  demandEqual(expected, resultOf(outcome));
+  return (outcome) => demandEqual("the result", expected, resultOf(outcome));
 }
 
-function agreeOnDelete(outcome: Observed, row: RawRow, key: string): void {
-  demandEqual({ [key]: row.id }, resultOf(outcome));
-  const changes = changedRows(outcome.before, outcome.after);
-  demandEqual(
-    [{ id: row.id, left: row.record.softDelete ? { isDeleted: true, values: row.values } : undefined }],
-    changes.map(([was, is]) => ({ id: was?.id, left: is && { isDeleted: is.isDeleted, values: is.values } })),
-  );
+export function expectDelete(call: Attempt): Check {
+  const row = namedRow(call);
+  if (!row) return refusal("not_found");
+  const left = (is: RawRow | undefined) => is && { isDeleted: is.isDeleted, values: is.values };
+  return (outcome) => {
+    demandEqual("the result", { [call.tool.key]: row.id }, resultOf(outcome));
+    const changes = changedRows(outcome.before, outcome.after).map(([was, is]) => [was?.id, left(is)]);
+    demandEqual("the changes", [[row.id, row.record.softDelete && left({ ...row, isDeleted: true })]], changes);
+  };
 }
 
-/** `again` is from a second run of the hook. A field that differs between the two, such as a time, may be anything. */
 function agreeOnWrite(
   outcome: Observed,
   record: RecordDefinition,
@@ -124,35 +145,27 @@ function agreeOnWrite(
   again: unknown,
 ): void {
   const { reply, before, after, account, time } = outcome;
-  const hasHtml = (values: Values): boolean => valuesUnder("html", record.fields, values).length > 0;
+  const hasHtml = (name: string): boolean =>
+    valuesUnder("html", { properties: { [name]: own(record.fields.properties, name) ?? {} } }, fields).length > 0;
+  const names = fieldsOf(record.fields).map(([name]) => name);
   // What cleaning leaves may break the field's own rules. The property for HTML checks what it leaves.
-  if (hasHtml(fields) && reply.text.includes("HTML")) {
-    refusedWith("invalid_arguments", outcome);
-    return;
-  }
+  if (names.some(hasHtml) && reply.text.includes("HTML")) return void refusedWith("invalid_arguments", outcome);
 
   const stored = findVisible(after, record.name, resultOf(outcome)[record.key], account);
   demand(stored && stored.id === (row ?? stored).id, "the id of the written row", reply.text);
-  const changed = changedRows(before, after).map(([was, is]) => (was ?? is)?.id);
-  demand(
-    changed.every((id) => id === stored.id),
-    "no other row changed",
-    changed,
-  );
+  const others = changedRows(before, after)
+    .flat()
+    .filter((each) => each && each.id !== stored.id);
+  demand(others.length === 0, "no other row changed", others[0]?.id);
 
-  const names = fieldsOf(record.fields).map(([name]) => name);
+  const isSteady = (name: string): boolean => isDeepStrictEqual(own(fields, name), own(again as Values, name));
   const foreseeable = names.filter(
-    (name) =>
-      (name !== record.key || name in fields) &&
-      isDeepStrictEqual(own(fields, name), own(again as Values, name)) &&
-      valuesUnder("html", { properties: pick(record.fields.properties ?? {}, [name]) as never }, fields).length === 0,
+    (name) => (name !== record.key || name in fields) && isSteady(name) && !hasHtml(name),
   );
-  demandEqual(pick(fields, foreseeable), pick(stored.values, foreseeable));
+  demandEqual("the stored fields", pick(fields, foreseeable), pick(stored.values, foreseeable));
   if (record.table) return;
   const { createdAt, updatedAt } = stored.values;
   const isSame = row && isDeepStrictEqual(row.values, stored.values);
-  demandEqual(
-    { createdAt: row?.values.createdAt ?? time, updatedAt: isSame ? updatedAt : time },
-    { createdAt, updatedAt },
-  );
+  const times = { createdAt: row?.values.createdAt ?? time, updatedAt: isSame ? updatedAt : time };
+  demandEqual("the times", times, { createdAt, updatedAt });
 }

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual as isSame } from "node:util";
 import { conditionsOf } from "../../schema/condition.js";
 import { fieldsOf, isValues, own, type Schema, type Values } from "../../schema/schema.js";
+import { uses } from "../../schema/walk.js";
 import { MASK } from "../../text/mask.js";
-import { has } from "../tested.js";
 
 /**
  * The index of the stored item that the masks of `sent[index]` stand for beyond doubt, if there is one. `read` is the
@@ -80,7 +80,7 @@ function nameOf(schema: Schema, item: Values): unknown[] {
   return fieldsOf(schema).flatMap(([name, field]) => {
     if (field.properties) return nameOf(field, (own(item, name) ?? {}) as Values);
     const isFlag = field.type === "boolean" && !tests.some((test) => test.field === name);
-    return field.secret || has(field, "secret") || isFlag ? [] : [lookOf(field, own(item, name), true)];
+    return field.secret || uses(field, "secret") || isFlag ? [] : [lookOf(field, own(item, name), true)];
   });
 }
 

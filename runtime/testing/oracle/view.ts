@@ -2,19 +2,34 @@ import { fieldsOf, isValues, own, type Schema, type Values } from "../../schema/
 import { MASK } from "../../text/mask.js";
 import { applies } from "./conditions.js";
 
-/** Stored values as `role` may see them. */
-export function masked(schema: Schema, values: Values, role?: string): Values {
-  const result = { ...values };
+/** Gives a field's new value. `undefined` leaves it out. */
+type Rewrite = (
+  value: unknown,
+  field: Schema,
+  at: { name: string; holder: Values; schema: Schema; depth: number },
+) => unknown;
+
+/** Copies `holder` with each declared field, at any depth and whether it is set or not, as `change` gives it. */
+export function rewritten(schema: Schema, holder: Values, change: Rewrite, depth = 0): Values {
+  const inner = (field: Schema, value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map((item) => inner(field.items ?? {}, item));
+    return isValues(value) ? rewritten(field, value, change, depth + 1) : value;
+  };
+  const result = { ...holder };
   for (const [name, field] of fieldsOf(schema)) {
-    const isHidden = applies(field.secret, values) && !field.revealTo?.some((revealed) => revealed === role);
-    const shown = (value: unknown): unknown => {
-      if (Array.isArray(value)) return value.map(shown);
-      if (isHidden) return MASK;
-      return isValues(value) ? masked(field.items ?? field, value, role) : value;
-    };
-    if (own(values, name) !== undefined) result[name] = shown(values[name]);
+    const value = inner(field, change(own(holder, name), field, { name, holder, schema, depth }));
+    if (value === undefined) delete result[name];
+    else result[name] = value;
   }
   return result;
+}
+
+/** Stored values as `role` may see them. */
+export function masked(schema: Schema, values: Values, role = ""): Values {
+  return rewritten(schema, values, (value, { secret, revealTo }, { holder }) => {
+    if (value === undefined || !applies(secret, holder) || revealTo?.includes(role)) return value;
+    return Array.isArray(value) ? value.map(() => MASK) : MASK;
+  });
 }
 
 /** What a result of that schema makes of `values`: its own fields alone, cut to their clips. */
@@ -49,16 +64,7 @@ export function formFor(schema: Schema | undefined, record: string): Schema {
 
 /** Arguments as the spec reads them: defaults filled in, and an empty filter or enum left out. */
 export function meant(schema: Schema, sent: Values): Values {
-  const inner = (field: Schema, value: unknown): unknown => {
-    if (Array.isArray(value)) return value.map((item) => inner(field.items ?? {}, item));
-    return isValues(value) ? meant(field, value) : value;
-  };
-  const result = { ...sent };
-  for (const [name, field] of fieldsOf(schema)) {
-    const given = own(sent, name);
-    const value = given === undefined || (given === "" && field.emptyIsAbsent) ? field.default : given;
-    if (value === undefined) delete result[name];
-    else result[name] = inner(field, value);
-  }
-  return result;
+  return rewritten(schema, sent, (given, field) =>
+    given === undefined || (given === "" && field.emptyIsAbsent) ? field.default : given,
+  );
 }

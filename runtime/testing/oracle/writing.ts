@@ -15,7 +15,7 @@ function refuse(why: string): never {
 
 export function clearedBy({ tool, input }: Attempt): string[] {
   const isAField = tool.records.some(({ fields }) => own(fields.properties, "clear"));
-  return tool.verb === "update" && !isAField ? ((input.clear ?? []) as string[]) : [];
+  return tool.cell === "update" && !isAField ? ((input.clear ?? []) as string[]) : [];
 }
 
 /** The fields that a create, or an update of `row`, should leave, before any HTML is cleaned. It throws a refusal. */

@@ -9,33 +9,31 @@ import { chosen } from "../steps/late.js";
 import { stepsOf } from "../steps/steps.js";
 import { isListing, type Tested, type TestedTool } from "../tested.js";
 import type { Observed } from "../trial.js";
-import { readPages } from "./pages.js";
+import { readPages } from "./paging.js";
 
 const A_STRANGERS_ROW = "a row or a cursor of another account";
 
 export const ACCOUNTS: Property = {
   name: "Accounts",
   skippedIf: "No tool reaches an owned record, or gives a cursor over HTTP.",
-  scenarios: (tested) => [
-    ...tested.tools
-      .filter((tool) => !isListing(tool) && reachesOwned(tested, tool))
-      .map((tool) => strangersId(tested, tool)),
-    ...tested.tools
-      .filter((tool) => isListing(tool) && (tested.server.catalogue.http || reachesOwned(tested, tool)))
-      .map((tool) => strangersCursor(tested, tool)),
-  ],
-  mustSee: ({ tested }) =>
-    tested.tools.some((tool) => tool.verb !== "create" && tool.verb !== "handler" && reachesOwned(tested, tool))
-      ? [A_STRANGERS_ROW]
-      : [],
+  scenarios: (tested) =>
+    tested.tools.flatMap((tool) => {
+      if (!isListing(tool)) return reachesOwned(tested, tool) ? strangersId(tested, tool) : [];
+      return tested.server.catalogue.http || reachesOwned(tested, tool) ? strangersCursor(tested, tool) : [];
+    }),
+  mustSee: (tested) =>
+    tested.tools.some((tool) => findsRows(tool) && reachesOwned(tested, tool)) ? [A_STRANGERS_ROW] : [],
   hopesToSee: A_STRANGERS_ROW,
 };
 
-function reachesOwned({ server }: Tested, { records, input }: TestedTool): boolean {
+/** Whether its verb comes to rows that are stored already. */
+export function findsRows(tool: TestedTool): boolean {
+  return tool.takesKey || isListing(tool);
+}
+
+function reachesOwned({ records: all }: Tested, { records, input }: TestedTool): boolean {
   const referenced = Object.values(input.properties ?? {}).map(({ references }) => references);
-  return server.records.some(
-    (record) => record.owned && (records.includes(record) || referenced.includes(record.name)),
-  );
+  return all.some((record) => record.owned && (records.includes(record) || referenced.includes(record.name)));
 }
 
 /** The same call twice: with another account's id for each of the caller's own, and with an id that never was. */
@@ -50,12 +48,7 @@ function strangersId(tested: Tested, tool: TestedTool): Scenario {
       const swapped = (idFor: (row: RawRow) => unknown): Values =>
         JSON.parse(JSON.stringify(args), (_, value) => {
           const row = typeof value === "string" ? mine.get(value) : undefined;
-          const stranger =
-            row &&
-            chosen(
-              theirs.filter(({ record }) => record === row.record),
-              index,
-            );
+          const stranger = row && chosen(theirs, index, ({ record }) => record === row.record);
           if (stranger) used.add(String(stranger.id));
           return stranger ? idFor(stranger) : value;
         });
@@ -72,7 +65,7 @@ function strangersId(tested: Tested, tool: TestedTool): Scenario {
       trial.saw(A_STRANGERS_ROW);
       await trial.reset();
       const forNobody = await trial.call({ ...step, args: swapped(() => UNKNOWN_ID) });
-      demandEqual(told(forNobody), told(forStranger));
+      demandEqual("the answer for an id that never was,", told(forNobody), told(forStranger));
     },
   });
 }

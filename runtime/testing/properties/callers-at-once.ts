@@ -8,7 +8,7 @@ import { converse, headersFor, post, type RawReply, request } from "../rig/raw-w
 import { findVisible, readRows } from "../rig/rows.js";
 import type { WireResult } from "../rig/wires.js";
 import { scripts } from "../steps/steps.js";
-import { isWriting, type Tested, type TestedTool } from "../tested.js";
+import type { Tested, TestedTool } from "../tested.js";
 import { A_REFUSED_CALL, type Observed, replyOf, type ToolReply, type Trial } from "../trial.js";
 
 /** These calls bypass the SDK, so each must fit any limit on a body. */
@@ -17,54 +17,45 @@ const ALLOWED_AT_ONCE = "a call that was allowed beside others";
 
 export const CALLERS_AT_ONCE: Property = {
   name: "Callers at once",
-  scenarios(tested) {
-    const [role = ""] = tested.roles.keys();
-    const steady = repeatable(tested);
-
-    return [
-      scenario({
-        values: fc.tuple(
-          scripts(tested, steady.length > 0 ? steady : tested.tools, 6),
-          fc.constantFrom<unknown>(1, 0, "same"),
-        ),
-        runs: "on wires",
-        async check(trial, [steps, id]) {
-          // A refusal quotes the name of an unknown argument, which makes each of these replies one of a kind.
-          const marked = [0, 1, 2, 3].map((number) => ({
-            tool: tested.tools[0] as TestedTool,
-            args: { [`caller ${number}`]: 1 },
-          }));
-          const alone: Observed[] = [];
-          for (const [index, step] of [...steps, ...marked].entries()) {
-            const call = await trial.prepare({
-              ...step,
-              actor: { seat: (index % 2) as Seat, role, cells: tested.cells },
-            });
-            if (JSON.stringify(call.args).length < LARGEST_ARGUMENTS) alone.push(await trial.send(call));
-          }
-          trial.story.push(`All of these are sent again at once, each with the id ${JSON.stringify(id)}.`);
-          const together = await Promise.all(alone.map((call) => sendRaw(trial, call, id)));
-          trial.rows = await readRows(trial.rig.host, tested.server.records, trial.rows);
-          for (const [index, outcome] of alone.entries()) {
-            const reply = onlyReply(together[index] ?? [], id);
-            trial.count(reply.code === "ok");
-            if (reply.code === "ok") trial.saw(ALLOWED_AT_ONCE);
-            // Another tool may answer differently each time. A reply that it swaps still shows in a marked call.
-            const isMarked = index >= alone.length - marked.length;
-            if (isMarked || steady.length > 0) isOwnReply(trial, outcome, reply);
-          }
-        },
-      }),
-    ];
-  },
-  mustSee: ({ tested }) => [A_REFUSED_CALL, ...(repeatable(tested).length > 0 ? [ALLOWED_AT_ONCE] : [])],
+  scenarios: (tested) => [
+    scenario({
+      values: fc.tuple(
+        scripts(tested, repeatable(tested).length > 0 ? repeatable(tested) : tested.tools, 6),
+        fc.constantFrom<unknown>(1, 0, "same"),
+      ),
+      runs: "on wires",
+      async check(trial, [steps, id]) {
+        // A refusal quotes the name of an unknown argument, which makes each of these replies one of a kind.
+        const [[role = ""], [tool]] = [tested.roles.keys(), tested.tools as [TestedTool]];
+        const marked = [0, 1, 2, 3].map((number) => ({ tool, args: { [`caller ${number}`]: 1 } }));
+        const alone: Observed[] = [];
+        for (const [index, step] of [...steps, ...marked].entries()) {
+          const actor = { seat: (index % 2) as Seat, role, cells: tested.cells };
+          const call = await trial.prepare({ ...step, actor });
+          if (JSON.stringify(call.args).length < LARGEST_ARGUMENTS) alone.push(await trial.send(call));
+        }
+        trial.story.push(`All of these are sent again at once, each with the id ${JSON.stringify(id)}.`);
+        const together = await Promise.all(alone.map((call) => sendRaw(trial, call, id)));
+        trial.rows = await readRows(trial.rig.host, tested.records, trial.rows);
+        for (const [index, outcome] of alone.entries()) {
+          const reply = onlyReply(together[index] ?? [], id);
+          trial.count(reply.code === "ok");
+          if (reply.code === "ok") trial.saw(ALLOWED_AT_ONCE);
+          // Another tool may answer differently each time. A reply that it swaps still shows in a marked call.
+          const isMarked = index >= alone.length - marked.length;
+          if (isMarked || repeatable(tested).length > 0) isOwnReply(trial, outcome, reply);
+        }
+      },
+    }),
+  ],
+  mustSee: (tested) => [A_REFUSED_CALL, ...(repeatable(tested).length > 0 ? [ALLOWED_AT_ONCE] : [])],
   hopesToSee: ALLOWED_AT_ONCE,
 };
 
 /** Tools whose calls do not change each other's replies. The spec's own reads give the very same one each time. */
 function repeatable({ tools }: Tested): TestedTool[] {
-  const reads = tools.filter((tool) => !isWriting(tool) && tool.verb !== "handler");
-  const creates = tools.filter(({ verb, records }) => verb === "create" && !records[0]?.table);
+  const reads = tools.filter((tool) => tool.cell === "read");
+  const creates = tools.filter(({ cell, records }) => cell === "create" && !records[0]?.table);
   return reads.length > 0 ? reads : creates;
 }
 
@@ -75,26 +66,23 @@ function onlyReply(replies: readonly RawReply[], id: unknown): ToolReply {
 
 function isOwnReply(trial: Trial, { tool, account, reply: earlier }: Observed, reply: ToolReply): void {
   const [record] = tool.records;
-  if (record && tool.verb === "create" && earlier.result) {
+  if (record && tool.cell === "create" && earlier.result) {
     // A new row has a new id, so the reply is known by whose row it names, and by that row's title.
     const [first, second] = [earlier, reply].map(({ result }) =>
       findVisible(trial.rows, record.name, result?.[record.key], account),
     );
     demand(second, `the id of a new row of ${account}`, reply.text);
     const title = record.hooks ? [] : [record.titleField ?? ""];
-    demandEqual(pick(first?.values ?? {}, title), pick(second.values, title));
-  } else demandEqual(earlier.text, reply.text);
+    demandEqual("the row", pick(first?.values ?? {}, title), pick(second.values, title));
+  } else demandEqual("its own reply", earlier.text, reply.text);
 }
 
-async function sendRaw(
-  { rig }: Trial,
-  { channel, actor, token, tool, args }: Observed,
-  id: unknown,
-): Promise<RawReply[]> {
+async function sendRaw({ rig }: Trial, call: Observed, id: unknown): Promise<RawReply[]> {
+  const { channel, actor, token, tool, args } = call;
   const revision = channel.wire?.revision as Revision;
   const message = request(revision, id, "tools/call", { name: tool.name, arguments: args });
   const body = JSON.stringify(message);
-  if (channel.transport === "pipe") return converse(rig.wires.frontEnd(actor.seat, token), [`${body}\n`]);
+  if (channel.transport === "pipe") return converse(rig.wires.frontEnd(actor.seat, token), `${body}\n`);
   return (await post((await rig.wires.listen()) as URL, { body, headers: headersFor(revision, token, message) }))
     .replies;
 }

@@ -4,10 +4,11 @@ import { MASK } from "../../text/mask.js";
 import { demand } from "../mismatch.js";
 import { modelled } from "../oracle/model.js";
 import { formFor } from "../oracle/view.js";
-import { type Property, scenario } from "../property.js";
+import { type Property, type Scenario, scenario } from "../property.js";
+import { overflowing } from "../rig/plant-rows.js";
 import { isVisible } from "../rig/rows.js";
-import { neighbours, scripts, stepsOf } from "../steps/steps.js";
-import { has, isWriting, type TestedTool } from "../tested.js";
+import { stepsOf, writesNear } from "../steps/steps.js";
+import { has, type Tested, type TestedTool } from "../tested.js";
 import { AN_ALLOWED_CALL, type Attempt, type Trial } from "../trial.js";
 
 const A_CUT_TEXT = "a text that was cut";
@@ -15,48 +16,42 @@ const A_CUT_TEXT = "a text that was cut";
 export const CLIPPING: Property = {
   name: "Clipping",
   skippedIf: "No result has a field with `clip`.",
-  scenarios: (tested) =>
-    tested.tools
-      .filter(({ output }) => has(output, "clip"))
-      .map((tool) =>
-        scenario({
-          values: fc.tuple(scripts(tested, neighbours(tested, tool).filter(isWriting), 2), stepsOf(tested, tool)),
-          share: tool.verb === "handler" ? 4 : 0.5,
-          async check(trial, [writes, step]) {
-            for (const write of writes) await trial.call(write);
-            const call = await trial.prepare(step);
-            await isCutRight(trial, call);
-            const args = ofLongestRow(call);
-            if (args) await isCutRight(trial, await trial.prepare({ ...step, args }));
-          },
-        }),
-      ),
-  mustSee: ({ tested }) => (tested.tools.some(canOverflow) ? [A_CUT_TEXT] : [AN_ALLOWED_CALL]),
+  scenarios: (tested) => tested.tools.filter(({ output }) => has(output, "clip")).map((tool) => cuts(tested, tool)),
+  mustSee: (tested) => (tested.tools.some(canOverflow) ? [A_CUT_TEXT] : [AN_ALLOWED_CALL]),
   hopesToSee: A_CUT_TEXT,
 };
 
+function cuts(tested: Tested, tool: TestedTool): Scenario {
+  return scenario({
+    values: fc.tuple(writesNear(tested, tool, 2), stepsOf(tested, tool)),
+    share: tool.isHandWritten ? 4 : 0.5,
+    async check(trial, [writes, step]) {
+      for (const write of writes) await trial.call(write);
+      const call = await trial.prepare(step);
+      await isCutRight(trial, call);
+      const args = ofLongestRow(call);
+      if (args) await isCutRight(trial, await trial.prepare({ ...step, args }));
+    },
+  });
+}
+
 /** Whether the kit's rows, or an extension's, should hold a text that this tool cuts. */
-function canOverflow({ verb, records, output }: TestedTool): boolean {
-  const shown = JSON.stringify(output);
-  const isLong = ([name, { clip, maxLength = 0, pattern, format, secret }]: [string, Schema]): boolean =>
-    clip !== undefined &&
-    clip < maxLength &&
-    !(pattern || format || secret) &&
-    shown.includes(`${JSON.stringify(name)}:`);
+function canOverflow({ returns, records, output }: TestedTool): boolean {
+  const long = records.flatMap(({ fields, hooks }) => (hooks ? [] : overflowing(fields)));
   return (
-    (verb === "read" || verb === "list") && records.some(({ fields, hooks }) => !hooks && fieldsOf(fields).some(isLong))
+    (returns === "row" || returns === "items") && long.some(([name]) => JSON.stringify(output).includes(`"${name}":`))
   );
 }
 
 /** Arguments that are sure to show the caller's longest row. */
 function ofLongestRow({ tool, before, account }: Attempt): object | undefined {
-  if (tool.verb === "list") return { limit: tool.input.properties?.limit?.maximum };
+  if (tool.returns === "items") return { limit: tool.input.properties?.limit?.maximum };
   const size = (values: object): number => Object.values(values).reduce((sum, value) => sum + (value.length ?? 0), 0);
   const [row] = before
     .filter((each) => tool.records.includes(each.record) && isVisible(each, account))
     .sort((a, b) => size(b.values) - size(a.values));
-  if (!row || tool.verb !== "read") return undefined;
-  return tool.isMixed ? { type: row.record.name, id: row.id } : { [row.record.key]: row.id };
+  if (!row || tool.returns !== "row") return undefined;
+  return { type: tool.isMixed ? row.record.name : undefined, [tool.key]: row.id };
 }
 
 async function isCutRight(trial: Trial, call: Attempt): Promise<void> {

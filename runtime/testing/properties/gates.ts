@@ -1,11 +1,9 @@
-import fc, { type Arbitrary } from "fast-check";
 import { demand } from "../mismatch.js";
 import { refusedWith } from "../oracle/model.js";
 import { type Property, type Scenario, scenario } from "../property.js";
 import { inProcess, overWires, type Transport } from "../rig/channels.js";
-import { readRows } from "../rig/rows.js";
-import { type Step, stepsOf } from "../steps/steps.js";
-import type { Tested } from "../tested.js";
+import { changedRows, readRows } from "../rig/rows.js";
+import { anyStep, type Step } from "../steps/steps.js";
 import { A_REFUSED_CALL, type Attempt, type Trial } from "../trial.js";
 import { leavesOneEntry } from "./audit.js";
 
@@ -20,16 +18,12 @@ export const GATES: Property = {
       scenario({ values, only, share: 0.1, check });
     const { http, pipe } = tested.server.catalogue;
     return [
-      ...(http ? [gate("http", endedTokens)] : []),
+      ...(http ? [gate("http", endedTokens), gate("http", identifiedCallers)] : []),
       ...(pipe ? [gate("pipe", unwelcomeClients), scenario({ values, runs: "once", check: lockedVault })] : []),
     ];
   },
   mustSee: () => [A_REFUSED_CALL],
 };
-
-export function anyStep(tested: Tested): Arbitrary<Step> {
-  return fc.oneof(...tested.tools.map((tool) => stepsOf(tested, tool)));
-}
 
 export async function isAdmitted(trial: Trial, call: Attempt): Promise<void> {
   const { handled, reply } = await trial.send(call);
@@ -68,6 +62,19 @@ async function endedTokens(trial: Trial, step: Step): Promise<void> {
   await isTurnedAway(trial, { ...call, token: old }, "unauthorized", 401);
 }
 
+/** With `identify`, its word decides. Each of these calls also has a good token, which must count for nothing. */
+async function identifiedCallers(trial: Trial, step: Step): Promise<void> {
+  const call = await trial.prepare(step);
+  const identifiedAs = (role: string | null): Attempt => {
+    trial.story.push(`The extension's identify gives ${role === null ? "null" : `the role ${role}`}.`);
+    trial.rig.controls.identify = () => (role === null ? null : { account: call.account, role });
+    return call;
+  };
+  await isAdmitted(trial, identifiedAs(step.actor.role));
+  await isTurnedAway(trial, identifiedAs(null), "unauthorized", 401);
+  await isTurnedAway(trial, identifiedAs("no such role"), "forbidden", 403);
+}
+
 async function unwelcomeClients(trial: Trial, step: Step): Promise<void> {
   const { callers } = trial.rig;
   const { seat } = step.actor;
@@ -91,9 +98,10 @@ async function unwelcomeClients(trial: Trial, step: Step): Promise<void> {
 async function lockedVault(trial: Trial, step: Step): Promise<void> {
   const { host, tested } = trial.rig;
   if (host.site.database) return;
-  const { catalogue, records } = tested.server;
+  const { catalogue } = tested.server;
   const calls: Attempt[] = [];
-  for (const channel of [...inProcess(catalogue), ...(trial.channel.wire ? overWires(catalogue) : [])]) {
+  // HTTP comes last, since the cells that its caller is given hold only until the next is arranged.
+  for (const channel of [...inProcess(catalogue), ...(trial.channel.wire ? overWires(catalogue) : [])].reverse()) {
     calls.push(await trial.prepare({ ...step, actor: { ...step.actor, seat: 0 } }, channel));
   }
   if (!host.vault.hasPassword()) await host.vault.setPassword(PASSWORD);
@@ -110,12 +118,8 @@ async function lockedVault(trial: Trial, step: Step): Promise<void> {
       return turnAway().finally(() => host.vault.keepOpen());
     });
   }
-  const rows = await readRows(host, records, trial.rows);
-  demand(
-    rows.length === trial.rows.length && rows.every((row) => trial.rows.includes(row)),
-    "the same rows after unlocking",
-    rows.length,
-  );
+  const changes = changedRows(trial.rows, await readRows(host, tested.records, trial.rows));
+  demand(changes.length === 0, "the same rows after unlocking", `${changes.length} that differ`);
   trial.story.push("The vault is unlocked.");
   for (const { channel } of calls) await isAdmitted(trial, await trial.prepare(step, channel));
 }

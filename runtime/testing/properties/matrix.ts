@@ -1,9 +1,9 @@
 import { ListToolsResultSchema } from "@modelcontextprotocol/sdk/types.js";
 import fc from "fast-check";
 import { demand, demandEqual } from "../mismatch.js";
-import { cellsOfTool, isAllowed } from "../oracle/matrix.js";
+import { isAllowed } from "../oracle/matrix.js";
 import { refusedWith } from "../oracle/model.js";
-import { type Property, scenario } from "../property.js";
+import { type Property, perTool } from "../property.js";
 import type { Actor } from "../rig/callers.js";
 import { stepsOf } from "../steps/steps.js";
 import type { Tested, TestedTool } from "../tested.js";
@@ -11,44 +11,33 @@ import { A_REFUSED_CALL, AN_ALLOWED_CALL, type Attempt, type Trial } from "../tr
 
 export const MATRIX: Property = {
   name: "Matrix",
-  scenarios: (tested) =>
-    tested.tools.map((tool) =>
-      scenario({
-        values: fc.tuple(
-          stepsOf(tested, tool),
-          fc.subarray([...tested.cells]),
-          fc.subarray(Object.keys(tested.switches)),
-        ),
-        share: 0.2,
-        async check(trial, [step, cells, off]) {
-          const random = { ...step.actor, cells, off };
-          for (const actor of [...decisiveActors(tested, tool, step.actor), random]) {
-            trial.story.length = 0;
-            const outcome = await trial.call({ ...step, actor });
-            if (!isAllowed(tool, outcome.input.type, outcome.usable)) {
-              demand(!outcome.handled, "forbidden, before the handler runs", outcome.reply.text);
-              refusedWith("forbidden", outcome);
-            } else demand(outcome.handled, "that the matrix allows the call", outcome.reply.text);
-            if (actor === random && trial.channel.wire) await listsItsTools(trial, outcome);
-            await trial.reset();
-          }
-        },
-      }),
-    ),
-  mustSee: ({ tested }) => [
-    AN_ALLOWED_CALL,
-    ...(tested.tools.some((tool) => cellsOfTool(tool).length > 0) ? [A_REFUSED_CALL] : []),
-  ],
+  scenarios: perTool((tested, tool) => ({
+    values: fc.tuple(stepsOf(tested, tool), fc.subarray([...tested.cells]), fc.subarray(Object.keys(tested.switches))),
+    share: 0.2,
+    async check(trial, [step, cells, off]) {
+      const random = { ...step.actor, cells, off };
+      for (const actor of [...decisiveActors(tested, tool, step.actor), random]) {
+        trial.retell();
+        const outcome = await trial.call({ ...step, actor });
+        if (!isAllowed(tool, outcome.input.type, outcome.usable)) {
+          demand(!outcome.handled, "forbidden, before the handler runs", outcome.reply.text);
+          refusedWith("forbidden", outcome);
+        } else demand(outcome.handled, "that the matrix allows the call", outcome.reply.text);
+        if (actor === random && trial.channel.wire) await listsItsTools(trial, outcome);
+        await trial.reset();
+      }
+    },
+  })),
+  mustSee: ({ tools }) => [AN_ALLOWED_CALL, ...(tools.some(({ needs }) => needs.length > 0) ? [A_REFUSED_CALL] : [])],
 };
 
 /** Every role, each switch off, just the tool's cells, and every cell but one of them. */
-function decisiveActors({ roles, cells, switches }: Tested, tool: TestedTool, { seat, role }: Actor): Actor[] {
-  const needed = cellsOfTool(tool);
+function decisiveActors({ roles, cells, switches }: Tested, { needs }: TestedTool, { seat, role }: Actor): Actor[] {
   return [
     ...[...roles.keys()].map((name) => ({ seat, role: name })),
-    ...Object.keys(switches).map((name) => ({ seat, role, cells: needed, off: [name] })),
-    { seat, role, cells: needed },
-    ...needed.map((lacking) => ({ seat, role, cells: cells.filter((cell) => cell !== lacking) })),
+    ...Object.keys(switches).map((name) => ({ seat, role, cells: needs, off: [name] })),
+    { seat, role, cells: needs },
+    ...needs.map((lacking) => ({ seat, role, cells: cells.filter((cell) => cell !== lacking) })),
   ];
 }
 
@@ -59,5 +48,6 @@ async function listsItsTools({ rig }: Trial, { channel, actor, token, usable }: 
     { method: "tools/list" },
     ...((channel.wire?.sdk === "1.x" ? [ListToolsResultSchema] : []) as []),
   );
-  demandEqual({ listed: shown.map(({ name }) => name) }, { listed: tools.map(({ name }) => name) });
+  const [expected, listed] = [shown, tools].map((all) => all.map(({ name }) => name));
+  demandEqual("the tools", expected, listed);
 }

@@ -7,9 +7,9 @@ export const MODEL: Property = {
   name: "Model",
   skippedIf: "No tool creates, reads, updates, deletes, lists or searches a record.",
   scenarios: (tested) =>
-    tested.server.records.flatMap((record) => {
+    tested.records.flatMap((record) => {
       const tools = tested.tools.filter(({ records }) => records.includes(record));
-      if (tools.every(({ verb }) => verb === "handler")) return [];
+      if (!tools.some(({ expects }) => expects)) return [];
       return scenario({
         values: scripts(tested, tools, 16, anyone),
         async check(trial, steps) {

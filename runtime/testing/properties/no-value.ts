@@ -1,7 +1,8 @@
-import { fieldsOf, isValues, own, type Schema, type Values } from "../../schema/schema.js";
+import { own, type Schema, type Values } from "../../schema/schema.js";
 import { isRequired } from "../inputs/json-schema.js";
 import { fitsText } from "../inputs/texts.js";
 import { demand, demandEqual } from "../mismatch.js";
+import { rewritten } from "../oracle/view.js";
 import { type Scenario, scenario } from "../property.js";
 import { stepsOf } from "../steps/steps.js";
 import type { Tested, TestedTool } from "../tested.js";
@@ -17,7 +18,7 @@ type Change = (field: Schema, value: unknown, isOptional: boolean) => unknown;
 
 /**
  * Sends null, "" and "null" for every argument that takes it as no value. The handler must get what it gets when they
- * are left out, or null where `keepNull` says so.
+ * are left out, or null where `keepNull` says so. It never gets an argument that the spec ignores.
  */
 export function noValue(tested: Tested, tool: TestedTool): Scenario {
   return scenario({
@@ -32,8 +33,11 @@ export function noValue(tested: Tested, tool: TestedTool): Scenario {
         return handled.input as Values;
       };
       for (const [depth, sent] of DEPTHS.flatMap((depth) => SPELLINGS.map((sent) => [depth, sent] as const))) {
-        const isUpdate = tool.verb === "update" && depth === 0;
-        const changed = (values: Values, change: Change): Values => changedAt(depth, tool.input, values, change);
+        const isUpdate = tool.cell === "update" && depth === 0;
+        const changed = (values: Values, change: Change): Values =>
+          rewritten(tool.input, values, (value, field, at) =>
+            at.depth === depth ? change(field, value, !isRequired(at.schema, at.name)) : value,
+          );
         let count = 0;
         const spelled = changed(valid.args, (field, value, isOptional) => {
           if (!isKeptNull(field, sent) && !(isOptional && isAbsent(field, sent, isUpdate))) return value;
@@ -41,15 +45,18 @@ export function noValue(tested: Tested, tool: TestedTool): Scenario {
           return sent;
         });
         if (count === 0) continue;
-        trial.story.length = 0;
+        trial.retell();
         const leftOut = changed(valid.args, (field, value, isOptional) =>
           isOptional && isAbsent(field, sent, isUpdate) ? undefined : value,
         );
         const expected = changed(await handlerGets(leftOut), (field, value) =>
           isKeptNull(field, sent) ? null : value,
         );
-        demandEqual({ "the handler gets": expected }, { "the handler gets": await handlerGets(spelled) });
+        demandEqual("that the handler gets", expected, await handlerGets(spelled));
       }
+      const ignored = tested.ignoredArguments.filter((name) => !own(tool.input.properties, name));
+      const padded = { ...valid.args, ...Object.fromEntries(ignored.map((name) => [name, true])) };
+      demandEqual("that the handler gets", await handlerGets(valid.args), await handlerGets(padded));
     },
   });
 }
@@ -68,19 +75,4 @@ function isAbsent(field: Schema, sent: Spelling, isUpdate: boolean): boolean {
 function holds(field: Schema, text: string): boolean {
   if (field.anyOf) return field.anyOf.some((form) => holds(form, text));
   return field.type === undefined || (field.type === "string" && fitsText(field, text));
-}
-
-function changedAt(depth: number, schema: Schema, values: Values, change: Change): Values {
-  const inner = (field: Schema, value: unknown): unknown => {
-    if (Array.isArray(value)) return value.map((item) => inner(field.items ?? {}, item));
-    return isValues(value) ? changedAt(depth - 1, field, value, change) : value;
-  };
-  const result = { ...values };
-  for (const [name, field] of fieldsOf(schema)) {
-    const given = own(values, name);
-    const value = depth === 0 ? change(field, given, !isRequired(schema, name)) : inner(field, given);
-    if (value === undefined) delete result[name];
-    else result[name] = value;
-  }
-  return result;
 }

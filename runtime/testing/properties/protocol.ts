@@ -18,6 +18,7 @@ interface Mangled {
   readonly expected?: number | "none";
 }
 
+type Case = [status: number, headers: Record<string, string>, init?: RequestInit, query?: string];
 type Mangle = (revision: Revision) => Mangled;
 
 export const PROTOCOL: Property = {
@@ -39,7 +40,7 @@ export const PROTOCOL: Property = {
         const next = request(revision, NEXT_ID, "tools/list");
 
         for (const { text, message, expected } of all.map((mangle) => mangle(revision))) {
-          trial.story.splice(0, trial.story.length, `Sent: ${text}`);
+          trial.retell(`Sent: ${text}`);
           let replies: RawReply[];
           if (transport === "http") {
             const first = await post(url, { body: text, headers: headersFor(revision, token, message) });
@@ -49,14 +50,15 @@ export const PROTOCOL: Property = {
           } else {
             const bytes = Buffer.from(text + newline + JSON.stringify(next) + newline);
             const at = split % bytes.length;
-            replies = await converse(trial.rig.wires.frontEnd(0, token), [bytes.subarray(0, at), bytes.subarray(at)]);
+            replies = await converse(trial.rig.wires.frontEnd(0, token), bytes.subarray(0, at), bytes.subarray(at));
           }
           isAnswered(trial, replies, expected);
         }
-        if (transport === "http")
-          await refusesBadHeaders(trial, url, headersFor(revision, token, next), next, revision);
       },
     }),
+    ...(tested.server.catalogue.http?.protocols ?? []).map((revision) =>
+      scenario({ values: fc.constant(revision), runs: "once", check: refusesBadHeaders }),
+    ),
   ],
   mustSee: () => [AN_ALLOWED_CALL, A_REFUSED_CALL],
 };
@@ -98,31 +100,22 @@ function mangles({ tools: [tool] }: Tested): Arbitrary<Mangle> {
 
 function isAnswered(trial: Trial, replies: readonly RawReply[], expected: Mangled["expected"]): void {
   const others = replies.filter(({ id }) => id !== NEXT_ID);
-  demand(
-    replies.some(({ id, result }) => id === NEXT_ID && result?.tools),
-    "an answer to the next good request",
-    replies,
-  );
-  demand(
-    others.length <= 1 && others[0]?.error?.code !== INTERNAL_ERROR,
-    "at most one reply, and no internal error",
-    others,
-  );
-  if (expected !== undefined) demandEqual({ error: expected }, { error: others[0] ? others[0].error?.code : "none" });
+  const isNextAnswered = replies.some(({ id, result }) => id === NEXT_ID && result?.tools);
+  demand(isNextAnswered, "an answer to the next good request", replies);
+  const error = others[0] ? others[0].error?.code : "none";
+  demand(others.length <= 1 && error !== INTERNAL_ERROR, "at most one reply, and no internal error", others);
+  if (expected !== undefined) demandEqual("the error", expected, error);
   trial.count(false);
   trial.count(true);
 }
 
-async function refusesBadHeaders(
-  trial: Trial,
-  url: URL,
-  good: Record<string, string>,
-  message: RawRequest,
-  revision: Revision,
-): Promise<void> {
-  const body = JSON.stringify(message);
-  const limit = trial.rig.tested.server.catalogue.http?.maxBodyBytes ?? 0;
-  const cases: [status: number, headers: Record<string, string>, init?: RequestInit, query?: string][] = [
+async function refusesBadHeaders(trial: Trial, revision: Revision): Promise<void> {
+  const { tested, callers, wires } = trial.rig;
+  const [[role = ""], url] = [tested.roles.keys(), (await wires.listen()) as URL];
+  const message = request(revision, 1, "tools/list");
+  const good = headersFor(revision, await callers.arrange("http", { seat: 0, role }), message);
+  const [body, limit] = [JSON.stringify(message), tested.server.catalogue.http?.maxBodyBytes ?? 0];
+  const cases: Case[] = [
     [405, {}, { method: "DELETE" }],
     [413, {}, { body: body.padEnd(limit + 1) }],
     [403, { origin: "https://elsewhere.invalid" }],
@@ -130,21 +123,17 @@ async function refusesBadHeaders(
     [401, { authorization: "Basic eA==" }],
     [415, { "content-type": "text/plain" }],
     [406, { accept: "text/html" }],
+    ...["", "application/json"].map((accept): Case => [tested.strictAccept ? 406 : 200, { accept }]),
     [400, { "mcp-protocol-version": "1999-01-01" }],
-    [
-      hasHandshake(revision) ? 200 : 400,
-      hasHandshake(revision) ? { "mcp-session-id": "stray" } : { "mcp-method": "ping" },
-    ],
+    hasHandshake(revision) ? [200, { "mcp-session-id": "stray" }] : [400, { "mcp-method": "ping" }],
     [200, { "content-type": "Application/JSON; charset=utf-8", accept: "*/*" }],
   ];
   for (const [expected, headers, init, query = ""] of cases) {
-    trial.story.splice(
-      0,
-      trial.story.length,
-      `Sent: ${init?.method ?? "POST"} ${url.pathname}${query} with ${JSON.stringify(headers)}`,
+    trial.retell(
+      `Sent in ${revision}: ${init?.method ?? "POST"} ${url.pathname}${query} with ${JSON.stringify(headers)}`,
     );
     const { status } = await post(new URL(url + query), { body, headers: { ...good, ...headers }, ...init });
-    demandEqual({ status: expected }, { status });
+    demandEqual("the status", expected, status);
     trial.count(status === 200);
   }
 }

@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { type Property, scenario } from "../property.js";
 import type { Seat } from "../rig/callers.js";
+import { anyStep } from "../steps/steps.js";
 import { A_REFUSED_CALL } from "../trial.js";
-import { anyStep, isAdmitted, isTurnedAway } from "./gates.js";
+import { isAdmitted, isTurnedAway } from "./gates.js";
 
 /** The kit lowers a higher limit to at most this. */
 const MOST_CALLS = 5;

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import type { RecordDefinition } from "../../definition/record.js";
-import { fieldsOf, isValues, own, pick, type Schema, type Values } from "../../schema/schema.js";
+import { fieldsOf, pick, type Schema, type Values } from "../../schema/schema.js";
 import { MASK } from "../../text/mask.js";
 import { demand, demandEqual } from "../mismatch.js";
 import { valuesUnder } from "../oracle/conditions.js";
 import { CREDENTIAL_STARTS } from "../oracle/known-texts.js";
 import { modelled, resultOf } from "../oracle/model.js";
-import { formFor, masked } from "../oracle/view.js";
+import { formFor, masked, rewritten } from "../oracle/view.js";
 import { type Property, type Scenario, scenario } from "../property.js";
 import { holdsCanary } from "../rig/canaries.js";
 import { findVisible, isVisible } from "../rig/rows.js";
@@ -14,8 +14,8 @@ import { fieldValues } from "../steps/field-values.js";
 import { chosen } from "../steps/late.js";
 import { hasMaskedList, REARRANGEMENTS, withFullLists, withTwins } from "../steps/masked-lists.js";
 import { anyone, entitled, neighbours, scripts, stepsOf } from "../steps/steps.js";
-import { rowsWithSecrets, secretArguments, writtenBack } from "../steps/write-back.js";
-import { has, isListing, isWriting, type Tested, type TestedTool, touches } from "../tested.js";
+import { holdsSecrets, secretArguments, writtenBack } from "../steps/write-back.js";
+import { has, isWriting, type Tested, type TestedTool, touches } from "../tested.js";
 import { AN_ALLOWED_CALL, type Observed, type Trial } from "../trial.js";
 
 const A_SECRET = "a secret";
@@ -23,42 +23,36 @@ const A_SECRET = "a secret";
 export const SECRETS: Property = {
   name: "Secrets",
   skippedIf: "No tool reaches a secret.",
-  scenarios(tested) {
-    const isConfigured = has(tested.server.config, "secret");
-    const near = tested.tools.filter(
-      (tool) =>
-        touches(tool, "secret") ||
-        has(tool.input, "secret") ||
-        has(tool.output, "secret") ||
-        (isConfigured && tool.verb === "handler"),
-    );
-    return near.flatMap((tool) => [
-      leaks(tested, tool),
-      ...(queryOf(tool) ? [searches(tested, tool)] : []),
-      ...(tool.verb === "update" ? tool.records.map((record) => guesses(tested, tool, record)) : []),
-      ...(tool.verb === "update" && hasMaskedList(tool.input)
-        ? tool.records.map((record) => rearranges(tested, tool, record))
-        : []),
-    ]);
-  },
+  scenarios: (tested) =>
+    tested.tools.flatMap((tool) => {
+      const seen = [tool.input, tool.output, ...(tool.isHandWritten ? [tested.config] : [])];
+      if (!touches(tool, "secret") && !seen.some((schema) => has(schema, "secret"))) return [];
+      const [record] = tool.cell === "update" ? tool.records : [];
+      return [
+        leaks(tested, tool),
+        ...(queryOf(tool) ? [searches(tested, tool)] : []),
+        ...(record ? [guesses(tested, tool, record)] : []),
+        ...(record && hasMaskedList(tool.input) ? [rearranges(tested, tool, record)] : []),
+      ];
+    }),
   mustSee: () => [AN_ALLOWED_CALL, A_SECRET],
 };
 
 /** Any calls, and then this tool. Afterwards each row that held a secret is read, where a tool can. */
 function leaks(tested: Tested, tool: TestedTool): Scenario {
-  const reads = neighbours(tested, tool).filter((other) => !isWriting(other) && other.verb !== "handler");
+  const reads = neighbours(tested, tool).filter((other) => other.cell === "read");
   return scenario({
     values: fc.tuple(
       scripts(tested, neighbours(tested, tool), 3, anyone),
       stepsOf(tested, tool),
       scripts(tested, isWriting(tool) ? reads : [], 3),
     ),
-    share: tool.verb === "handler" ? 6 : 1,
+    share: tool.isHandWritten ? 6 : 1,
     async check(trial, [earlier, step, later]) {
       const secrets = new Set([...trial.rig.configSecrets, ...storedCanaries(trial)]);
       for (const each of [...earlier, step, ...later]) {
         const outcome = await trial.call({ ...each, isAtOnce: false });
-        const isSent = each.tool.verb === "handler" || each.tool.verb === "create";
+        const isSent = !each.tool.takesKey;
         const sent = isSent ? valuesUnder("secret", each.tool.input, outcome.input).map(({ value }) => value) : [];
         for (const value of [...sent, ...storedCanaries(trial)])
           if (trial.rig.canaries.has(value)) secrets.add(String(value));
@@ -71,8 +65,9 @@ function leaks(tested: Tested, tool: TestedTool): Scenario {
 async function noneEscapes(trial: Trial, outcome: Observed, secrets: ReadonlySet<string>): Promise<void> {
   const { tool, reply, actor, log, after, account } = outcome;
   const form = formFor(tool.output, String(reply.result?.type));
-  const mayReveal = tool.verb === "read" || tool.verb === "handler";
-  const shown = reply.result && unrevealed(form, reply.result, mayReveal ? actor.role : undefined);
+  const isRevealed = ({ revealTo }: Schema): unknown => tool.reveals && revealTo?.includes(actor.role);
+  const shown =
+    reply.result && rewritten(form, reply.result, (value, field) => (isRevealed(field) ? undefined : value));
   const outlets = {
     "the reply": shown ? JSON.stringify(shown) : reply.text,
     "the audit log": JSON.stringify(await trial.audited()),
@@ -98,18 +93,6 @@ async function noneEscapes(trial: Trial, outcome: Observed, secrets: ReadonlySet
   if (secrets.size > 0 || isMasked || isSent || isStored()) trial.saw(A_SECRET);
 }
 
-/** A result without the fields that the spec reveals to the role. */
-function unrevealed(schema: Schema, values: Values, role: string | undefined): Values {
-  const result = { ...values };
-  for (const [name, field] of fieldsOf(schema)) {
-    const value = own(values, name);
-    const inner = (item: unknown): unknown => (isValues(item) ? unrevealed(field.items ?? field, item, role) : item);
-    if (role !== undefined && field.revealTo?.includes(role)) delete result[name];
-    else if (value !== undefined) result[name] = Array.isArray(value) ? value.map(inner) : inner(value);
-  }
-  return result;
-}
-
 function storedCanaries({ rows, rig }: Trial): string[] {
   return rows.flatMap(({ record, values }) =>
     valuesUnder("secret", record.fields, values)
@@ -119,29 +102,20 @@ function storedCanaries({ rows, rig }: Trial): string[] {
   );
 }
 
-function queryOf(tool: TestedTool): string | undefined {
-  if (!isListing(tool)) return undefined;
-  return tool.verb === "search"
-    ? "query"
-    : Object.entries(tool.filters ?? {}).find(([, filter]) => "matches" in filter)?.[0];
+export function queryOf({ filters = {} }: TestedTool): string | undefined {
+  return Object.entries(filters).find(([, filter]) => "matches" in filter)?.[0];
 }
 
 function searches(tested: Tested, tool: TestedTool): Scenario {
+  const writers = neighbours(tested, tool).filter((other) => isWriting(other) && touches(other, "secret"));
   return scenario({
-    values: fc.tuple(
-      scripts(
-        tested,
-        neighbours(tested, tool).filter((other) => isWriting(other) && touches(other, "secret")),
-        3,
-      ),
-      stepsOf(tested, tool),
-    ),
+    values: fc.tuple(scripts(tested, writers, 3), stepsOf(tested, tool)),
     share: 0.3,
     async check(trial, [writes, step]) {
       for (const write of writes) await trial.call(write);
       for (const secret of storedCanaries(trial).slice(-8)) {
         const outcome = await trial.call({ ...step, args: { [queryOf(tool) ?? ""]: secret.slice(0, 200) } });
-        demandEqual({ items: [], nextCursor: null }, resultOf(outcome));
+        demandEqual("no hit for a secret,", { items: [], nextCursor: null }, resultOf(outcome));
       }
     },
   });
@@ -154,36 +128,28 @@ function guesses(tested: Tested, tool: TestedTool, record: RecordDefinition): Sc
     share: 0.3,
     async check(trial, [step, index]) {
       const { account } = await trial.prepare(step);
-      const row = chosen(rowsWithSecrets(trial.rows, record, account), index);
+      const row = chosen(trial.rows, index, holdsSecrets(record, account));
       if (!row) return;
+      const { canaries } = trial.rig;
       const right = pick(row.values, [record.key, ...secretArguments(tool, record)]);
-      const others = new Map(
-        valuesUnder("secret", record.fields, row.values).map(({ value, field }) => [
-          value,
-          trial.rig.canaries.mint(
-            field.items ?? field,
-            fc.constant(value),
-            CREDENTIAL_STARTS.find((start) => String(value).startsWith(start)),
-          ),
-        ]),
-      );
-      const wrong = JSON.parse(JSON.stringify(right), (_, value) =>
-        trial.rig.canaries.has(value) ? (others.get(value) ?? value) : value,
-      );
+      const others = new Map<unknown, unknown>();
+      for (const { value, field } of valuesUnder("secret", record.fields, row.values)) {
+        const start = CREDENTIAL_STARTS.find((each) => String(value).startsWith(each));
+        if (canaries.has(value)) others.set(value, canaries.mint(field.items ?? field, fc.constant(value), start));
+      }
+      const wrong = JSON.parse(JSON.stringify(right), (_, value) => others.get(value) ?? value);
       const told = [];
       for (const args of [right, wrong]) {
         const { reply, after } = await trial.call({ ...step, args, isAtOnce: false });
-        const { updatedAt, ...values } = masked(
-          record.fields,
-          findVisible(after, record.name, row.id, account)?.values ?? {},
-        );
+        const stored = findVisible(after, record.name, row.id, account)?.values ?? {};
+        const { updatedAt, ...values } = masked(record.fields, stored);
         const steady = fieldsOf(record.fields).flatMap(([name, { readOnly, type }]) =>
           readOnly && type !== "boolean" ? [] : name,
         );
         told.push({ reply: reply.text, values: pick(values, steady), isUpdated: updatedAt !== row.values.updatedAt });
         await trial.reset();
       }
-      demandEqual(told[1], told[0]);
+      demandEqual("the answer to a wrong guess,", told[1], told[0]);
     },
   });
 }
@@ -195,8 +161,8 @@ function guesses(tested: Tested, tool: TestedTool, record: RecordDefinition): Sc
 function rearranges(tested: Tested, tool: TestedTool, record: RecordDefinition): Scenario {
   const properties = pick(tool.input.properties ?? {}, secretArguments(tool, record)) as Schema["properties"];
   const schema: Schema = { type: "object", properties };
-  const planted = fieldValues(withFullLists(schema), { records: tested.server.records, isPlanted: true });
-  const read = tested.tools.find(({ verb, records }) => verb === "read" && records.includes(record));
+  const planted = fieldValues(withFullLists(schema), { records: tested.records, isPlanted: true });
+  const read = tested.tools.find(({ returns, records }) => returns === "row" && records.includes(record));
   return scenario({
     values: fc.tuple(
       entitled(tested, tool),
@@ -207,11 +173,7 @@ function rearranges(tested: Tested, tool: TestedTool, record: RecordDefinition):
       const call = async (used: TestedTool, args: Values) =>
         modelled(trial, await trial.prepare({ actor, tool: used, args }));
       const { account } = await trial.prepare({ actor, tool, args: {} });
-      const { id } =
-        chosen(
-          trial.rows.filter((row) => row.record === record && isVisible(row, account)),
-          index,
-        ) ?? {};
+      const { id } = chosen(trial.rows, index, (row) => row.record === record && isVisible(row, account)) ?? {};
       if (id === undefined) return;
       for (const [values, edit] of rounds) {
         const { after } = await call(tool, { ...withTwins(schema, values as Values), [record.key]: id });

@@ -1,5 +1,4 @@
 import { Ajv2020, type ValidateFunction } from "ajv/dist/2020.js";
-import type { ErrorCode } from "../../base/tool-error.js";
 import { demand, demandEqual } from "../mismatch.js";
 import { unchanged } from "../oracle/model.js";
 import { type Property, scenario } from "../property.js";
@@ -20,7 +19,7 @@ export const VALID_INPUT: Property = {
       const published = tested.server.catalogue.tools.find(({ name }) => name === tool.name)?.outputSchema;
       const fits = scenario({
         values: stepsOf(tested, tool),
-        share: tool.verb === "handler" ? HAND_WRITTEN_SHARE : isHooked(tool) ? HAND_WRITTEN_SHARE / 3 : 1,
+        share: tool.isHandWritten ? HAND_WRITTEN_SHARE : isHooked(tool) ? HAND_WRITTEN_SHARE / 3 : 1,
         async check(trial, step) {
           const outcome = await trial.call(step);
           if (outcome.reply.code === "ok") fitsOutput(outcome, published && ajv.compile(published));
@@ -29,31 +28,24 @@ export const VALID_INPUT: Property = {
       });
       return [fits, noValue(tested, tool)];
     }),
-  mustSee: ({ tested }) => tested.tools.map(({ name }) => `a result of ${name}`),
+  mustSee: (tested) => tested.tools.map(({ name }) => `a result of ${name}`),
 };
 
-function isHooked({ verb, records }: TestedTool): boolean {
-  return (verb === "create" || verb === "update") && records.some(({ hooks }) => hooks);
+function isHooked({ cell, records }: TestedTool): boolean {
+  return (cell === "create" || cell === "update") && records.some(({ hooks }) => hooks);
 }
 
 function fitsOutput({ reply }: Observed, fits: ValidateFunction | undefined): void {
   if (!fits) return;
   demand(fits(reply.result), `a result that fits the output schema, but ${ajv.errorsText(fits.errors)}`, reply.result);
-  demandEqual(reply.result, JSON.parse(reply.text));
+  demandEqual("the result as text,", reply.result, JSON.parse(reply.text));
 }
 
 function isFairRefusal(outcome: Observed): void {
   const { tool, reply, handled } = outcome;
   demand(handled, "that valid arguments reach the handler", reply.text);
   demand(reply.result === undefined, "a failure without structuredContent", reply.result);
-  // A reference, a mask or cleaned HTML can make a write invalid. The model says just when.
-  const ofVerb: Partial<Record<TestedTool["verb"], ErrorCode[]>> = {
-    create: ["invalid_arguments", "conflict"],
-    update: ["invalid_arguments", "not_found"],
-    read: ["not_found"],
-    delete: ["not_found"],
-  };
-  const isFair = tool.verb === "handler" || isHooked(tool) || ofVerb[tool.verb]?.some((code) => code === reply.code);
+  const isFair = tool.isHandWritten || isHooked(tool) || tool.refusals?.some((code) => code === reply.code);
   demand(isFair, "a result, or a refusal that the spec allows", reply.text);
   if (!tool.external) unchanged(outcome);
 }

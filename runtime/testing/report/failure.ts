@@ -13,10 +13,9 @@ const LOG_LINES = 4;
 export function describeFailure(property: string, { story, channel, rig }: Trial, error: unknown): string {
   const calls = story.filter((entry) => typeof entry !== "string");
   const last: Partial<Observed> | undefined = calls.at(-1);
+  const handled: object = last?.handled ?? {};
   const sent = calls.map(({ args }) => JSON.stringify(args).toLowerCase()).join();
-  const named = rig.planted.filter(
-    ({ id }) => sent.includes(JSON.stringify(id).toLowerCase()) && typeof id === "string",
-  );
+  const named = rig.planted.filter(({ id }) => typeof id === "string" && sent.includes(`"${id.toLowerCase()}"`));
   const parts: Record<string, readonly (string | undefined)[]> = {
     tool: [last?.tool?.name],
     role: [last?.actor?.role],
@@ -26,20 +25,14 @@ export function describeFailure(property: string, { story, channel, rig }: Trial
         `${isDeleted ? "deleted " : ""}${record.name}${account ? ` of ${account}` : ""} ${shownValue(values)}`,
     ),
     calls: story.flatMap((entry) => (typeof entry === "string" ? `(${entry})` : describeCall(entry))),
-    returned:
-      last?.reply?.code === "internal" && last.handled && "returned" in last.handled
-        ? [shownValue(last.handled.returned)]
-        : [],
-    expected: [error instanceof Mismatch ? words(error.expected) : "an answer"],
-    actual: error instanceof Mismatch ? [words(error.actual)] : describeError(error).split("\n").slice(0, LOG_LINES),
+    returned: last?.reply?.code === "internal" && "returned" in handled ? [shownValue(handled.returned)] : [],
+    expected: [error instanceof Mismatch ? error.message : "an answer"],
+    actual: error instanceof Mismatch ? [error.actual] : describeError(error).split("\n").slice(0, LOG_LINES),
     log: (last?.log ?? []).flatMap((entry) => entry.split("\n").slice(0, LOG_LINES)),
   };
+  const line = (label: string, text: string) => `  ${label.padEnd(11)}${printable(shorten(text, LONGEST_LINE))}`;
   const lines = Object.entries(parts).flatMap(([label, texts]) =>
-    texts
-      .filter((text) => text !== undefined)
-      .map(
-        (text, index) => `  ${(index === 0 ? `${label}:` : "").padEnd(11)}${printable(shorten(text, LONGEST_LINE))}`,
-      ),
+    texts.flatMap((text, index) => (text === undefined ? [] : line(index === 0 ? `${label}:` : "", text))),
   );
   return [`${property} failed`, ...lines].join("\n");
 }
@@ -62,8 +55,4 @@ function describeCall({ tool, args, account, actor, reply }: Attempt & Partial<O
     `  by ${account} as ${actor.role}${cells}${off}`,
     ...(reply ? [`  → ${reply.result ? shownValue(reply.result) : reply.text}`] : []),
   ];
-}
-
-function words(value: unknown): string {
-  return typeof value === "string" ? value : shownValue(value);
 }

@@ -2,7 +2,7 @@ import { escapeUTF8 } from "entities";
 import type { Report } from "./report.js";
 import { countsOf } from "./text.js";
 
-interface Case {
+export interface JunitCase {
   readonly name: string;
   readonly ms?: number;
   /** Why it was skipped. */
@@ -12,23 +12,29 @@ interface Case {
 }
 
 export function junitReport({ server, verdicts, proofs }: Report): string {
-  const properties = verdicts.map((verdict): Case => {
-    const { property: name, ms, reason, failures } = verdict;
-    return { name, ms, reason, failure: failures.join("\n\n"), output: countsOf([verdict]) };
-  });
+  const properties = verdicts.map(({ property: name, failures, ...verdict }) => ({
+    ...verdict,
+    name,
+    failure: failures.join("\n\n"),
+    output: countsOf([verdict]),
+  }));
   const faults = proofs?.map(
-    ({ fault, status, property, calls }): Case => ({
+    ({ fault, status, property, calls, reason }): JunitCase => ({
       name: fault,
       reason: status === "not shown" ? "This spec cannot show it." : undefined,
-      failure: status === "survived" ? "No property caught this fault." : undefined,
-      output: property ? `Caught by ${property} after ${calls} calls.` : "",
+      failure: status === "survived" ? (reason ?? "No property caught this fault.") : undefined,
+      output: property ? `Caught by ${property} after ${calls} calls. ${reason}` : "",
     }),
   );
-  const suites = [suite(server, properties), ...(faults ? [suite(`${server} faults`, faults)] : [])];
+  return junit({ [server]: properties, ...(faults && { [`${server} faults`]: faults }) });
+}
+
+export function junit(cases: Readonly<Record<string, readonly JunitCase[]>>): string {
+  const suites = Object.entries(cases).map(suite);
   return ['<?xml version="1.0" encoding="UTF-8"?>', "<testsuites>", ...suites, "</testsuites>"].join("\n");
 }
 
-function suite(name: string, cases: readonly Case[]): string {
+function suite([name, cases]: [string, readonly JunitCase[]]): string {
   const [failures, skipped] = [cases.filter(({ failure }) => failure), cases.filter(({ reason }) => reason)];
   const lines = cases.map(({ name: title, ms = 0, reason, failure, output }) => {
     const failed = failure ? `<failure message="${xml(failure.split("\n")[0] ?? "")}">${xml(failure)}</failure>` : "";

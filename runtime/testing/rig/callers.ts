@@ -37,36 +37,33 @@ export function clientOf(seat: Seat): ClientIdentity {
 
 /** Does what a server's owner does, through the functions behind the owner's commands. */
 export class Owner {
-  readonly #host: Host;
-  readonly #tested: Tested;
-  readonly #controls: Controls;
   readonly #accounts: Account[] = [];
   readonly #tokens = new Map<string, string>();
   /** What each client and each switch was last set to, so that nothing is written twice. */
   readonly #standing = new Map<Seat | string, unknown>();
   #pipeToken: string | undefined;
 
-  constructor(host: Host, tested: Tested, controls: Controls) {
-    this.#host = host;
-    this.#tested = tested;
-    this.#controls = controls;
-  }
+  constructor(
+    private readonly host: Host,
+    private readonly tested: Tested,
+    private readonly controls: Controls,
+  ) {}
 
   async addAccounts(): Promise<void> {
-    const [role] = this.#tested.roles.keys();
-    for (const name of ACCOUNTS) this.#accounts.push(await this.#host.accounts.add(name, crypto.randomUUID(), role));
+    const [role] = this.tested.roles.keys();
+    for (const name of ACCOUNTS) this.#accounts.push(await this.host.accounts.add(name, crypto.randomUUID(), role));
   }
 
   /** Arranges that the actor's next call has just its cells and switches, and returns the token to send. */
   async arrange(transport: Transport, actor: Actor): Promise<string> {
     const { seat, role, cells, off = [] } = actor;
-    for (const name of Object.keys(this.#tested.switches)) {
-      await this.#keep(name, !off.includes(name), () => this.#host.switches.set(name, !off.includes(name)));
+    for (const name of Object.keys(this.tested.switches)) {
+      await this.#keep(name, !off.includes(name), () => this.host.switches.set(name, !off.includes(name)));
     }
-    this.#controls.recast = transport === "http" && cells ? { role, cells } : undefined;
+    this.controls.recast = transport === "http" && cells ? { role, cells } : undefined;
     if (transport === "pipe") {
       await this.#keep(seat, `${role} ${cells}`, () => this.#approve(actor));
-      this.#pipeToken ??= enablePipe(this.#host.site.data, this.#host.server.policy.tokens.prefix);
+      this.#pipeToken ??= enablePipe(this.host.site.data, this.host.server.policy.tokens.prefix);
       return this.#pipeToken;
     }
     const token = this.#tokens.get(`${seat} ${role}`) ?? (await this.newToken(actor, LASTING_DAYS))[0];
@@ -75,38 +72,36 @@ export class Owner {
   }
 
   newToken({ seat, role }: Actor, days: number): Promise<[string, Token]> {
-    return this.#host.tokens.create({ ...(this.#accounts[seat] as Account), role }, { name: "conformance", days });
+    return this.host.tokens.create({ ...(this.#accounts[seat] as Account), role }, { name: "conformance", days });
   }
 
   // Each of these lasts until the next `arrange`.
 
   disable(): void {
-    disablePipe(this.#host.site.data);
+    disablePipe(this.host.site.data);
     this.#pipeToken = undefined;
   }
 
   async revoke(seat: Seat): Promise<void> {
-    await this.#host.clients.revoke(clientOf(seat).id);
+    await this.host.clients.revoke(clientOf(seat).id);
     this.#standing.delete(seat);
   }
 
   /** The client becomes one that the owner has never seen. */
   async forget(seat: Seat): Promise<void> {
-    await this.#host.store.writer.deleteFrom("tw_clients").where("id", "=", clientOf(seat).id).execute();
+    await this.host.store.writer.deleteFrom("tw_clients").where("id", "=", clientOf(seat).id).execute();
     this.#standing.delete(seat);
   }
 
   async #approve({ seat, role, cells }: Actor): Promise<void> {
-    const { id } = await this.#host.clients.meet(clientOf(seat));
-    await this.#host.clients.approve(id, role);
+    const { id } = await this.host.clients.meet(clientOf(seat));
+    await this.host.clients.approve(id, role);
     if (!cells) return;
-    const ofRole = this.#tested.roles.get(role) ?? [];
-    const [granted, denied] = [
-      cells.filter((cell) => !ofRole.includes(cell)),
-      ofRole.filter((cell) => !cells.includes(cell)),
-    ];
-    if (granted.length > 0) await this.#host.clients.setCells(id, granted, true);
-    if (denied.length > 0) await this.#host.clients.setCells(id, denied, false);
+    const ofRole = this.tested.roles.get(role) ?? [];
+    const granted = cells.filter((cell) => !ofRole.includes(cell));
+    const denied = ofRole.filter((cell) => !cells.includes(cell));
+    if (granted.length > 0) await this.host.clients.setCells(id, granted, true);
+    if (denied.length > 0) await this.host.clients.setCells(id, denied, false);
   }
 
   async #keep(key: Seat | string, state: unknown, set: () => Promise<void>): Promise<void> {

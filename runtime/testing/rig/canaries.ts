@@ -31,12 +31,8 @@ export class Canaries {
 /** Whether the text holds the canary, in any case, as JSON, or in base64 or hex. */
 export function holdsCanary(text: string, canary: string): boolean {
   const bytes = Buffer.from(canary);
-  const forms = [
-    canary,
-    JSON.stringify(canary).slice(1, -1),
-    bytes.toString("base64url").slice(0, -1),
-    bytes.toString("hex"),
-  ];
+  const encoded = [bytes.toString("base64url").slice(0, -1), bytes.toString("hex")];
+  const forms = [canary, JSON.stringify(canary).slice(1, -1), ...encoded];
   const haystack = text.toLowerCase();
   return forms.some((form) => haystack.includes(form.toLowerCase()));
 }

@@ -8,6 +8,7 @@ export interface Channel {
   readonly wire?: { readonly sdk: "1.x" | "2.x"; readonly revision: Revision };
 }
 
+const SDKS = ["1.x", "2.x"] as const;
 const TRANSPORTS: readonly Transport[] = ["http", "pipe"];
 
 export function hasHandshake(revision: Revision): boolean {
@@ -22,7 +23,7 @@ export function inProcess(catalogue: Catalogue): Channel[] {
 export function overWires(catalogue: Catalogue): Channel[] {
   return TRANSPORTS.flatMap((transport) =>
     (catalogue[transport]?.protocols ?? []).flatMap((revision) =>
-      (hasHandshake(revision) ? (["1.x", "2.x"] as const) : (["2.x"] as const)).map((sdk) => ({
+      SDKS.filter((sdk) => sdk !== "1.x" || hasHandshake(revision)).map((sdk) => ({
         transport,
         wire: { sdk, revision },
       })),

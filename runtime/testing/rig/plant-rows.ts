@@ -7,7 +7,6 @@ import { fieldsOf, type Schema, type Values } from "../../schema/schema.js";
 import { meant } from "../oracle/view.js";
 import { fieldValues } from "../steps/field-values.js";
 import { resolved } from "../steps/late.js";
-import { isWriting } from "../tested.js";
 import { ACCOUNTS } from "./callers.js";
 import type { Rig } from "./rig.js";
 import { type RawRow, readRows } from "./rows.js";
@@ -21,7 +20,7 @@ const LARGEST_ROW = 1500;
 /** The rows that every trial starts from: the extension's, and some of each record for each account, one deleted. */
 export async function plantRows(rig: Rig, seed: number): Promise<RawRow[]> {
   const { host, tested } = rig;
-  const { catalogue, records, extension } = tested.server;
+  const [{ records }, { catalogue, extension }] = [tested, tested.server];
   const accounts = [...(catalogue.pipe ? [OWNER_ACCOUNT] : []), ...ACCOUNTS];
   await extension?.testing?.seed?.(host.extensionContext(), accounts);
   let rows = await readRows(host, records, []);
@@ -29,15 +28,8 @@ export async function plantRows(rig: Rig, seed: number): Promise<RawRow[]> {
   // A hook that fails is reported by the property that meets it, with the call that shows it.
   const asOwner = (account: string, write: (access: Access) => Promise<unknown>): Promise<unknown> =>
     withAccess(host.recordStore, account, write).catch(() => {});
-  const isCreated = (record: RecordDefinition): boolean =>
-    tested.tools.some(
-      (tool) =>
-        tool.records.includes(record) &&
-        isWriting(tool) &&
-        [tool.verb, ...(tool.needs ?? [])].some((word) => word === "create" || word === `create:${record.name}`),
-    );
   const plots = records
-    .filter((record) => !record.table || isCreated(record))
+    .filter((record) => !record.table || tested.tools.some(({ needs }) => needs.includes(`create:${record.name}`)))
     .flatMap((record) => {
       const schema = plantable(record);
       const values = fieldValues(schema, { records, isPlanted: true });
@@ -56,9 +48,8 @@ export async function plantRows(rig: Rig, seed: number): Promise<RawRow[]> {
       if (held().length >= ROWS_EACH) continue;
       const input = meant(schema, resolved(samples[turn], { rows, account, canaries: rig.canaries }) as Values);
       if (JSON.stringify(input).length > LARGEST_ROW) continue;
-      await asOwner(account, (access) =>
-        createRow(access, record, held().length === 1 ? overlong(schema, input) : input),
-      );
+      const fields = held().length === 1 ? overlong(schema, input) : input;
+      await asOwner(account, (access) => createRow(access, record, fields));
       rows = await readRows(host, [record], rows);
     }
   }
@@ -75,12 +66,15 @@ function plantable({ fields, hooks, key }: RecordDefinition): Schema {
   return { ...fields, properties: Object.fromEntries(settable) };
 }
 
-/** With each clipped text one character too long, where its rules allow that. */
-function overlong(schema: Schema, values: Values): Values {
-  const texts = fieldsOf(schema).flatMap(([name, { clip, maxLength = 0, type, pattern, format, secret }]) =>
-    clip && clip < maxLength && type === "string" && !(pattern || format || secret)
-      ? [[name, `x${"😀".repeat(clip)}`]]
-      : [],
+/** The clipped texts whose rules allow one character too many. */
+export function overflowing(schema: Schema): (readonly [string, Schema])[] {
+  return fieldsOf(schema).filter(
+    ([, { clip, maxLength = 0, type, pattern, format, secret }]) =>
+      clip && clip < maxLength && type === "string" && !(pattern || format || secret),
   );
+}
+
+function overlong(schema: Schema, values: Values): Values {
+  const texts = overflowing(schema).map(([name, { clip = 0 }]) => [name, `x${"😀".repeat(clip)}`]);
   return { ...values, ...Object.fromEntries(texts) };
 }

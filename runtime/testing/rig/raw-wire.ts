@@ -32,9 +32,7 @@ export function headersFor(revision: Revision, token: string, { method, params }
     "content-type": "application/json",
     accept: "application/json, text/event-stream",
     "mcp-protocol-version": revision,
-    ...(hasHandshake(revision)
-      ? {}
-      : { "mcp-method": method, ...(params.name ? { "mcp-name": String(params.name) } : {}) }),
+    ...(!hasHandshake(revision) && { "mcp-method": method, ...(params.name ? { "mcp-name": `${params.name}` } : {}) }),
   };
 }
 
@@ -45,10 +43,7 @@ export async function post(url: URL, init: RequestInit): Promise<{ status: numbe
 }
 
 /** Writes the chunks one by one, ends the input, and gives all that the front end wrote. */
-export async function converse(
-  { to, from, ended }: FrontEnd,
-  chunks: readonly (string | Buffer)[],
-): Promise<RawReply[]> {
+export async function converse({ to, from, ended }: FrontEnd, ...chunks: (string | Buffer)[]): Promise<RawReply[]> {
   const output: Buffer[] = [];
   from.on("data", (chunk) => output.push(chunk));
   for (const chunk of chunks) {

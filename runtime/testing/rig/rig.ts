@@ -28,8 +28,8 @@ export interface Damage {
   readonly stages?: Partial<Stages>;
   readonly rowGuards?: Partial<RowGuards>;
   ports?(sound: Ports): Partial<Ports>;
-  /** Gives what a faulty generator would have made. */
-  generated?(server: ServerDefinition): ServerDefinition;
+  /** Gives the parts that a faulty generator would have made otherwise. */
+  generated?(server: ServerDefinition): Partial<ServerDefinition>;
   tamper?(host: Host): void;
 }
 
@@ -52,7 +52,6 @@ class Clock {
 
 /** The real server on scratch data, with a clock, callers and a log of the kit's own. */
 export class Rig {
-  readonly tested: Tested;
   readonly clock: Clock = new Clock();
   readonly canaries: Canaries = new Canaries();
   readonly controls: Controls = {};
@@ -65,9 +64,7 @@ export class Rig {
   planted: readonly RawRow[] = [];
   configSecrets: readonly string[] = [];
 
-  private constructor(tested: Tested) {
-    this.tested = tested;
-  }
+  private constructor(readonly tested: Tested) {}
 
   static async open(tested: Tested, options: RigOptions): Promise<Rig> {
     const rig = new Rig(tested);
@@ -83,8 +80,8 @@ export class Rig {
   }
 
   async #open({ seed, database, damage = {} }: RigOptions): Promise<void> {
-    const server = standIn(damage.generated?.(this.tested.server) ?? this.tested.server, this.tested, this.controls);
-    const { secrets, ...services } = fakeServices(server, this.canaries);
+    const server = standIn({ ...this.tested.server, ...damage.generated?.(this.tested.server) }, this.controls);
+    const { secrets, ...services } = fakeServices(this.tested, this.canaries);
     const site = siteOf(server.catalogue, { data: mkdtempSync(join(tmpdir(), "toolwright-")), database });
     this.configSecrets = secrets;
     // What a handler prints is part of a served process's log.

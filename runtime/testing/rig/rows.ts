@@ -2,8 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import type { RecordDefinition } from "../../definition/record.js";
 import { hasSearchableText } from "../../guards/search-texts.js";
 import type { Host } from "../../host/host.js";
-import { own, pick, type Values } from "../../schema/schema.js";
-import { DELETED_AT, decodeFields, keyColumn, ownerColumn, tableOf } from "../../store/layout.js";
+import { rowOf } from "../../records/row.js";
+import { pick, type Values } from "../../schema/schema.js";
+import { DELETED_AT, keyColumn, ownerColumn, tableOf } from "../../store/layout.js";
 import { indexRow } from "../../store/search-index.js";
 import { anyTables } from "../../store/tables.js";
 
@@ -19,6 +20,7 @@ export interface RawRow {
   readonly columns: Values;
 }
 
+type Records = readonly RecordDefinition[];
 export type RowChange = readonly [was: RawRow | undefined, is: RawRow | undefined];
 
 export function isVisible(row: RawRow, account: string): boolean {
@@ -31,17 +33,13 @@ export function findVisible(rows: readonly RawRow[], record: string, id: unknown
 }
 
 /** `known` with these records read anew. A row that has not changed stays the same object. */
-export async function readRows(
-  host: Host,
-  records: readonly RecordDefinition[],
-  known: readonly RawRow[],
-): Promise<RawRow[]> {
+export async function readRows(host: Host, records: Records, known: readonly RawRow[]): Promise<RawRow[]> {
   const rows = known.filter(({ record }) => !records.includes(record));
   for (const record of records) {
     const earlier = new Map(known.filter((row) => row.record === record).map((row) => [rowKey(row), row]));
     const table = anyTables(host.store.reader).selectFrom(tableOf(record));
     for (const columns of await table.selectAll().execute()) {
-      const row = rowOf(record, columns);
+      const row = rawRowOf(record, columns);
       const same = earlier.get(rowKey(row));
       rows.push(same && isDeepStrictEqual(same.columns, columns) ? same : row);
     }
@@ -67,10 +65,8 @@ export async function undo(host: Host, changes: readonly RowChange[]): Promise<v
     for (const [was, is] of changes) {
       const { record, id, columns } = (was ?? is) as RawRow;
       const place = pick(columns, [keyColumn(record), ...(record.owned ? [ownerColumn(record)] : [])]);
-      await anyTables(db)
-        .deleteFrom(tableOf(record))
-        .where((where) => where.and(place))
-        .execute();
+      const table = anyTables(db).deleteFrom(tableOf(record));
+      await table.where((where) => where.and(place)).execute();
       if (was) await anyTables(db).insertInto(tableOf(record)).values(columns).execute();
       if (record.table || !hasSearchableText(record.fields)) continue;
       await indexRow(db, record.name, id, host.recordStore.guards.searchTexts(record.fields, was?.values ?? {}));
@@ -82,16 +78,14 @@ export function rowKey({ record, account, id }: RawRow): string {
   return `${record.name} ${id} ${account}`;
 }
 
-function rowOf(record: RecordDefinition, columns: Values): RawRow {
-  const key = columns[keyColumn(record)];
-  const id = own(record.fields.properties, record.key)?.type === "integer" ? Number(key) : String(key);
-  const times = record.table ? {} : pick(columns, ["createdAt", "updatedAt"]);
+function rawRowOf(record: RecordDefinition, columns: Values): RawRow {
+  const { id, times, fields } = rowOf(record, columns);
   return {
     record,
     id,
     account: record.owned ? String(columns[ownerColumn(record)]) : undefined,
     isDeleted: !record.table && columns[DELETED_AT] !== null,
-    values: { ...decodeFields(record, columns), ...times, [record.key]: id },
+    values: { ...fields, ...times, [record.key]: id },
     columns,
   };
 }

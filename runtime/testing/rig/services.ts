@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { Refusal } from "../../command-line/program.js";
-import type { ServerDefinition } from "../../definition/server.js";
 import { fieldsOf } from "../../schema/schema.js";
 import { validValues } from "../inputs/valid-values.js";
+import type { Tested } from "../tested.js";
 import type { Canaries } from "./canaries.js";
 
 export interface Fakes {
@@ -17,7 +17,7 @@ export const noFetch: typeof fetch = async () => {
 };
 
 /** Made-up config and the extension's fake, so that no real key is read and no real service is fuzzed. */
-export function fakeServices({ config = {}, tools, extension }: ServerDefinition, canaries: Canaries): Fakes {
+export function fakeServices({ config, tools, server: { extension } }: Tested, canaries: Canaries): Fakes {
   const external = tools.filter((tool) => tool.external).map(({ name }) => name);
   if (external.length > 0 && !extension?.testing?.fetch) {
     throw new Refusal(
@@ -31,10 +31,8 @@ export function fakeServices({ config = {}, tools, extension }: ServerDefinition
       field.default ??
       field.examples?.[0] ??
       fc.sample(usual, { seed: 0, numRuns: 50 }).find((value) => /^\w[!-~]{0,80}$/.test(String(value)));
-    const value =
-      field.secret || (field.type === "string" && !field.default && !field.examples)
-        ? canaries.mint(field, usual)
-        : plain();
+    const isMinted = field.secret || (field.type === "string" && !field.default && !field.examples);
+    const value = isMinted ? canaries.mint(field, usual) : plain();
     return [field.env ?? "", typeof value === "string" ? value : JSON.stringify(value)];
   });
   const env: Record<string, string> = { ...Object.fromEntries(made), ...extension?.testing?.env };

@@ -1,8 +1,12 @@
+import { handler } from "../../actions/handler.js";
 import type { Operation } from "../../core/request.js";
 import type { Stages } from "../../core/stages.js";
+import type { HandlerContext } from "../../definition/handler.js";
+import type { Identify } from "../../definition/identify.js";
 import type { Cell, Rate } from "../../definition/policy.js";
 import type { ServerDefinition } from "../../definition/server.js";
-import type { Tested } from "../tested.js";
+import type { Action } from "../../definition/tool.js";
+import type { Values } from "../../schema/schema.js";
 
 export const LASTING_DAYS = 36_500;
 
@@ -15,20 +19,27 @@ export interface Controls {
   timeoutMs?: number;
   /** Stands between a handler's result and the pipeline. */
   spoil?(result: unknown, signal: AbortSignal): unknown;
+  /** The code that a spoiled call should end with. Any other outright failure is a crash. */
+  code?: string;
+  /** Each takes the place of the server's own. Without `identify`, the kit signs in with tokens. */
+  handler?(input: unknown, context: HandlerContext<Values>): unknown;
+  identify?: Identify;
   /** Set once a handler has been entered. */
   handled?: { readonly input: unknown; returned?: unknown };
 }
 
-/**
- * The server with the kit's controls in it. Its jobs are left out, since they may reach real services, and so is
- * `identify`, since the kit signs in with tokens.
- */
-export function standIn(server: ServerDefinition, { roles: tested }: Tested, controls: Controls): ServerDefinition {
+/** The server with the kit's controls in it. Its jobs are left out, since they may reach real services. */
+export function standIn(server: ServerDefinition, controls: Controls): ServerDefinition {
   const { policy, extension } = server;
   const ample = { calls: 2 ** 30, perMs: policy.rateLimit.perMs };
-  const roles = { ...Object.fromEntries(tested), ...policy.roles };
+  const roles = Object.keys(policy.roles).length > 0 ? policy.roles : { anyone: [] };
+  const replaceable = (own: Action): Action => ({
+    ...own,
+    run: (input, call) => (controls.handler ? handler(controls.handler) : own).run(input, call),
+  });
   return {
     ...server,
+    tools: server.tools.map((tool) => ({ ...tool, handler: replaceable(tool.handler) })),
     policy: {
       ...policy,
       get roles() {
@@ -44,7 +55,7 @@ export function standIn(server: ServerDefinition, { roles: tested }: Tested, con
         creations: { ...ample, perMs: 1 },
       },
     },
-    extension: extension && { ...extension, jobs: [], identify: undefined },
+    extension: Object.defineProperty({ ...extension, jobs: [] }, "identify", { get: () => controls.identify }),
   };
 }
 

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { PassThrough } from "node:stream";
 import type { CallToolResult, Client } from "@modelcontextprotocol/client";
@@ -38,29 +38,26 @@ export interface FrontEnd {
 
 /** Both transports on real sockets, and the clients that are connected to them. */
 export class Wires {
-  readonly #host: Host;
   readonly #clients = new Map<string, { readonly client: Client; readonly token: string; close(): Promise<void> }>();
   readonly #stops: (() => Promise<unknown>)[] = [];
   #listening: Promise<URL | undefined> | undefined;
   #sender: Omit<Route, "channel"> = { seat: 0, token: "" };
   #rejection: WireResult | undefined;
 
-  constructor(host: Host) {
-    this.#host = host;
-  }
+  constructor(private readonly host: Host) {}
 
   /** Gives nothing for a tool that does not exist. */
   async call(sender: Route, tool: string, args: Values): Promise<WireResult | undefined> {
     const text = JSON.stringify(args);
     const { transport, wire } = sender.channel;
-    const limit = transport === "http" ? (this.#host.server.catalogue.http?.maxBodyBytes ?? 0) : LONGEST_LINE;
+    const limit = transport === "http" ? (this.host.server.catalogue.http?.maxBodyBytes ?? 0) : LONGEST_LINE;
     if (!wire || Buffer.byteLength(text) + ENVELOPE_BYTES > limit)
       return this.#callInProcess(sender, tool, JSON.parse(text));
     const client = await this.client(sender);
     this.#rejection = undefined;
     return client.callTool({ name: tool, arguments: args }).catch((error) => {
       if (this.#rejection) return this.#rejection;
-      if (error.code === INVALID_PARAMS && !this.#host.tools.has(tool)) return undefined;
+      if (error.code === INVALID_PARAMS && !this.host.tools.has(tool)) return undefined;
       throw error;
     });
   }
@@ -76,10 +73,8 @@ export class Wires {
     await known?.close();
 
     const frontEnd = isHttp ? undefined : this.frontEnd(seat, token);
-    const client = await connectSdk(
-      channel.wire as NonNullable<Channel["wire"]>,
-      frontEnd ?? { url: url as URL, fetch: this.#fetch },
-    );
+    const ends = frontEnd ?? { url: url as URL, fetch: this.#fetch };
+    const client = await connectSdk(channel.wire as NonNullable<Channel["wire"]>, ends);
     const close = async (): Promise<void> => {
       await client.close();
       frontEnd?.to.end();
@@ -93,12 +88,8 @@ export class Wires {
   frontEnd(seat: Seat, token: string): FrontEnd {
     const [to, from] = [new PassThrough(), new PassThrough()];
     this.#sender = { seat, token };
-    const host = this.#host;
-    return {
-      to,
-      from,
-      ended: serveFrontEnd(host.server.catalogue, { site: host.site, token, input: to, output: from }),
-    };
+    const { server, site } = this.host;
+    return { to, from, ended: serveFrontEnd(server.catalogue, { site, token, input: to, output: from }) };
   }
 
   /** Gives the HTTP endpoint's address, if there is one. */
@@ -113,11 +104,11 @@ export class Wires {
   }
 
   async #listen(): Promise<URL | undefined> {
-    const { http, pipe } = this.#host.server.catalogue;
-    if (pipe) this.#stops.push(await listenOnPipe(this.#host, () => programOf(this.#sender.seat)));
+    const { http, pipe } = this.host.server.catalogue;
+    if (pipe) this.#stops.push(await listenOnPipe(this.host, () => programOf(this.#sender.seat)));
     if (!http) return undefined;
     // An idle connection stays open, or closing it could race with the next request.
-    const server = createServer({ keepAliveTimeout: 0 }, mcpEndpoint(this.#host, http));
+    const server = createServer({ keepAliveTimeout: 0 }, mcpEndpoint(this.host, http));
     await once(server.listen(0, "127.0.0.1"), "listening");
     this.#stops.push(() => new Promise((resolve) => server.close(resolve).closeAllConnections()));
     return new URL(http.path, `http://127.0.0.1:${(server.address() as AddressInfo).port}`);
@@ -136,10 +127,10 @@ export class Wires {
   };
 
   async #callInProcess({ channel, seat, token }: Route, tool: string, args: Values): Promise<WireResult | undefined> {
-    const host = this.#host;
+    const host = this.host;
     const credentials =
       channel.transport === "http"
-        ? host.callers.ofToken(token)
+        ? host.callers.ofRequest({ headers: { authorization: `Bearer ${token}` } } as IncomingMessage)
         : host.callers.ofClient(clientOf(seat), token, () => false);
     const result = await callTool(host, await host.pipeline.admit(credentials, tool), tool, args);
     return result && JSON.parse(JSON.stringify(result));

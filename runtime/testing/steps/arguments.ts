@@ -1,10 +1,10 @@
 import fc, { type Arbitrary } from "fast-check";
-import type { Filter } from "../../definition/filter.js";
 import type { RecordDefinition } from "../../definition/record.js";
 import { own, type Schema } from "../../schema/schema.js";
+import { isRequired } from "../inputs/json-schema.js";
 import { fitsText } from "../inputs/texts.js";
 import type { Leaf } from "../inputs/valid-values.js";
-import { plain, searchable } from "../oracle/listing.js";
+import { comparedField, plain, searchable } from "../oracle/listing.js";
 import type { RawRow } from "../rig/rows.js";
 import { isListing, type Tested, type TestedTool } from "../tested.js";
 import { fieldValues, rowIds } from "./field-values.js";
@@ -21,8 +21,8 @@ const RETYPINGS = fc.constantFrom<(piece: string, other: string) => string>(
 const known = new WeakMap<TestedTool, Arbitrary<unknown>>();
 
 /** Valid arguments that mostly name rows which exist, and texts and values which those rows hold. */
-export function argumentsOf({ server }: Tested, tool: TestedTool): Arbitrary<unknown> {
-  const all = known.get(tool) ?? made(tool, server.records);
+export function argumentsOf({ records }: Tested, tool: TestedTool): Arbitrary<unknown> {
+  const all = known.get(tool) ?? made(tool, records);
   known.set(tool, all);
   return all;
 }
@@ -30,16 +30,16 @@ export function argumentsOf({ server }: Tested, tool: TestedTool): Arbitrary<unk
 function made(tool: TestedTool, records: readonly RecordDefinition[]): Arbitrary<unknown> {
   const [record] = tool.records;
   const steer = (leaf: Leaf, usual: Arbitrary<unknown>): Arbitrary<unknown> | undefined => {
-    if (tool.verb === "handler") return forHandler(tool, leaf, usual);
+    if (!tool.cell) return forHandler(tool, leaf, usual);
     const [name = "", inner] = leaf.path;
-    if (inner !== undefined || tool.verb === "create") return undefined;
+    if (inner !== undefined || tool.cell === "create") return undefined;
     if (isListing(tool)) return forListing(tool, name, leaf.schema as Schema, usual);
-    return name === (tool.isMixed ? "id" : record?.key)
+    return name === tool.key
       ? fc.oneof({ arbitrary: rowIds(tool.records, leaf.schema as Schema), weight: 15 }, usual)
       : undefined;
   };
   const fresh = fieldValues(tool.input, { records, steer });
-  const keepsSecrets = record && tool.verb === "update" && secretArguments(tool, record).length > 0;
+  const keepsSecrets = record && tool.cell === "update" && secretArguments(tool, record).length > 0;
   return keepsSecrets ? fc.oneof({ arbitrary: fresh, weight: 2 }, writeBacks(tool, record)) : fresh;
 }
 
@@ -65,8 +65,7 @@ function forHandler(
 
 function forListing(tool: TestedTool, name: string, schema: Schema, usual: Arbitrary<unknown>): Arbitrary<unknown> {
   const absent = fc.constant(undefined);
-  const filter: Filter | undefined =
-    tool.verb === "search" && name === "query" ? { matches: true } : own(tool.filters, name);
+  const filter = own(tool.filters, name);
   if (name === "cursor") return absent;
   if (name === "type" && tool.isMixed) return fc.oneof(absent, usual);
   if (!filter || "choices" in filter) return usual;
@@ -74,25 +73,20 @@ function forListing(tool: TestedTool, name: string, schema: Schema, usual: Arbit
   const fromRows = fc.tuple(fc.nat(99), fc.nat(999), fc.integer({ min: 1, max: 8 }), RETYPINGS, usual).map(
     ([index, start, length, retyped, spare]) =>
       new Late(({ rows }) => {
-        const row = chosen(
-          rows.filter(({ record }) => tool.records.includes(record)),
-          index,
-        );
+        const row = chosen(rows, index, ({ record }) => tool.records.includes(record));
         if (!row) return spare;
-        if (!("matches" in filter)) return fitted(schema, own(row.values, String(Object.values(filter)[0])), spare);
+        if (!("matches" in filter)) return fitted(schema, own(row.values, comparedField(filter)), spare);
         return fitted(schema, retyped(pieceOf(row, start, length), pieceOf(row, start + 1, length)), spare);
       }),
   );
   const given = fc.oneof({ arbitrary: fromRows, weight: 3 }, usual);
-  return tool.verb === "search" ? given : fc.oneof(absent, given);
+  return isRequired(tool.input, name) ? given : fc.oneof(absent, given);
 }
 
 function pieceOf({ record, values }: RawRow, start: number, length: number): string {
   const points = [...(chosen(searchable(record.fields, values), start)?.text.slice(0, 200).toWellFormed() ?? "")];
-  return points
-    .slice(start % points.length)
-    .slice(0, length)
-    .join("");
+  const first = start % points.length;
+  return points.slice(first, first + length).join("");
 }
 
 function fitted(schema: Schema, value: unknown, spare: unknown): unknown {

@@ -32,11 +32,8 @@ export function fieldValues(schema: Schema, { records, isPlanted, steer }: Field
     const steered = steer?.(leaf, usual);
     if (steered) return steered;
     if (field.references) {
-      const ids = rowIds(
-        records.filter(({ name }) => name === field.references),
-        value,
-        isPlanted,
-      );
+      const targets = records.filter(({ name }) => name === field.references);
+      const ids = rowIds(targets, value, isPlanted);
       return isPlanted ? ids : fc.oneof({ arbitrary: ids, weight: 6 }, fc.constant(""));
     }
     if (field.secret) {
@@ -67,10 +64,7 @@ export function rowIds(records: readonly RecordDefinition[], schema: Schema, isA
       new Late(({ rows, account, type }) => {
         const isNamed = ({ record }: RawRow): boolean =>
           records.includes(record) && (type ?? record.name) === record.name;
-        const row = chosen(
-          rows.filter((each) => isNamed(each) && isVisible(each, account) !== (kind === "hidden")),
-          index,
-        );
+        const row = chosen(rows, index, (each) => isNamed(each) && isVisible(each, account) !== (kind === "hidden"));
         if (!row || kind === "unknown")
           return schema.type === "integer" ? 987_654_321 : UNKNOWN_ID.slice(0, schema.maxLength);
         return kind === "upper" && !row.record.table ? String(row.id).toUpperCase() : row.id;

@@ -13,11 +13,7 @@ export interface Moment {
 
 /** A generated value that depends on earlier calls, such as the id of a row that one of them made. */
 export class Late {
-  readonly resolve: (moment: Moment) => unknown;
-
-  constructor(resolve: (moment: Moment) => unknown) {
-    this.resolve = resolve;
-  }
+  constructor(readonly resolve: (moment: Moment) => unknown) {}
 }
 
 export function resolved(value: unknown, moment: Moment): unknown {
@@ -29,6 +25,11 @@ export function resolved(value: unknown, moment: Moment): unknown {
 }
 
 /** Counts from the newest, so that a shrunk choice is the row that the last call made. */
-export function chosen<T>(candidates: readonly T[], index: number): T | undefined {
+export function chosen<T>(
+  all: readonly T[],
+  index: number,
+  isCandidate: (each: T) => unknown = () => true,
+): T | undefined {
+  const candidates = all.filter(isCandidate);
   return candidates.at(-1 - (index % candidates.length));
 }

@@ -1,5 +1,6 @@
 import fc, { type Arbitrary } from "fast-check";
 import { fieldsOf, isValues, own, type Schema, type Values } from "../../schema/schema.js";
+import { mapped } from "../oracle/fields.js";
 import { has } from "../tested.js";
 
 /** Enough for two items that look alike, each after a neighbour of its own. */
@@ -27,7 +28,7 @@ export function withFullLists(schema: Schema): Schema {
   if (!properties) return schema;
   return {
     ...schema,
-    properties: Object.fromEntries(fieldsOf(schema).map(([name, field]) => [name, withFullLists(field)])),
+    properties: mapped(properties, withFullLists),
     required: fieldsOf(schema).flatMap(([name, field]) => (isMasked(field) || required.includes(name) ? name : [])),
   };
 }
@@ -36,19 +37,13 @@ export function withFullLists(schema: Schema): Schema {
 function inLists(change: (list: unknown[], field: Schema) => unknown[], depth?: number): Edit {
   const edit = (field: Schema, value: unknown, level: number): unknown => {
     if (!isMasked(field)) return value;
-    if (field.properties && isValues(value)) {
-      const inner = Object.entries(value).map(([name, each]) => [
-        name,
-        edit(own(field.properties, name) ?? {}, each, level),
-      ]);
-      return Object.fromEntries(inner);
-    }
+    if (field.properties && isValues(value))
+      return mapped(value, (each, name) => edit(own(field.properties, name) ?? {}, each, level));
     if (!Array.isArray(value) || value.length === 0) return value;
     const list = value.map((item) => edit(field.items ?? {}, item, level + 1));
     const changed = (depth ?? level) === level ? change(list, field) : list;
-    return changed.length < (field.minItems ?? 0) || changed.length > (field.maxItems ?? changed.length)
-      ? list
-      : changed;
+    const { minItems = 0, maxItems = changed.length } = field;
+    return changed.length < minItems || changed.length > maxItems ? list : changed;
   };
   return (schema, values) => edit(schema, values, 0) as Values;
 }

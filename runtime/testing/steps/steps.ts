@@ -1,7 +1,6 @@
 import fc, { type Arbitrary } from "fast-check";
-import { cellsOfTool } from "../oracle/matrix.js";
 import type { Actor, Seat } from "../rig/callers.js";
-import type { Tested, TestedTool } from "../tested.js";
+import { isWriting, type Tested, type TestedTool } from "../tested.js";
 import { argumentsOf } from "./arguments.js";
 
 export interface Step {
@@ -15,20 +14,13 @@ export interface Step {
   readonly isAtOnce?: boolean;
 }
 
-export const SEATS: Arbitrary<Seat> = fc.constantFrom<Seat>(0, 0, 0, 1);
-
-export function roles({ roles }: Tested): Arbitrary<string> {
-  return fc.constantFrom(...roles.keys());
-}
+const SEATS: Arbitrary<Seat> = fc.constantFrom<Seat>(0, 0, 0, 1);
 
 /** Callers whom the matrix lets call the tool: each role that may, and any role that has been given every cell. */
 export function entitled(tested: Tested, tool: TestedTool): Arbitrary<Actor> {
   const names = [...tested.roles.keys()];
-  const able = names.filter((role) => cellsOfTool(tool).every((cell) => tested.roles.get(role)?.includes(cell)));
-  const standings = [
-    ...able.map((role) => ({ role })),
-    ...names.filter((role) => !able.includes(role)).map((role) => ({ role, cells: tested.cells })),
-  ];
+  const able = names.filter((role) => tool.needs.every((cell) => tested.roles.get(role)?.includes(cell)));
+  const standings = names.map((role) => (able.includes(role) ? { role } : { role, cells: tested.cells }));
   return fc.tuple(SEATS, fc.constantFrom(...standings)).map(([seat, standing]) => ({ seat, ...standing }));
 }
 
@@ -37,7 +29,7 @@ export function anyone(tested: Tested, tool: TestedTool): Arbitrary<Actor> {
   const off = fc.subarray(Object.keys(tested.switches));
   const others = fc.record({
     seat: SEATS,
-    role: roles(tested),
+    role: fc.constantFrom(...tested.roles.keys()),
     off,
     cells: fc.option(fc.subarray([...tested.cells]), { nil: undefined, freq: 2 }),
   });
@@ -63,8 +55,20 @@ export function scripts(
   actors?: typeof entitled,
 ): Arbitrary<Step[]> {
   if (tools.length === 0) return fc.constant([]);
-  const step = fc.oneof(...tools.map((tool) => stepsOf(tested, tool, actors)));
-  return fc.array(step, { maxLength: longest, size: "max" });
+  return fc.array(anyStep(tested, tools, actors), { maxLength: longest, size: "max" });
+}
+
+export function anyStep(
+  tested: Tested,
+  tools: Tested["tools"] = tested.tools,
+  actors?: typeof entitled,
+): Arbitrary<Step> {
+  return fc.oneof(...tools.map((tool) => stepsOf(tested, tool, actors)));
+}
+
+/** Sequences of writes to this tool's records. */
+export function writesNear(tested: Tested, tool: TestedTool, longest: number): Arbitrary<Step[]> {
+  return scripts(tested, neighbours(tested, tool).filter(isWriting), longest);
 }
 
 /** The tools that reach one of this tool's records. */

@@ -1,10 +1,10 @@
 import fc, { type Arbitrary } from "fast-check";
 import type { RecordDefinition } from "../../definition/record.js";
 import { testedFields } from "../../schema/condition.js";
-import { fieldsOf, isValues, own, pick, type Schema, type Values } from "../../schema/schema.js";
+import { fieldsOf, pick, type Schema, type Values } from "../../schema/schema.js";
 import { fitsText } from "../inputs/texts.js";
 import { applies, valuesUnder } from "../oracle/conditions.js";
-import { masked } from "../oracle/view.js";
+import { masked, rewritten } from "../oracle/view.js";
 import { isVisible, type RawRow } from "../rig/rows.js";
 import { has, type TestedTool } from "../tested.js";
 import { conditionsOn, PLAIN_LABELS, UNKNOWN_ID } from "./field-values.js";
@@ -20,23 +20,20 @@ export function secretArguments({ input }: TestedTool, { fields, key }: RecordDe
   );
 }
 
-export function rowsWithSecrets(rows: readonly RawRow[], record: RecordDefinition, account: string): RawRow[] {
-  return rows.filter(
-    (row) =>
-      row.record === record && isVisible(row, account) && valuesUnder("secret", record.fields, row.values).length > 0,
-  );
+export function holdsSecrets(record: RecordDefinition, account: string): (row: RawRow) => boolean {
+  return (row) =>
+    row.record === record && isVisible(row, account) && valuesUnder("secret", record.fields, row.values).length > 0;
 }
+
+const asRead: Edit = (_, values) => values;
 
 /** Updates that send a row's masks back: as they were read, rearranged, or under labels that are not secret. */
 export function writeBacks(tool: TestedTool, record: RecordDefinition): Arbitrary<Late> {
-  const edits = fc.oneof(
-    fc.constantFrom<Edit>(relabelled, (_, values) => values),
-    REARRANGEMENTS,
-  );
+  const edits = fc.oneof(fc.constantFrom<Edit>(relabelled, asRead), REARRANGEMENTS);
   return fc.tuple(fc.nat(99), edits).map(
     ([index, edit]) =>
       new Late(({ rows, account }) => {
-        const row = chosen(rowsWithSecrets(rows, record, account), index);
+        const row = chosen(rows, index, holdsSecrets(record, account));
         if (!row) return { [record.key]: tool.input.properties?.[record.key]?.type === "integer" ? 0 : UNKNOWN_ID };
         return writtenBack(tool, row, edit);
       }),
@@ -47,22 +44,12 @@ export function writtenBack(tool: TestedTool, { record, values }: RawRow, edit: 
   return pick(edit(record.fields, masked(record.fields, values)), [record.key, ...secretArguments(tool, record)]);
 }
 
-function relabelled(schema: Schema, values: Values): Values {
-  const result = { ...values };
-  for (const [name, field] of fieldsOf(schema)) {
-    const value = own(values, name);
+function relabelled(root: Schema, values: Values): Values {
+  return rewritten(root, values, (value, field, { schema, name }) => {
     const conditions = conditionsOn(schema, name);
-    const candidates =
-      field.enum ??
-      (field.type === "boolean"
-        ? [true, false]
-        : field.type === "string"
-          ? PLAIN_LABELS.filter((label) => fitsText(field, label))
-          : []);
-    const plain = candidates.find((label) => !conditions.some((condition) => applies(condition, { [name]: label })));
-    const inner = (item: unknown): unknown => (isValues(item) ? relabelled(field.items ?? field, item) : item);
-    if (conditions.length > 0 && plain !== undefined) result[name] = plain;
-    else if (value !== undefined) result[name] = Array.isArray(value) ? value.map(inner) : inner(value);
-  }
-  return result;
+    if (conditions.length === 0) return value;
+    const texts = field.type === "string" ? PLAIN_LABELS.filter((label) => fitsText(field, label)) : [];
+    const labels = field.enum ?? (field.type === "boolean" ? [true, false] : texts);
+    return labels.find((label) => !applies(conditions, { [name]: label })) ?? value;
+  });
 }

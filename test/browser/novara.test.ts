@@ -64,8 +64,11 @@ it("enables, approves a waiting call, changes the next call's answer, and audits
   await page.locator(".log").waitFor();
   expect(await page.locator(".log tbody tr").allInnerTexts()).toEqual([
     expect.stringMatching(/<i>Assistant.*create_note.*From the client.*Allowed/s),
-    expect.stringMatching(/create_note.*You lack create:note.*Refused/s),
+    expect.stringMatching(/owner.*console\.client\.grant.*Create: Note/s),
+    expect.stringMatching(/create_note.*needs the permission “Create: Note”.*Refused/s),
     expect.stringMatching(/list_items.*Allowed/s),
+    expect.stringMatching(/owner.*console\.client\.approve/s),
+    expect.stringMatching(/owner.*console\.access\.enable/s),
   ]);
   await page.getByLabel("Outcome").selectOption("refused");
   await button("Filter").click();

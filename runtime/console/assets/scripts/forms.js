@@ -85,8 +85,11 @@ async function follow(form, redirect) {
 async function submit(form, submitter) {
   const [request, content] = [requestOf(form, submitter), contentOf(form)];
   const outcome = await send(request);
-  // A form that got no answer may have arrived, so sending it again must count as a repeat.
-  if (!outcome.isUnanswered) setTimeout(renew, outcome.refusal ? REPEAT_MS : 0, form);
+  // A form that got no answer may have arrived, and one that was accepted is done. Sending either again is a repeat.
+  if (outcome.file || outcome.isDeclined || (outcome.refusal && !outcome.isUnanswered)) {
+    setTimeout(renew, REPEAT_MS, form);
+    form.addEventListener("input", () => renew(form), { once: true });
+  }
   clearRefusal(form);
   if (outcome.refusal || outcome.isSignedOut || outcome.isDeclined) putBack(form);
   if (outcome.isSignedOut) return leaveScreen();
@@ -116,37 +119,50 @@ function putBack(form) {
   }
 }
 
-// These go one after another, and only the last one's page is shown, so that no quick click is undone.
+/** Gives the outcome if it is a page to show, or the way to one. */
+async function sendInline(form, request, content) {
+  const outcome = await send(request, briefly);
+  if (!outcome.isUnanswered) renew(form);
+  clearRefusal(form);
+  if (outcome.refusal || outcome.isSignedOut || outcome.isDeclined) {
+    putBack(form);
+    if (outcome.isSignedOut) await leaveScreen();
+    else if (outcome.isUnanswered) refuse(form, { refusal: `${words().notChanged} ${outcome.refusal}` });
+    else if (outcome.refusal) refuse(form, outcome);
+    return;
+  }
+  clearProblem(subjectOf(form));
+  settle(form, request.data);
+  markSaved(form, content);
+  return outcome.file ? download(outcome) : outcome;
+}
+
+// These go one after another, and a page is shown only after the last, so that no quick click is undone.
 let lastInline = Promise.resolve();
+let unshown;
 function submitInline(form, submitter) {
   // Each change of a control is an action, even one that goes back to an earlier state.
   if (form.querySelector("[data-submit]")) renew(form);
   const [request, content] = [requestOf(form, submitter), contentOf(form)];
-  const posting = lastInline
-    .catch(() => {})
-    .then(async () => {
-      const outcome = await send(request, briefly);
-      if (!outcome.isUnanswered) renew(form);
-      clearRefusal(form);
-      if (outcome.refusal || outcome.isSignedOut || outcome.isDeclined) {
-        putBack(form);
-        if (outcome.isSignedOut) await leaveScreen();
-        else if (outcome.isUnanswered) refuse(form, { refusal: `${words().notChanged} ${outcome.refusal}` });
-        else if (outcome.refusal) refuse(form, outcome);
-        return;
-      }
-      clearProblem(subjectOf(form));
-      settle(form, request.data);
-      markSaved(form, content);
-      if (outcome.file) return download(outcome);
-      if (posting !== lastInline) return;
-      const { page, refusal, isSignedOut } = outcome.page ? outcome : await load(outcome.redirect);
-      if (isSignedOut) await leaveScreen();
-      else if (refusal) showProblem(refusal, subjectOf(form));
-      else if (page && posting === lastInline) replaceMain(page);
-    });
+  const posting = Promise.allSettled([lastInline]).then(async () => {
+    unshown = (await sendInline(form, request, content)) ?? unshown;
+    if (posting !== lastInline || !unshown || heldPage()) return;
+    const { page, refusal, isSignedOut } = unshown.page ? unshown : await load(unshown.redirect);
+    if (posting !== lastInline) return;
+    unshown = undefined;
+    if (isSignedOut) await leaveScreen();
+    else if (refusal) showProblem(refusal, "page");
+    else if (page) replaceMain(page);
+  });
   lastInline = posting;
   return posting;
+}
+
+/** A form for another window, or for the app that mounts the console, is left to the browser. */
+function isOurs(form, submitter) {
+  const posts = submitter?.hasAttribute("formmethod") ? submitter.formMethod === "post" : isPost(form);
+  const { pathname } = new URL(addressOf(form, submitter), location.href);
+  return posts && !form.hasAttribute("target") && `${pathname}/`.startsWith(`${document.body.dataset.base}/`);
 }
 
 function isConfirmed(form, submitter) {
@@ -159,13 +175,12 @@ on("change", "[data-submit]", (control) => control.form.requestSubmit());
 
 on("submit", "form", (form, event) => {
   const { submitter } = event;
-  const isOurs = submitter?.hasAttribute("formmethod") ? submitter.formMethod === "post" : isPost(form);
   if (form.ariaBusy === "true") return event.preventDefault();
   if (!isConfirmed(form, submitter)) {
     putBack(form);
     return event.preventDefault();
   }
-  if (!isOurs) return;
+  if (!isOurs(form, submitter)) return;
   event.preventDefault();
   const isInline = form.matches("[data-inline]");
   if (!isInline || !form.querySelector("[data-submit]")) form.ariaBusy = "true";

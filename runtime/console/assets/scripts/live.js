@@ -1,7 +1,7 @@
 // Refetches each `data-live` element, and brings back a page that waits for its visitor to sign in.
 
 import { all, each, on } from "./dom.js";
-import { heldPage } from "./drafts.js";
+import { drafts, heldPage } from "./drafts.js";
 import { quietSpell } from "./forms.js";
 import { parse, replace, replaceMain } from "./replace.js";
 import { briefly, load } from "./send.js";
@@ -36,7 +36,7 @@ async function refresh(element) {
     const { page } = await load(location.href);
     if (page && isCurrent()) replaceMain(page);
   } else if (next) replace(element, next);
-  else element.remove();
+  else if (drafts(element).length === 0) element.remove();
 }
 
 async function keepLive() {

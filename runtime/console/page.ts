@@ -11,7 +11,6 @@ export interface OwnVisit extends Visit {
 }
 
 export type OwnPage = ConsolePage<Exchange, OwnVisit>;
-export type { OwnPage as Page };
 
 export function isOpenTo({ for: audience }: Pick<OwnPage, "for">, account: Account | undefined): boolean {
   return audience === "everyone" || audience === (account ? "accounts" : "owner");

@@ -5,8 +5,6 @@ import { VERBS } from "../../runtime/policy/terms.js";
 import { CELL, count, DURATION, either, flag, keys, NAME, named, setOf, text } from "./building-blocks.js";
 import { labelSpec } from "./label-spec.js";
 
-export { VERBS };
-
 function grant(verb: Verb): Type.TUnsafe<string | readonly string[]> {
   const all = text("Every resource.", { pattern: "^all$", patternErrorMessage: "all, or a list such as [ticket]" });
   return either(`The resources that the role may ${verb}: a list, or all.`, all, setOf("Some.", text("A resource.")));

@@ -1,4 +1,4 @@
-import { own, type Schema, type Values } from "../../schema/schema.js";
+import type { Schema, Values } from "../../schema/schema.js";
 import { isRequired } from "../inputs/json-schema.js";
 import { fitsText } from "../inputs/texts.js";
 import { demand, demandEqual } from "../mismatch.js";
@@ -18,7 +18,7 @@ type Change = (field: Schema, value: unknown, isOptional: boolean) => unknown;
 
 /**
  * Sends null, "" and "null" for every argument that takes it as no value. The handler must get what it gets when they
- * are left out, or null where `keepNull` says so. It never gets an argument that the spec ignores.
+ * are left out, or null where `keepNull` says so.
  */
 export function noValue(tested: Tested, tool: TestedTool): Scenario {
   return scenario({
@@ -54,9 +54,6 @@ export function noValue(tested: Tested, tool: TestedTool): Scenario {
         );
         demandEqual("that the handler gets", expected, await handlerGets(spelled));
       }
-      const ignored = tested.ignoredArguments.filter((name) => !own(tool.input.properties, name));
-      const padded = { ...valid.args, ...Object.fromEntries(ignored.map((name) => [name, true])) };
-      demandEqual("that the handler gets", await handlerGets(valid.args), await handlerGets(padded));
     },
   });
 }

@@ -1,4 +1,5 @@
 import { Ajv2020, type ValidateFunction } from "ajv/dist/2020.js";
+import { own, pick, type Values } from "../../schema/schema.js";
 import { demand, demandEqual } from "../mismatch.js";
 import { unchanged } from "../oracle/model.js";
 import { type Property, scenario } from "../property.js";
@@ -17,11 +18,16 @@ export const VALID_INPUT: Property = {
   scenarios: (tested) =>
     tested.tools.flatMap((tool) => {
       const published = tested.server.catalogue.tools.find(({ name }) => name === tool.name)?.outputSchema;
+      const ignored = tested.ignoredArguments.filter((name) => !own(tool.input.properties, name));
       const fits = scenario({
         values: stepsOf(tested, tool),
         share: tool.isHandWritten ? HAND_WRITTEN_SHARE : isHooked(tool) ? HAND_WRITTEN_SHARE / 3 : 1,
         async check(trial, step) {
-          const outcome = await trial.call(step);
+          const call = await trial.prepare(step);
+          const added = Object.fromEntries(step.isLoose ? ignored.map((name) => [name, true]) : []);
+          const outcome = await trial.send({ ...call, args: { ...call.args, ...added } });
+          const got = pick((outcome.handled?.input ?? {}) as Values, ignored);
+          demandEqual("that the handler gets no ignored argument,", {}, got);
           if (outcome.reply.code === "ok") fitsOutput(outcome, published && ajv.compile(published));
           else isFairRefusal(outcome);
         },

@@ -53,7 +53,7 @@ export class ChineseReader {
 
   read(page: Page): Page {
     this.statuses.add(page.status);
-    this.shapes.add(shapeOf(page.path));
+    this.shapes.add(shapeOf(page.path).replace(/\?.*/, ""));
     if (!page.headers["content-type"]?.startsWith("text/html")) return page;
     for (const text of englishIn(page.html)) if (!this.english.has(text)) this.english.set(text, shapeOf(page.path));
     return page;

@@ -6,5 +6,5 @@ import { server } from "./server.js";
 conformance(server, {
   from: import.meta.url,
   spec: "../../spec/raindrop",
-  digest: "e5e3a66f3d49a3b7",
+  digest: "4937d96425c3c142",
 });

@@ -7,6 +7,7 @@ export const policy: Policy = {
   roles: {
     reader: ["read:subscription", "read:entry"],
   },
+  roleLabels: { reader: { zh: "读者" } },
   defaultRole: "reader",
   switches: {},
   rateLimit: { calls: 120, perMs: 60000 },

@@ -1,6 +1,6 @@
 permissions:
   roles:
-    reader: { read: all }
+    reader: { read: all, label: { zh: 读者 } }
   defaultRole: reader
   rateLimit: { calls: 120, per: 1m }
   tokens: { prefix: rdmcp_ }

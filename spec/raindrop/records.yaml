@@ -1,6 +1,7 @@
 # Both are views that the extension makes. Accounts on one feed share its entries, and not their marks.
 records:
   subscription:
+    label: { zh: 订阅 }
     table: subscription_view
     key: subscriptionId
     ownerField: account
@@ -11,6 +12,7 @@ records:
       subscribedAt: { type: string, format: date-time }
 
   entry:
+    label: { zh: 文章 }
     table: entry_view
     key: entryId
     ownerField: account

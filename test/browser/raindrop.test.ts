@@ -20,6 +20,15 @@ const site = await startSite({
     story("tide", "Tide tables", `High water at noon. ${SCRIPT}`),
     story("ferry", "Ferry", "Late"),
   ),
+  home: '<html><link rel="alternate" type="application/rss+xml" href="/rich"></html>',
+  rich: rss(
+    "Rich",
+    story(
+      "list",
+      "Café list",
+      '<![CDATA[<ul><li><em>Bread</em></li></ul><a href="/more">More</a><img src="/a.png">]]>',
+    ),
+  ),
   held: (_, response) => held.push(response),
   many: rss("Many", ...Array.from({ length: 31 }, (_, index) => item(`Number ${index}`))),
 });
@@ -108,6 +117,37 @@ test("subscribe, page, mark, export and unsubscribe", async () => {
   await sees("Unsubscribed.");
   const [download] = await Promise.all([page.waitForEvent("download"), link("Export OPML").click()]);
   expect(readFileSync(await download.path(), "utf8").match(/(?<=text=")[^"]+/g)).toEqual(["harbour", "held", "Many"]);
+});
+
+test("find a site's feed, read it formatted, search, file it and correct its address", async () => {
+  await page.getByLabel("Feed address").fill(site.url("home"));
+  await button("Subscribe").click();
+  await sees("1 unread entry");
+  await link("Reading").click();
+  await page.getByRole("searchbox").fill("bread cafe");
+  await page.keyboard.press("Enter");
+  await page.waitForURL(/q=/);
+  expect(await page.locator(".entries .title").allInnerTexts()).toEqual(["Café list"]);
+  await link("Café list").click();
+  expect(await page.locator(".prose li em").innerText()).toBe("Bread");
+  expect(await link("More").getAttribute("href")).toBe("https://example.org/more");
+  expect(await page.locator(".prose img").count()).toBe(0);
+  await button("Mark as unread").waitFor();
+  await link("Back to the list").click();
+  await page.locator(".title:focus", { hasText: "Café list" }).waitFor();
+
+  await link("Feeds").click();
+  await page.locator("li").filter({ hasText: "Rich" }).getByRole("link", { name: "Edit the feed" }).click();
+  await page.getByLabel("Folder").fill("Food / Baking");
+  await button("Save").click();
+  await sees("Saved.");
+  site.pages.moved = site.pages.rich as string;
+  await page.getByLabel("Feed address").fill(site.url("moved"));
+  await button("Change the address").click();
+  await sees("The address works, and is saved.");
+  await link("Feeds").click();
+  await link("Food / Baking").click();
+  await sees("All caught up");
 });
 
 test("another account, in Chinese, reaches neither the first one's entries nor a file", async () => {

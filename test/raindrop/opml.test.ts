@@ -22,7 +22,7 @@ describe("reading", () => {
   test("folders, a duplicate and an address that is not HTTP", () => {
     expect(readOpml(readFileSync(new URL("../cases/feeds/nested.opml", import.meta.url)))).toEqual({
       feeds: [
-        { url: "https://example.org/1.xml", title: "Deeply nested" },
+        { url: "https://example.org/1.xml", title: "Deeply nested", folder: ["News", "Local"] },
         { url: "https://example.org/2.xml", title: "No type and no text" },
         { url: "https://example.org/3.xml", title: "Other letter case" },
       ],
@@ -61,7 +61,7 @@ describe("reading", () => {
     ]);
   });
 
-  test.each(['<outline text="Never closed">', "</outline>", "1 < 2", `<!-- <outline xmlUrl="${url}/old"/> -->`])(
+  test.each(["<outline>", "</outline>", "1 < 2", `<!-- <outline xmlUrl="${url}/old"/> -->`])(
     "%j does not stop the rest",
     (untidy) => {
       expect(read(opml(untidy + good))).toEqual(onlyGood);
@@ -74,6 +74,13 @@ describe("reading", () => {
       expect(read(text)).toMatchObject({ feeds: onlyGood.feeds, skipped: [{ what: "The end of the file" }] });
     },
   );
+
+  test("a folder is a named outline that is no feed, closed or not, down to 8 deep", () => {
+    const folderIn = (around: string) => read(opml(around + good)).feeds.at(-1)?.folder;
+    expect(folderIn('<outline title="R&amp;D / lab"><outline>')).toEqual(["R&D / lab"]);
+    expect(folderIn(`<outline text="A feed" xmlUrl="${url}/other">`)).toBeUndefined();
+    expect(folderIn('<outline text="A">'.repeat(20))).toEqual(Array(8).fill("A"));
+  });
 
   test("reports a feed with no address, and no secret", () => {
     const secret = "ftp://ann:s3cret@example.org/a?key=s3cret";
@@ -139,7 +146,9 @@ describe("writing", () => {
     const text = fc.string({ unit: fc.constantFrom(...pieces), minLength: 1 });
     fc.assert(
       fc.property(text, (title) => {
-        const feeds = [{ url: "https://ann:p%40ss@example.org/it's?a=1&copy=2&amp;b", title }];
+        const feeds = [
+          { url: "https://ann:p%40ss@example.org/it's?a=1&copy=2&amp;b", title, folder: [title, "Inner"] },
+        ];
         expect(read(writeOpml(title, feeds))).toEqual({ feeds, skipped: [] });
       }),
     );

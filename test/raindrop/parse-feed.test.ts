@@ -61,6 +61,7 @@ describe("formats", () => {
           title: "One",
           summary: "Short",
           content: "Long",
+          markup: "<p>Long</p>",
           url: "https://example.org/site/one",
           author: "Ann",
           publishedAt: "2024-07-02T12:00:00.000Z",

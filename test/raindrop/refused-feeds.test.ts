@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { readMessage, templatesOf } from "../../runtime/console/sentences.js";
 import { ERRORS_ZH } from "../../servers/raindrop/console/errors-zh.js";
-import { explain } from "../../servers/raindrop/console/explain.js";
 import { MAX_FEED_BYTES } from "../../servers/raindrop/feed/limits.js";
 import { exportOpml } from "../../servers/raindrop/opml/export-opml.js";
 import { refreshDue } from "../../servers/raindrop/refresh/refresh-due.js";
@@ -71,12 +71,11 @@ beforeAll(async () => {
 test.each(Object.entries(REFUSED))("%s is refused, and says why in both languages", async (name, [, words]) => {
   const feed = (await reader.feeds("ann")).find(({ title }) => title === name);
   expect(feed).toMatchObject({ error: expect.stringContaining(words), unreadCount: 0 });
-  const error = feed?.error as string;
-  const visit = (words: Record<string, string>) => ({
-    t: (key: string, { value = "" } = {}) => (words[key] ?? key).replace("{value}", value),
-  });
-  expect(explain(visit({}), error)).toBe(error);
-  expect(explain(visit(ERRORS_ZH), error)).not.toMatch(/[a-z]+ [a-z]+/);
+  const readings = readMessage(feed?.error as string, templatesOf(Object.keys(ERRORS_ZH)));
+  expect(
+    readings.filter(({ words }) => !Object.hasOwn(ERRORS_ZH, words)),
+    "without Chinese",
+  ).toEqual([]);
 });
 
 test("none of them stops the good feed, reaches the private site, or leaves a download behind", async () => {

@@ -1,11 +1,13 @@
 import { v7 as uuid } from "uuid";
 import { afterEach, beforeAll, describe, expect, test } from "vitest";
 import { refreshDue } from "../../servers/raindrop/refresh/refresh-due.js";
+import { redate } from "../../servers/raindrop/store/entry-times.js";
 import { markEntry, markFeedRead } from "../../servers/raindrop/store/marks.js";
-import { listEntries, readEntry } from "../../servers/raindrop/store/read-entries.js";
+import { listEntries, readBody, readEntry } from "../../servers/raindrop/store/read-entries.js";
 import { firstDue, hurry, lease } from "../../servers/raindrop/store/schedule.js";
 import { unsubscribe } from "../../servers/raindrop/store/subscriptions.js";
 import { writeStep } from "../../servers/raindrop/store/write-step.js";
+import { addressSuite } from "./address-suite.js";
 import { identitySuite } from "./identity-suite.js";
 import { MINUTE_MS, type Reader } from "./reader.js";
 import { item, rss, startSite } from "./site.js";
@@ -44,6 +46,7 @@ export function storeSuite(open: () => Promise<[Reader, Reader]>) {
   });
 
   identitySuite(() => [reader, replica, site]);
+  addressSuite(() => [reader, site]);
 
   describe("entries", () => {
     test("two accounts share a feed's entries, and not their marks or their names for it", async () => {
@@ -95,9 +98,44 @@ export function storeSuite(open: () => Promise<[Reader, Reader]>) {
       expect(await unread("ann")).toEqual([130]);
       expect((await reader.call("list_entries", {}, "ann")).items).toEqual(entries.slice(0, 20));
       expect(await listEntries(reader.db, "ann", { isRead: 0 }, entries[99], 2)).toMatchObject([
-        { title: "entry 100", feedTitle: "News" },
+        { title: "entry 100", feedId: entries[0].feedId },
         { title: "entry 101" },
       ]);
+    });
+
+    test("an entry that was stored without markup gains it, follows its edits, and stays as it was marked", async () => {
+      const post = (html: string) => rss("News", dated("a", 1, `<![CDATA[${html}]]>`));
+      await publish("ann", "news", post("<p>Read <em>this</em></p>"));
+      await mark("ann", (await reader.entries("ann"))[0].entryId, { isRead: true });
+      await writeStep(reader.context, (db) =>
+        db.updateTable("entries").set({ markup: null, markupDigest: null }).execute(),
+      );
+      const before = await reader.entries("ann");
+      for (const html of ["<p>Read <em>this</em></p>", "<p>Read <b>this</b></p>"]) {
+        await publish("ann", "news", post(html));
+        expect(await readBody(reader.db, before[0])).toEqual({ content: "Read this", markup: html });
+        expect([await reader.entries("ann"), await unread("ann")]).toEqual([before, [0]]);
+      }
+    });
+
+    test("an entry that is dated in the future takes the time when it was first seen, also one stored earlier", async () => {
+      const feedId = await publish(
+        "ann",
+        "news",
+        rss("News", item("early", "<title>early</title><pubDate>2999-01-01T00:00:00Z</pubDate>")),
+      );
+      const [early] = await reader.entries("ann");
+      site.pages.news = rss("News", item("later"));
+      await reader.tick(31);
+      expect(titles(await reader.entries("ann"))).toEqual(["later", "early"]);
+
+      await writeStep(reader.context, (db) => redate(db, feedId, early.entryId, "2999-01-01T00:00:00.000Z"));
+      await writeStep(reader.context, (db) => db.updateTable("entries").set({ family: null }).execute());
+      site.pages.news = rss("Renamed", item("later"));
+      await reader.tick(31);
+      const entries = await reader.entries("ann");
+      expect(titles(entries)).toEqual(["later", "early"]);
+      expect(Math.abs(Date.parse(entries[1].publishedAt) - Date.parse(early.publishedAt))).toBeLessThan(MINUTE_MS);
     });
 
     test("filters hold alone and together", async () => {
@@ -250,7 +288,7 @@ export function storeSuite(open: () => Promise<[Reader, Reader]>) {
     test("can be hurried by a subscriber, once a minute", async () => {
       const feedId = await publish("ann", "news", rss("News"));
       const hurried = (account: string, id?: string) =>
-        writeStep(reader.context, (db) => hurry(db, account, id, reader.context.now()));
+        writeStep(reader.context, (db) => hurry(db, account, id ? [id] : undefined, reader.context.now()));
       expect(await hurried("ann")).toBe(0);
       await reader.tick(2);
       expect([await hurried("bob", feedId), await hurried("ann", uuid()), await hurried("ann")]).toEqual([0, 0, 1]);

@@ -4,6 +4,7 @@ import { ChineseReader, englishIn } from "../console/chinese-reader.js";
 import { initialize, rawStdio, toolCall } from "../harness/raw-clients.js";
 import { ResidentServer } from "../harness/resident-server.js";
 import { PASSWORD } from "../harness/server.js";
+import { item, rss, startSite } from "../raindrop/site.js";
 
 // Whatever these tests store is in Chinese or in digits, so that any English on a page is the console's own.
 
@@ -138,4 +139,29 @@ it("finds none in Novara", async () => {
   await owner.submit("/security/lock");
   await lockOut(reader, address, {});
   expectChinese(reader, ["/records/memo/ID/edit", "/records/todo/ID", "/records/diary/ID", "/bin", "/security"]);
+});
+
+it("finds none in Raindrop", async () => {
+  const { address, owner, account, reader } = await open("raindrop", ["--allow-private-feeds"]);
+  const offer = (path: string) => `<link rel="alternate" type="application/rss+xml" href="${path}" title="新闻">`;
+  const site = await startSite({
+    1: rss("新闻", item("1", "<title>标题</title><description>&lt;p&gt;正文&lt;/p&gt;</description>")),
+    2: `<html>${offer("/1") + offer("/3")}</html>`,
+    3: "",
+    4: (_, response) => response.writeHead(503).end(),
+    5: (_, response) => response.writeHead(302, { location: "/5" }).end(),
+  });
+  const { visitor, client } = await account("1");
+  await reader.crawl(visitor);
+  for (const path of "123456") reader.read(await visitor.submit("/feeds", { address: site.url(path) }));
+  expect(reader.read(await visitor.submit("/feeds", { address: site.url("6") })).text).toContain("状态码 404");
+  await client.raw("get_entry", { entryId: NO_ID });
+  await client.raw("list_entries", { state: "错" });
+
+  await reader.crawl(visitor);
+  for (const each of [visitor, owner]) await reader.misuse(each);
+  await goAstray(reader, visitor, "entry");
+  await lockOut(reader, address, { login: "1" });
+  await reader.crawl(owner);
+  expectChinese(reader, ["/entries/ID", "/feeds/ID", "/tokens", "/accounts"]);
 });

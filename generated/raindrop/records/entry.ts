@@ -37,6 +37,7 @@ export type Hook = WriteHook<Fields>;
 
 export const entryRecord: RecordDefinition = defineRecord<Fields>({
   name: "entry",
+  label: { zh: "文章" },
   fields,
   key: "entryId",
   titleField: "title",

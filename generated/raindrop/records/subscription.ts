@@ -25,6 +25,7 @@ export type Hook = WriteHook<Fields>;
 
 export const subscriptionRecord: RecordDefinition = defineRecord<Fields>({
   name: "subscription",
+  label: { zh: "订阅" },
   fields,
   key: "subscriptionId",
   titleField: "title",

@@ -1,10 +1,15 @@
-/** Each sentence of a feed's or an import's error. `{value}` stands for the part that varies. */
+/** Each sentence of a feed's or an import's error. A placeholder stands for a part that varies. */
 export const ERRORS_ZH: Readonly<Record<string, string>> = {
-  "The site answered {value}.": "网站返回了 {value}。",
+  "The site answered {n} {text}.": "网站返回了状态码 {n}。",
+  "The site answered {n}.": "网站返回了状态码 {n}。",
   "The site {value} could not be found.": "找不到网站 {value}。",
   "The site could not be reached.": "无法连接到网站。",
   "The site's HTTPS certificate is expired, untrusted or for another name.":
     "网站的 HTTPS 证书已过期、不受信任或与域名不符。",
+  "The site's HTTPS certificate is for another name.": "网站的 HTTPS 证书与域名不符。",
+  "The site's HTTPS certificate has expired.": "网站的 HTTPS 证书已过期。",
+  "The site's HTTPS certificate is not from an authority that this server trusts.":
+    "网站的 HTTPS 证书不是由本服务器信任的机构签发的。",
   "No HTTPS connection could be made to the site.": "无法与网站建立 HTTPS 连接。",
   "The site sent damaged compressed data.": "网站发送的压缩数据已损坏。",
   "The site's answer is not valid HTTP.": "网站的响应不是有效的 HTTP。",
@@ -27,6 +32,9 @@ export const ERRORS_ZH: Readonly<Record<string, string>> = {
   "This is not a feed: it is not valid JSON.": "这不是订阅源：JSON 格式有误。",
   "This is not a feed: its first tag is {value}.": "这不是订阅源：第一个标签是 {value}。",
   "This is not a feed: no title or entries could be read from it.": "这不是订阅源：读不到标题或文章。",
+  "This is a web page, not a feed.": "这是网页，不是订阅源。",
+  "Another of your feeds has this address.": "你的另一个订阅源已在使用这个地址。",
+  "It is now in its folder.": "现已归入对应的文件夹。",
   "There is no such file.": "文件不存在。",
   "This is a folder.": "这是一个文件夹。",
   "The file could not be read: {value}.": "无法读取文件：{value}。",
@@ -48,6 +56,10 @@ export const ERRORS_ZH: Readonly<Record<string, string>> = {
   "Try again later.": "请稍后重试。",
   "Check the feed's address.": "请检查订阅源地址。",
   "Check the address, or try again later.": "请检查地址，或稍后重试。",
+  "Tell its owner, or start Raindrop with that authority in NODE_EXTRA_CA_CERTS.":
+    "请告知网站所有者，或在启动 Raindrop 时用 NODE_EXTRA_CA_CERTS 指定该机构。",
+  "Use the address of a feed that it offers.": "请使用该网页提供的订阅源地址。",
+  "Unsubscribe from one of the two.": "请取消订阅其中一个。",
   "Tell its owner.": "请告知网站所有者。",
   "Ask its publisher to repair it.": "请联系发布者修复。",
   "Ask its publisher to drop them.": "请联系发布者删除它们。",

@@ -1,17 +1,18 @@
-import { type ConsolePage, ToolError } from "toolwright/runtime";
-import { validate } from "uuid";
-import { isFile, normalizeFeedUrl } from "../feed/feed-url.js";
+import { type ConsolePage, FieldError } from "toolwright/runtime";
+import { isFile } from "../feed/feed-url.js";
 import { MAX_OPML_BYTES } from "../feed/limits.js";
 import { exportOpml } from "../opml/export-opml.js";
 import { importOpml } from "../opml/import-opml.js";
 import { subscribe } from "../refresh/subscribe.js";
+import { folderAt, foldersOf, isWithin } from "../store/folders.js";
 import { hurry } from "../store/schedule.js";
-import { listSubscriptions, noSuchFeed, unsubscribe } from "../store/subscriptions.js";
+import { listSubscriptions } from "../store/subscriptions.js";
 import { tables } from "../store/tables.js";
 import { writeStep } from "../store/write-step.js";
-import { explain, refusal } from "./explain.js";
+import { answerAddress } from "./address-form.js";
 import { progressOf } from "./progress.js";
-import { selectionOf } from "./selection.js";
+import { refusal } from "./refusal.js";
+import { queryOf, selectionOf } from "./selection.js";
 
 const feeds: ConsolePage = {
   path: "/feeds",
@@ -21,13 +22,19 @@ const feeds: ConsolePage = {
     const subscriptions = await listSubscriptions(tables(context.db), visit.account);
     const failing = subscriptions.filter(({ error }) => error !== null);
     const onlyFailing = visit.query.show === "failing" && failing.length > 0;
+    // The rest of an address may hold a key, and a file's path is the server's own business.
+    const rows = (onlyFailing ? failing : subscriptions).map(({ address, error, ...feed }) => ({
+      ...feed,
+      site: isFile(address) ? visit.t("A file on the server") : new URL(address).host,
+      error: error && visit.t(error),
+    }));
+    const groups = [...foldersOf(rows), folderAt([])].map((folder) => ({
+      ...folder,
+      feeds: rows.filter((feed) => feed.folder.length === folder.path.length && isWithin(feed.folder, folder.path)),
+    }));
     const data = {
-      // The rest of an address may hold a key, and a file's path is the server's own business.
-      feeds: (onlyFailing ? failing : subscriptions).map(({ address, error, ...feed }) => ({
-        ...feed,
-        site: isFile(address) ? visit.t("A file on the server") : new URL(address).host,
-        error: error && explain(visit, error),
-      })),
+      groups: groups.filter(({ feeds }) => feeds.length > 0),
+      hasFolders: groups.length > 1,
       total: subscriptions.length,
       failing: failing.length,
       onlyFailing,
@@ -35,16 +42,11 @@ const feeds: ConsolePage = {
     };
     return { view: "feeds", title: visit.t("Feeds"), data };
   },
-  async post(visit, context) {
-    const typed = visit.form.address?.trim() ?? "";
-    try {
-      // People type an address as their browser shows it.
-      const address = normalizeFeedUrl(/^[\w-]+\.[\w.-]+(:\d+)?(\/|$)/.test(typed) ? `https://${typed}` : typed);
+  post(visit, context) {
+    return answerAddress(visit, "/feeds", async (address) => {
       const feedId = await subscribe(context, visit.account, address);
       return { redirect: `/entries?feed=${feedId}`, notice: visit.t("Subscribed.") };
-    } catch (error) {
-      throw refusal(visit, error);
-    }
+    });
   },
 };
 
@@ -52,10 +54,8 @@ const progress: ConsolePage = {
   path: "/feeds/progress",
   for: "accounts",
   async get(visit, context) {
-    const { feed } = selectionOf(visit);
-    const subscriptions = await listSubscriptions(tables(context.db), visit.account);
-    const shown = subscriptions.filter(({ feedId }) => feed === undefined || feedId === feed);
-    return { view: "progress", title: visit.t("Feeds"), data: { feed, progress: progressOf(shown, context.now()) } };
+    const { list, shown } = await selectionOf(visit, context);
+    return { view: "progress", title: visit.t("Feeds"), data: { list, progress: progressOf(shown, context.now()) } };
   },
 };
 
@@ -63,11 +63,10 @@ const refresh: ConsolePage = {
   path: "/feeds/refresh",
   for: "accounts",
   async post(visit, context) {
-    const { state, feed } = selectionOf(visit);
-    const count = await writeStep(context, (db) => hurry(db, visit.account, feed, context.now()));
-    const list = new URLSearchParams({ state, ...(feed && { feed }), refreshing: "1" });
+    const { list, filter } = await selectionOf(visit, context);
+    const count = await writeStep(context, (db) => hurry(db, visit.account, filter.feedIds, context.now()));
     return {
-      redirect: visit.query.state && `/entries?${list}`,
+      redirect: visit.query.state && `/entries${queryOf(list, { refreshing: "1" })}`,
       notice: count === 0 ? visit.t("Nothing to refresh. A feed is fetched at most once a minute.") : undefined,
     };
   },
@@ -82,25 +81,15 @@ const opml: ConsolePage = {
   },
   async post(visit, context) {
     const { account, files, t } = visit;
-    if (!files.opml) throw new ToolError("invalid_arguments", "Choose an OPML file.");
+    if (!files.opml) throw new FieldError("opml", "Choose an OPML file.");
     const { added, skipped } = await importOpml(context, account, files.opml).catch((error) => {
-      throw refusal(visit, error);
+      throw refusal("opml", error);
     });
     const summary = t("Added {count} feed.|Added {count} feeds.", { count: added });
     if (skipped.length === 0) return { redirect: "/feeds", notice: summary };
-    const data = { summary, skipped: skipped.map(({ what, reason }) => ({ what, reason: explain(visit, reason) })) };
+    const data = { summary, skipped: skipped.map(({ what, reason }) => ({ what, reason: visit.t(reason) })) };
     return { view: "imported", title: t("Import OPML"), data };
   },
 };
 
-const leave: ConsolePage = {
-  path: "/feeds/:id/unsubscribe",
-  for: "accounts",
-  async post({ account, params: { id = "" }, t }, context) {
-    if (!validate(id)) throw noSuchFeed();
-    await unsubscribe(context, account, id);
-    return { notice: t("Unsubscribed.") };
-  },
-};
-
-export const FEED_PAGES: readonly ConsolePage[] = [feeds, progress, refresh, opml, leave];
+export const FEED_PAGES: readonly ConsolePage[] = [feeds, progress, refresh, opml];

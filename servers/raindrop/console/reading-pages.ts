@@ -1,61 +1,75 @@
-import { type ConsolePage, type ExtensionContext, ToolError, type Visit } from "toolwright/runtime";
-import { v7 as uuid, validate } from "uuid";
+import type { ConsolePage, ExtensionContext } from "toolwright/runtime";
+import { validate } from "uuid";
+import { chunksOf } from "../store/chunks.js";
+import { isWithin } from "../store/folders.js";
 import { markEntry, markFeedRead } from "../store/marks.js";
-import { type Entry, listEntries, readEntry } from "../store/read-entries.js";
-import { listSubscriptions, noSuchFeed } from "../store/subscriptions.js";
+import { comesAfter, countEntries, hasArrivals, newestArrival, readBody } from "../store/read-entries.js";
+import { searchEntries } from "../store/search-entries.js";
+import type { Subscription } from "../store/subscriptions.js";
 import { tables } from "../store/tables.js";
 import { writeStep } from "../store/write-step.js";
-import { explain } from "./explain.js";
+import { PAGE_SIZE, pageAfter, pageOf, readRows, requireEntry } from "./list-page.js";
 import { progressOf } from "./progress.js";
-import { selectionOf } from "./selection.js";
+import { queryOf, type Selection, selectionOf } from "./selection.js";
 
-const PAGE_SIZE = 30;
+const unreadIn = (feeds: Subscription[]): number => feeds.reduce((sum, { unreadCount }) => sum + unreadCount, 0);
 
-const list: ConsolePage = {
+const entries: ConsolePage = {
   path: "/entries",
   for: "accounts",
   navigation: { label: "Reading", icon: "inbox" },
   async get(visit, context) {
     const { account, query, t } = visit;
     const db = tables(context.db);
-    const { state, feed, filter } = selectionOf(visit);
-    const subscriptions = await listSubscriptions(db, account);
-    const shown = subscriptions.filter(({ feedId }) => feed === undefined || feedId === feed);
-    const current = feed === undefined ? undefined : shown[0];
-    if (feed !== undefined && !current) throw noSuchFeed();
-
-    const shownAt = uuid();
-    const after = query.after ? await requireEntry(visit, context, query.after) : undefined;
-    const found = await listEntries(db, account, filter, after, PAGE_SIZE + 1);
-    const entries = found.slice(0, PAGE_SIZE);
+    const newest = await newestArrival(db, account);
+    const selection = await selectionOf(visit, context);
+    const { list, filter, subscriptions, shown, feed, folder } = selection;
+    const page = pageOf(visit);
+    const found = await readRows(visit, context, selection, page);
+    const rows = found.slice(0, PAGE_SIZE);
+    const last = found.length > PAGE_SIZE && rows.at(-1);
+    const unread = unreadIn(shown);
+    const unreadListed = list.state === "starred" ? await countEntries(db, account, { ...filter, isRead: 0 }) : unread;
     const data = {
-      state,
-      feed,
-      shownAt,
-      entries,
-      current: current && { ...current, error: current.error && explain(visit, current.error) },
-      feeds: subscriptions.filter(
-        ({ feedId, unreadCount }) => unreadCount > 0 || state !== "unread" || feedId === feed,
-      ),
+      list,
+      newest,
+      here: queryOf(list, page),
+      fresh: queryOf(list),
+      older: last && queryOf(list, pageAfter(last, page)),
+      isLaterPage: Boolean(page.after),
+      rows: rows.map((row) => ({
+        ...row,
+        feedTitle: feedTitleOf(row, selection),
+        wasOpen: row.entryId === query.from,
+      })),
+      error: feed?.error && visit.t(feed.error),
+      ...menuOf(selection),
       hasFeeds: subscriptions.length > 0,
-      unread: shown.reduce((sum, { unreadCount }) => sum + unreadCount, 0),
-      isLaterPage: after !== undefined,
-      older: found.length > PAGE_SIZE && entries.at(-1)?.entryId,
-      // The page reloads when progress ends, which the schedule must not do to someone who is reading.
-      progress: (query.refreshing || entries.length === 0) && progressOf(shown, context.now()),
+      unread,
+      unreadListed: rows.length > 0 && unreadListed,
+      hasArrivals: query.at && (await hasArrivals(db, account, filter, page.at)),
+      // The page is made anew when progress ends, which the schedule must not do to someone who is reading.
+      progress: (query.refreshing || (rows.length === 0 && !list.q)) && progressOf(shown, context.now()),
     };
-    return { view: "entries", title: current?.title ?? t("Reading"), data };
+    return { view: "entries", title: feed?.title ?? folder?.label ?? t("Reading"), data };
   },
-  /** Marks as read what had arrived when the page was shown. */
+  /** Marks the list as read, on all its pages, but for what the account has got since it was opened. */
   async post(visit, context) {
-    const { account, form } = visit;
-    const { feed } = selectionOf(visit);
-    const shownAt = form.shownAt && validate(form.shownAt) ? form.shownAt : uuid();
-    for (const { feedId, unreadCount } of await listSubscriptions(tables(context.db), account)) {
-      if (unreadCount === 0 || (feed !== undefined && feedId !== feed)) continue;
-      await writeStep(context, (db) => markFeedRead(db, account, feedId, shownAt));
+    const { account, form, t } = visit;
+    const selection = await selectionOf(visit, context);
+    const { list, filter, shown } = selection;
+    const { at } = pageOf(visit);
+    const newest = form.newest && validate(form.newest) && form.newest < at ? form.newest : at;
+    const matches = list.q ? await unreadMatches(context, account, list.q, selection) : undefined;
+    for (const { feedId, subscriptionId, unreadCount } of shown) {
+      if (unreadCount === 0 || subscriptionId > at) continue;
+      for (const entryIds of matches ? chunksOf(matches.get(feedId) ?? []) : [undefined]) {
+        await writeStep(context, (db) =>
+          markFeedRead(db, account, feedId, newest, { isStarred: filter.isStarred, entryIds }),
+        );
+      }
     }
-    return { notice: visit.t("Marked as read.") };
+    return { redirect: `/entries${queryOf(list)}`, notice: t("Marked as read.") };
   },
 };
 
@@ -63,28 +77,65 @@ const entry: ConsolePage = {
   path: "/entries/:id",
   for: "accounts",
   async get(visit, context) {
-    const { state, feed, filter } = selectionOf(visit);
     const entry = await requireEntry(visit, context, visit.params.id);
-    const [next] = await listEntries(tables(context.db), visit.account, filter, entry, 1);
-    const data = { state, feed, entry, next, paragraphs: entry.content.split("\n\n").filter(Boolean) };
+    const selection = await selectionOf(visit, context);
+    const { list } = selection;
+    const page = pageOf(visit);
+    const rows = await readRows(visit, context, selection, page);
+    const [next, last] = [rows.find((row) => comesAfter(row, entry)), rows[PAGE_SIZE - 1]];
+    const pageOfNext = last && next === rows[PAGE_SIZE] ? pageAfter(last, page) : page;
+    const { content = "", markup } = (await readBody(tables(context.db), entry)) ?? {};
+    const data = {
+      list,
+      back: queryOf(list, page, { from: entry.entryId }),
+      entry: { ...entry, feedTitle: feedTitleOf(entry, selection) },
+      next: next && { ...next, feedTitle: feedTitleOf(next, selection), query: queryOf(list, pageOfNext) },
+      markup,
+      paragraphs: !markup && content.split("\n\n").filter(Boolean),
+    };
     return { view: "entry", title: entry.title || visit.t("Untitled"), data };
   },
-  async post({ account, params: { id = "" }, form }, context) {
+  async post(visit, context) {
+    const { account, params, form, query } = visit;
+    const { entryId } = await requireEntry(visit, context, params.id);
     const flag = (value: string | undefined) => (value === undefined ? undefined : value === "1");
-    const marks = { isRead: flag(form.read), isStarred: flag(form.starred) };
-    if (validate(id) && (await writeStep(context, (db) => markEntry(db, account, id, marks)))) return {};
-    throw noSuchEntry();
+    await writeStep(context, (db) =>
+      markEntry(db, account, entryId, { isRead: flag(form.read), isStarred: flag(form.starred) }),
+    );
+    // A row's form names its page, whose own address may not say when it was opened.
+    return { redirect: query.at && `/entries${queryOf(query)}` };
   },
 };
 
-async function requireEntry({ account }: Visit, { db }: ExtensionContext, id = ""): Promise<Entry> {
-  const found = validate(id) && (await readEntry(tables(db), account, id));
-  if (found) return found;
-  throw noSuchEntry();
+function feedTitleOf(entry: { feedId: string }, { subscriptions }: Selection): string | undefined {
+  return subscriptions.find(({ feedId }) => feedId === entry.feedId)?.title;
 }
 
-function noSuchEntry(): ToolError {
-  return new ToolError("not_found", "None of your feeds has this entry.");
+/** Under Unread, the menu leaves out feeds that have nothing to show. */
+function menuOf({ list, subscriptions, folders }: Selection): object {
+  return {
+    folders: folders.map((folder) => ({
+      ...folder,
+      unreadCount: unreadIn(subscriptions.filter((feed) => isWithin(feed.folder, folder.path))),
+    })),
+    feeds: subscriptions.filter(
+      ({ feedId, unreadCount }) => unreadCount > 0 || list.state !== "unread" || feedId === list.feed,
+    ),
+  };
 }
 
-export const READING_PAGES: readonly ConsolePage[] = [list, entry];
+/** Their ids, by feed. */
+async function unreadMatches(
+  context: ExtensionContext,
+  account: string,
+  query: string,
+  { filter }: Selection,
+): Promise<Map<string, string[]>> {
+  const matches = new Map<string, string[]>();
+  for await (const { feedId, entryId } of searchEntries(context, account, query, { ...filter, isRead: 0 })) {
+    if (!matches.get(feedId)?.push(entryId)) matches.set(feedId, [entryId]);
+  }
+  return matches;
+}
+
+export const READING_PAGES: readonly ConsolePage[] = [entries, entry];

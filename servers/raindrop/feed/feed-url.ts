@@ -18,3 +18,16 @@ export function isFile(address: string): boolean {
 export function withoutLogin(address: string): string {
   return address.replace(/^([a-z]+:\/\/)[^/]*@/i, "$1");
 }
+
+/** Whether it is an address as a browser shows one, without its scheme. */
+export function lacksScheme(text: string): boolean {
+  return /^(localhost|\[[\da-f:]+\]|[\p{L}\p{N}_-]+((\.[\p{L}\p{N}_-]+)+|(?=:\d)))(:\d+)?([/?#]|$)/iu.test(text.trim());
+}
+
+/** Gives an address that has no login the login of another, if both are on one origin. */
+export function withLoginOf(other: string, address: string): string {
+  const [from, url] = [new URL(other), new URL(address)];
+  if (url.origin !== from.origin || url.username || url.password) return address;
+  [url.username, url.password] = [from.username, from.password];
+  return url.href;
+}

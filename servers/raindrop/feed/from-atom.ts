@@ -32,8 +32,8 @@ export function atomLink(links: AtomFeed.Link<string>[] = []): string | undefine
   return (alternates.find(({ type = "html" }) => type.includes("html")) ?? alternates[0])?.href;
 }
 
-export function atomText({ value, type = "text" }: { value?: string; type?: string } = {}): RawText {
-  if (/html|xml/i.test(type)) return { value, kind: "html" };
+export function atomText({ value, type = "text", xml }: Partial<AtomFeed.Text> = {}): RawText {
+  if (/html|xml/i.test(type)) return { value, kind: "html", base: xml?.base };
   // Content of any other media type is Base64.
   return plain(/^(?!text\/).*\//i.test(type) ? undefined : value);
 }

@@ -7,6 +7,7 @@ import { plainLine, plainText } from "./plain-text.js";
 import type { RawEntry, RawFeed, RawText } from "./raw-feed.js";
 import { readDocument } from "./read-document.js";
 import { resolveLink } from "./resolve-link.js";
+import { safeMarkup } from "./safe-markup.js";
 
 export { FeedError } from "./feed-error.js";
 export { MAX_FEED_BYTES } from "./limits.js";
@@ -23,6 +24,8 @@ export interface ParsedEntry extends EntryText {
   /** 64 hex digits. Posts under one guid and link share it, and an edit of the link changes it. */
   identity: string;
   publishedAt: string | null;
+  /** The content as clean HTML, if it was published as HTML. */
+  markup?: string;
   /** As published, like `base`. */
   guid?: string;
   base?: string;
@@ -98,12 +101,22 @@ function* withoutRepeats(entries: Iterable<ParsedEntry>, misread: Version[]): Ge
 
 function* readEntries(feed: RawFeed, base: string | null): Generator<ParsedEntry> {
   const author = byline(feed.authors);
-  for (const raw of feed.entries) yield readEntry(raw, resolveLink(raw.base, base) ?? base, author);
+  for (const raw of feed.entries) {
+    const ownBase = resolveLink(raw.base, base) ?? base;
+    // Without an `xml:base`, the links in a post were written for the post's own page.
+    const page = raw.base || feed.base ? null : resolveLink(raw.link, base);
+    yield readEntry(raw, { base: ownBase, textBase: page ?? ownBase }, author);
+  }
 }
 
-function readEntry(raw: RawEntry, base: string | null, feedAuthor: string | null): ParsedEntry {
+function readEntry(
+  raw: RawEntry,
+  { base, textBase }: Record<"base" | "textBase", string | null>,
+  feedAuthor: string | null,
+): ParsedEntry {
   const summary = firstUsable(raw.summaries, plainText);
   const content = firstUsable(raw.contents, plainText);
+  const bodies = content ? raw.contents : summary ? raw.summaries : [...raw.contents, ...raw.summaries];
   return {
     identity: entryIdentity(raw),
     guid: raw.guid,
@@ -111,6 +124,7 @@ function readEntry(raw: RawEntry, base: string | null, feedAuthor: string | null
     title: startOf(firstUsable(raw.titles, plainLine), LINE_START),
     summary: startOf(summary ?? content, SUMMARY_START),
     content: content ?? summary ?? "",
+    markup: firstUsable(bodies, (body) => safeMarkup(body, textBase)) ?? undefined,
     url: firstUsable([raw.link, ...raw.otherLinks], (link) => resolveLink(link, base)),
     author: byline(raw.authors) ?? feedAuthor,
     publishedAt: firstUsable(raw.dates, parseDate),
@@ -126,7 +140,10 @@ function startOf(text: string | null, start: RegExp): string {
   return start.exec(text ?? "")?.[0] ?? "";
 }
 
-function firstUsable<Candidate>(candidates: Candidate[], read: (candidate: Candidate) => string | null): string | null {
+function firstUsable<Candidate>(
+  candidates: Candidate[],
+  read: (candidate: Candidate) => string | null | undefined,
+): string | null {
   for (const candidate of candidates) {
     const value = read(candidate);
     if (value) return value;

@@ -2,6 +2,8 @@
 export interface RawText {
   value: string | undefined;
   kind: "plain" | "html" | "rss-title" | "rss-body";
+  /** Its own `xml:base`. */
+  base?: string;
 }
 
 /** An entry in the terms that all formats share. Each list holds candidates, best first. */

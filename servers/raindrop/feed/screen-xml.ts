@@ -1,6 +1,7 @@
 import { escapeText } from "entities";
 import { Parser } from "htmlparser2";
 import { dropUnclosed } from "./drop-unclosed.js";
+import { INLINE_ATTRIBUTES } from "./entry-identity.js";
 import { escapeStrays } from "./escape-strays.js";
 import { RootFinder } from "./find-root.js";
 import { checkEntryCount, checkNesting } from "./limits.js";
@@ -24,6 +25,7 @@ const GROUP = /^(channel|author|group)$/;
 const ENTRY = /^(item|entry)$/;
 const FIELD =
   /^(title|description|summary|content|encoded|link|enclosure|guid|id|name|email|creator|pubdate|date|published|updated|issued|created|modified)$/;
+const MARKUP_ATTRIBUTE = /^(href|src|alt|width|height|start|colspan|rowspan)$/;
 const ATTRIBUTE = /^(xmlns(:[\w.-]+)?|xml:base|\w+:about|href|rel|type|url|ispermalink)$/i;
 
 /** feedsmith takes quadratic time to split a name from an address. */
@@ -136,16 +138,21 @@ function applyOwnBase(link: Element): void {
   else link.text = joinLink(link.text.trim(), base.trim());
 }
 
-function asEscapedHtml({ name, text }: Element): string {
+function asEscapedHtml({ name, attributes, text }: Element): string {
   const tag = localName(name);
-  return tag === "br" ? "&lt;br>" : `&lt;${tag}>${text}&lt;/${tag}>`;
+  const kept = escapeText(written(attributes, MARKUP_ATTRIBUTE));
+  return tag === "br" ? "&lt;br>" : `&lt;${tag}${kept && INLINE_ATTRIBUTES + kept}>${text}&lt;/${tag}>`;
+}
+
+function written(attributes: Element["attributes"], wanted: RegExp): string {
+  return Object.entries(attributes)
+    .filter(([key]) => wanted.test(key))
+    .map(([key, value]) => ` ${key}="${value.replaceAll('"', "&quot;").replaceAll(">", "&gt;")}"`)
+    .join("");
 }
 
 function asXml({ name, attributes, role, text, children }: Element): string {
-  const kept = Object.entries(attributes)
-    .filter(([key]) => ATTRIBUTE.test(key))
-    .map(([key, value]) => ` ${key}="${value.replaceAll('"', "&quot;").replaceAll(">", "&gt;")}"`);
   const isPerson = /^(author|name)$/.test(localName(name));
   const ownText = isPerson ? text.trim().slice(0, MAX_PERSON_LENGTH) : role === "field" ? text : "";
-  return `<${name}${kept.join("")}>${children || ownText}</${name}>`;
+  return `<${name}${written(attributes, ATTRIBUTE)}>${children || ownText}</${name}>`;
 }

@@ -3,10 +3,19 @@ import { FeedError } from "../feed/feed-error.js";
 
 // These messages never quote the site or Node, since either may repeat a password or query from the address.
 
+const NO_HTTPS = "No HTTPS connection could be made to the site. Check the feed's address.";
+const UNREACHABLE = "The site could not be reached. Check the address, or try again later.";
+
 const NETWORK_FAILURES: [code: RegExp, message: string][] = [
+  [/^ERR_TLS_CERT_ALTNAME/, "The site's HTTPS certificate is for another name. Check the feed's address."],
+  [/^CERT_HAS_EXPIRED/, "The site's HTTPS certificate has expired. Tell its owner."],
+  [
+    /SELF_SIGNED|UNABLE_TO_(VERIFY_LEAF|GET_ISSUER)/,
+    "The site's HTTPS certificate is not from an authority that this server trusts. Tell its owner, or start Raindrop with that authority in NODE_EXTRA_CA_CERTS.",
+  ],
   [/CERT|UNABLE_TO_VERIFY/, "The site's HTTPS certificate is expired, untrusted or for another name. Tell its owner."],
-  [/^(EPROTO|ERR_SSL|ERR_TLS)/, "No HTTPS connection could be made to the site. Check the feed's address."],
-  [/^(ECONNREFUSED|ETIMEDOUT|E\w+UNREACH)$/, "The site could not be reached. Check the address, or try again later."],
+  [/^(EPROTO|ERR_SSL|ERR_TLS)/, NO_HTTPS],
+  [/^(ECONNREFUSED|ETIMEDOUT|E\w+UNREACH)$/, UNREACHABLE],
   [/^(Z_|ERR__ERROR_)/, "The site sent damaged compressed data. Ask its publisher to repair it."],
   [/^HPE_/, "The site's answer is not valid HTTP. Check the feed's address."],
 ];
@@ -15,6 +24,11 @@ export function networkFailure(cause: unknown): FeedError {
   const { code = "" } = cause as NodeJS.ErrnoException;
   const known = NETWORK_FAILURES.find(([pattern]) => pattern.test(code))?.[1];
   return new FeedError(known ?? "The connection ended before the whole feed had arrived. Try again later.", { cause });
+}
+
+/** Whether nothing at an address speaks HTTPS. A site with a bad certificate does. */
+export function lacksHttps({ message }: FeedError): boolean {
+  return message === NO_HTTPS || message === UNREACHABLE;
 }
 
 export function statusFailure({ statusCode = 0, headers }: IncomingMessage): FeedError {

@@ -7,8 +7,8 @@ import { tables } from "../store/tables.js";
 export async function exportOpml(context: ExtensionContext, account: string): Promise<{ opml: string; files: number }> {
   const { writeOpml } = await import("./write-opml.js");
   const subscriptions = await listSubscriptions(tables(context.db), account);
-  const feeds = subscriptions.flatMap(({ address, title, siteUrl }) =>
-    isFile(address) ? [] : { url: address, title, siteUrl },
+  const feeds = subscriptions.flatMap(({ address, title, siteUrl, folder }) =>
+    isFile(address) ? [] : { url: address, title, siteUrl, folder },
   );
   return { opml: writeOpml("Raindrop subscriptions", feeds), files: subscriptions.length - feeds.length };
 }

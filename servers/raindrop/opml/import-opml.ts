@@ -1,9 +1,12 @@
 import type { ExtensionContext } from "toolwright/runtime";
-import { addSubscription, TOO_MANY } from "../store/subscriptions.js";
+import { chunksOf } from "../store/chunks.js";
+import { addSubscription, listSubscriptions, refile, TOO_MANY } from "../store/subscriptions.js";
+import { tables } from "../store/tables.js";
 import { writeStep } from "../store/write-step.js";
 import type { OpmlImport } from "./read-opml.js";
 
 const ADDED_AT_ONCE = 25;
+const SUBSCRIBED = "The account is already subscribed to it.";
 
 export interface ImportReport {
   readonly added: number;
@@ -19,14 +22,19 @@ export async function importOpml(context: ExtensionContext, account: string, byt
   const { feeds, skipped } = readOpml(bytes);
   let added = 0;
   let isFull = false;
-  for (let from = 0; from < feeds.length; from += ADDED_AT_ONCE) {
+  const before = await listSubscriptions(tables(context.db), account);
+  const unfiled = new Set(before.filter(({ folder }) => folder.length === 0).map(({ feedId }) => feedId));
+  for (const some of chunksOf(feeds, ADDED_AT_ONCE)) {
     await writeStep(context, async (db) => {
-      for (const { url, title } of feeds.slice(from, from + ADDED_AT_ONCE)) {
-        const { is } = await addSubscription(db, account, { address: url, name: title }, context.now());
-        isFull ||= is === "full";
-        if (is === "added") added++;
+      for (const { url, title, folder } of some) {
+        const standing = await addSubscription(db, account, { address: url, name: title, folder }, context.now());
+        isFull ||= standing.is === "full";
+        if (standing.is === "added") added++;
         else {
-          const reason = is === "full" ? TOO_MANY : "The account is already subscribed to it.";
+          const isFiled = standing.is === "subscribed" && folder && unfiled.has(standing.feedId);
+          if (isFiled) await refile(db, account, standing.feedId, { folder });
+          const reason =
+            standing.is === "full" ? TOO_MANY : isFiled ? `${SUBSCRIBED} It is now in its folder.` : SUBSCRIBED;
           skipped.push({ what: describeOutline({ title: title ?? "", xmlUrl: url }), reason });
         }
       }

@@ -8,7 +8,7 @@ import { type Outline, readOutlines } from "./read-outlines.js";
 
 export interface OpmlImport {
   /** In the file's order, each address normalized and given once. */
-  feeds: { url: string; title?: string }[];
+  feeds: { url: string; title?: string; folder?: string[] }[];
   skipped: { what: string; reason: string }[];
 }
 
@@ -34,8 +34,9 @@ export function readOpml(bytes: Buffer): OpmlImport {
       const url = normalizeFeedUrl(outline.xmlUrl);
       // Some readers name a feed by its address until they have fetched it, and the address may hold a password.
       const title = outline.title === outline.xmlUrl ? "" : shortLine(outline.title);
+      const folder = outline.folder.map(shortLine).filter(Boolean);
       if (feeds.has(url)) skip("It is a duplicate of an earlier address in the file.");
-      else feeds.set(url, title ? { url, title } : { url });
+      else feeds.set(url, { url, ...(title && { title }), ...(folder.length > 0 && { folder }) });
     } catch (error) {
       if (!(error instanceof FeedError)) throw error;
       skip(error.message);
@@ -49,7 +50,7 @@ export function readOpml(bytes: Buffer): OpmlImport {
 }
 
 /** Reports get pasted and logged, so the address goes without its credentials and query. */
-export function describeOutline({ title, xmlUrl }: Omit<Outline, "type">): string {
+export function describeOutline({ title, xmlUrl }: Pick<Outline, "title" | "xmlUrl">): string {
   const address = shortLine(xmlUrl.replace(/^([a-z:]+\/\/)?.*@/is, "$1").replace(/\?.*/s, ""));
   const name = title === xmlUrl ? "" : shortLine(title);
   return name && address ? `${name} (${address})` : name || address || "An outline with no name";

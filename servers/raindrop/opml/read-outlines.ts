@@ -2,6 +2,7 @@ import { decodeHTMLStrict } from "entities";
 import { Parser } from "htmlparser2";
 import { FeedError } from "../feed/feed-error.js";
 import { MAX_NESTING } from "../feed/limits.js";
+import { MAX_FOLDER_DEPTH } from "../store/folders.js";
 
 const MAX_OUTLINES = 10_000;
 
@@ -12,6 +13,8 @@ export interface Outline {
   title: string;
   xmlUrl: string;
   type: string;
+  /** The titles of the outlines around it that are no feeds. */
+  folder: string[];
 }
 
 /**
@@ -21,7 +24,8 @@ export interface Outline {
 export function readOutlines(xml: string): { outlines: Outline[]; isCutShort: boolean } {
   const outlines: Outline[] = [];
   let hasRoot = false;
-  let depth = 0;
+  /** For each open tag, the folder of what it holds. */
+  const open: string[][] = [];
 
   const parser = new Parser(
     {
@@ -32,15 +36,19 @@ export function readOutlines(xml: string): { outlines: Outline[]; isCutShort: bo
       onopentag(name, attributes) {
         if (!hasRoot && name !== "opml") throw notOpml(`its first tag is <${name.slice(0, 40)}>`);
         hasRoot = true;
-        if (++depth > MAX_NESTING) {
+        if (open.length >= MAX_NESTING) {
           throw new FeedError("The OPML file's nesting is deeper than 128 levels. Check that each outline is closed.");
         }
-        if (name === "outline" && outlines.push(readOutline(attributes)) > MAX_OUTLINES) {
+        const folder = open.at(-1) ?? [];
+        const outline = name === "outline" ? { ...readOutline(attributes), folder } : undefined;
+        const isFolder = outline?.title && !outline.xmlUrl && folder.length < MAX_FOLDER_DEPTH;
+        open.push(isFolder ? [...folder, outline.title] : folder);
+        if (outline && outlines.push(outline) > MAX_OUTLINES) {
           throw new FeedError("The OPML file has more than 10,000 outlines. Split it into smaller files.");
         }
       },
       onclosetag() {
-        depth--;
+        open.pop();
       },
     },
     { xmlMode: true, lowerCaseTags: true, lowerCaseAttributeNames: true, decodeEntities: false },
@@ -49,10 +57,15 @@ export function readOutlines(xml: string): { outlines: Outline[]; isCutShort: bo
   parser.write(xml.replace(NO_BREAK_SPACE_BEFORE_ATTRIBUTE, " "));
 
   if (!hasRoot) throw notOpml(xml ? "it is not XML" : "it is empty");
-  return { outlines, isCutShort: depth > 0 };
+  return { outlines, isCutShort: open.length > 0 };
 }
 
-function readOutline({ text = "", title = "", xmlurl = "", type = "" }: Record<string, string>): Outline {
+function readOutline({
+  text = "",
+  title = "",
+  xmlurl = "",
+  type = "",
+}: Record<string, string>): Omit<Outline, "folder"> {
   // `text` is the name that a person sees and edits.
   return { title: decodeHTMLStrict(text.trim() || title), xmlUrl: decodeHTMLStrict(xmlurl).trim(), type };
 }

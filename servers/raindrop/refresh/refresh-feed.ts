@@ -46,7 +46,7 @@ export async function storeFeed(
   loaded: Loaded | undefined,
   signal?: AbortSignal,
 ): Promise<number> {
-  const added = loaded ? await saveEntries(context, feed.id, loaded, signal) : 0;
+  const added = loaded ? await saveEntries(context, feed.id, loaded, { signal, address: feed.address }) : 0;
   const details = loaded && {
     title: loaded.title || undefined,
     siteUrl: loaded.siteUrl,

@@ -43,9 +43,9 @@ export async function dropIfUnused(db: Database, feedId: string): Promise<void> 
 }
 
 /** Deletes the entries of every dropped feed, also of one that an interrupted process left behind. */
-export async function deleteDropped(context: ExtensionContext): Promise<void> {
+export async function deleteDropped(context: ExtensionContext, signal?: AbortSignal): Promise<void> {
   for (const { id: feedId } of await tables(context.db).selectFrom("dropped_feeds").select("id").execute()) {
-    for (let isLeft = true; isLeft; ) {
+    for (let isLeft = true; isLeft && !signal?.aborted; ) {
       isLeft = await writeStep(context, async (db, transaction) => {
         const entries = await db
           .selectFrom("entries")

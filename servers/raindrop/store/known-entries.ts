@@ -2,18 +2,17 @@ import querystring from "node:querystring";
 import { type SelectQueryBuilder, sql } from "kysely";
 import { linkIdentity } from "../feed/entry-identity.js";
 import { MAX_ENTRIES } from "../feed/limits.js";
+import { chunksOf } from "./chunks.js";
 import { OPENING_LENGTH, type Traits, traitsOf } from "./likeness.js";
 import type { Database, Tables } from "./tables.js";
 
-const AT_ONCE = 200;
-
 /** A stored entry without its text. */
-export type Known = Pick<Tables["entries"], "id" | "identity" | "family" | "digest">;
+export type Known = Pick<Tables["entries"], "id" | "identity" | "family" | "digest" | "markupDigest">;
 
 export function knownEntries(db: Database, feedId: string): SelectQueryBuilder<Tables, "entries", Known> {
   return db
     .selectFrom("entries")
-    .select(["id", "family", "digest"])
+    .select(["id", "family", "digest", "markupDigest"])
     .select(({ fn }) => fn.coalesce("twinOf", "identity").as("identity"))
     .where("feedId", "=", feedId);
 }
@@ -65,8 +64,4 @@ export async function readTraits(db: Database, entries: readonly Known[]): Promi
     for (const { id, title, opening, publishedAt } of rows) traits.set(id, traitsOf(title, opening, publishedAt));
   }
   return traits;
-}
-
-function* chunksOf(values: readonly string[]): Generator<string[]> {
-  for (let from = 0; from < values.length; from += AT_ONCE) yield values.slice(from, from + AT_ONCE);
 }

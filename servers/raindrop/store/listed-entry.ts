@@ -7,6 +7,7 @@ import { type Traits, traitsOf } from "./likeness.js";
 export interface Listed extends Pick<ParsedEntry, "identity" | "guid" | "base" | "misread" | "wasMisdated"> {
   readonly family: string;
   readonly digest: string;
+  readonly markupDigest: string | null;
   readonly traits: Traits;
 }
 
@@ -20,5 +21,6 @@ export function asListed(entry: ParsedEntry): Listed {
   const { identity, guid, base, misread, wasMisdated } = entry;
   const family = guid ? digestOf("guid", guid) : identity;
   const traits = traitsOf(entry.title, entry.content, entry.publishedAt);
-  return { identity, guid, base, misread, wasMisdated, family, digest: entryDigest(entry), traits };
+  const markupDigest = entry.markup ? digestOf(entry.markup) : null;
+  return { identity, guid, base, misread, wasMisdated, family, digest: entryDigest(entry), markupDigest, traits };
 }

@@ -1,4 +1,5 @@
 import { type ExpressionOrFactory, type SqlBool, sql } from "kysely";
+import { v7 as uuid } from "uuid";
 import type { Database, Tables } from "./tables.js";
 
 export interface Marks {
@@ -34,32 +35,40 @@ export async function markEntry(db: Database, account: string, entryId: string, 
     .executeTakeFirst();
   if (!before) return false;
   const isRead = Number(marks.isRead ?? before.isRead);
+  const isStarred = Number(marks.isStarred ?? before.isStarred);
   await db
     .updateTable("marks")
-    .set({ isRead, isStarred: Number(marks.isStarred ?? before.isStarred) })
+    .set({
+      isRead,
+      isStarred,
+      readAt: isRead > before.isRead ? uuid() : undefined,
+      unstarredAt: isStarred < before.isStarred ? uuid() : undefined,
+    })
     .where((row) => row.and({ account, entryId }))
     .execute();
   await countAsRead(db, account, before.feedId, isRead - before.isRead);
   return true;
 }
 
-/** Marks the entries of a feed as read whose ids come before `arrivedBefore`, since ids count up with time. */
+/** Marks the entries of a feed as read, or the starred or named ones. Ids count up with time, so none after `newest` is. */
 export async function markFeedRead(
   db: Database,
   account: string,
   feedId: string,
-  arrivedBefore: string,
+  newest: string,
+  { isStarred, entryIds }: { readonly isStarred?: 1; readonly entryIds?: readonly string[] } = {},
 ): Promise<void> {
   const { numUpdatedRows } = await db
     .updateTable("marks")
     .set({ isRead: 1 })
-    .where((row) => row.and({ account, feedId, isRead: 0 }))
-    .where("entryId", "<", arrivedBefore)
+    .where((row) => row.and({ account, feedId, isRead: 0, isStarred }))
+    .where("entryId", "<=", newest)
+    .$if(entryIds !== undefined, (marks) => marks.where("entryId", "in", entryIds ?? []))
     .executeTakeFirstOrThrow();
   await countAsRead(db, account, feedId, Number(numUpdatedRows));
 }
 
-async function countAsRead(db: Database, account: string, feedId: string, count: number): Promise<void> {
+export async function countAsRead(db: Database, account: string, feedId: string, count: number): Promise<void> {
   await db
     .updateTable("subscriptions")
     .set((row) => ({ unreadCount: row("unreadCount", "-", count) }))

@@ -12,7 +12,22 @@ function index(name: string, table: string, columns: string[]): Migration {
   return { name, up: (db) => db.schema.createIndex(name).on(table).columns(columns).execute() };
 }
 
-/** Each is one statement, because MySQL cannot roll back the first half of one that is interrupted. */
+function column(table: string, name: string, type: "shortKey" | "text"): Migration {
+  return {
+    name: `${table}_${name}`,
+    up: (db, types) => db.schema.alterTable(table).addColumn(name, types[type]).execute(),
+  };
+}
+
+/** Each feed is then read once in full. */
+function forgetValidators(name: string): Migration {
+  return {
+    name,
+    up: async (db) => void (await tables(db).updateTable("feeds").set({ etag: null, lastModified: null }).execute()),
+  };
+}
+
+/** Each is one statement or can be repeated, because MySQL cannot roll back the first half of one that is interrupted. */
 export const MIGRATIONS: readonly Migration[] = [
   {
     name: "feeds",
@@ -110,16 +125,17 @@ export const MIGRATIONS: readonly Migration[] = [
       return db.schema.createView("entry_view").as(entries).execute();
     },
   },
-  ...["twinOf", "family"].map(
-    (column): Migration => ({
-      name: `entries_${column}`,
-      up: (db, { shortKey }) => db.schema.alterTable("entries").addColumn(column, shortKey).execute(),
-    }),
-  ),
+  column("entries", "twinOf", "shortKey"),
+  column("entries", "family", "shortKey"),
   index("entries_by_family", "entries", ["feedId", "family"]),
-  {
-    // Each feed is then read once in full, which gives its entries their families before any link is edited.
-    name: "forget_validators",
-    up: async (db) => void (await tables(db).updateTable("feeds").set({ etag: null, lastModified: null }).execute()),
-  },
+  // This gives entries their families before any link is edited.
+  forgetValidators("forget_validators"),
+  column("entries", "markup", "text"),
+  column("entries", "markupDigest", "shortKey"),
+  forgetValidators("fetch_markup"),
+  column("subscriptions", "folder", "text"),
+  ...["readAt", "unstarredAt"].flatMap((name) => [
+    column("marks", name, "shortKey"),
+    index(`marks_by_${name}`, "marks", ["account", name]),
+  ]),
 ];

@@ -1,6 +1,7 @@
 import type { ExtensionContext, Transaction } from "toolwright/runtime";
 import { v7 as uuid } from "uuid";
-import type { ParsedEntry } from "../feed/parse-feed.js";
+import type { EntryText, ParsedEntry } from "../feed/parse-feed.js";
+import { redate, unpinFutureEntries } from "./entry-times.js";
 import { knownEntries } from "./known-entries.js";
 import type { Listing } from "./listed-entry.js";
 import { addUnread } from "./marks.js";
@@ -18,11 +19,14 @@ export async function saveEntries(
   context: ExtensionContext,
   feedId: string,
   { listed, batches }: Listing,
-  signal?: AbortSignal,
+  { signal, address }: { readonly signal?: AbortSignal; readonly address?: string } = {},
 ): Promise<number> {
   const firstSeen = context.now().toISOString();
   const matches = await matchEntries(tables(context.db), feedId, listed);
   if (!matches.some(isChange)) return 0;
+  // Only a store of format 1 has entries without a family, and it took any date.
+  if (matches.some(({ stored }) => stored?.family === null))
+    await writeStep(context, (db) => unpinFutureEntries(db, feedId, context.now()));
 
   let added = 0;
   for await (const batch of batches) {
@@ -32,42 +36,48 @@ export async function saveEntries(
       .map((match, at) => ({ ...match, entry: batch[at] as ParsedEntry }))
       .filter(isChange);
     if (changes.length === 0) continue;
-    added += await writeStep(context, (_, transaction) => saveBatch(transaction, feedId, changes, firstSeen));
+    added += await writeStep(context, async (db, transaction) => {
+      // While it was being fetched, its last subscriber may have left, or corrected its address.
+      const feed = await db.selectFrom("feeds").select("address").where("id", "=", feedId).executeTakeFirst();
+      return feed && feed.address === (address ?? feed.address)
+        ? saveBatch(transaction, feedId, changes, firstSeen)
+        : 0;
+    });
   }
   return added;
 }
 
 function isChange({ listed, stored }: Match): boolean {
-  return stored?.digest !== listed.digest || stored.identity !== listed.identity || stored.family !== listed.family;
+  return (["digest", "markupDigest", "identity", "family"] as const).some((part) => stored?.[part] !== listed[part]);
 }
 
 async function saveBatch(transaction: Transaction, feedId: string, changes: Change[], firstSeen: string) {
   const db = tables(transaction.db);
-  // Its last subscriber may have left while it was being fetched.
-  if (!(await db.selectFrom("feeds").select("id").where("id", "=", feedId).executeTakeFirst())) return 0;
   const added: string[] = [];
   for (const { entry, listed, stored, hasTwin } of await catchUp(db, feedId, changes)) {
-    const { title, summary, content, url, author, publishedAt } = entry;
-    const { identity, family, digest } = listed;
+    const { title, summary, content, url, author, markup = null } = entry;
+    const { identity, family, digest, markupDigest } = listed;
+    // A date in the future would keep the entry above all that come after it.
+    const publishedAt = entry.publishedAt !== null && entry.publishedAt < firstSeen ? entry.publishedAt : undefined;
     const id = stored?.id ?? uuid();
     const text = { title, summary, content, url, author, digest };
     const name = hasTwin ? { identity: id, twinOf: identity, family } : { identity, twinOf: null, family };
     if (stored) {
       await db
         .updateTable("entries")
-        .set({ ...name, ...(stored.digest !== digest && text) })
+        .set({ ...name, markup, markupDigest, ...(stored.digest !== digest && text) })
         .where("id", "=", id)
         .execute();
       if (stored.family === null && entry.wasMisdated && publishedAt) await redate(db, feedId, id, publishedAt);
     } else {
       await db
         .insertInto("entries")
-        .values({ ...name, ...text, id, feedId, publishedAt: publishedAt ?? firstSeen })
+        .values({ ...name, ...text, markup, markupDigest, id, feedId, publishedAt: publishedAt ?? firstSeen })
         .execute();
       added.push(id);
     }
     if (stored?.digest === digest) continue;
-    await transaction.index("entry", id, content.startsWith(summary) ? [title, content] : [title, summary, content]);
+    await indexEntry(transaction, id, entry);
   }
   if (added.length === 0) return 0;
   await addUnread(db, (row) => row("entries.id", "in", added));
@@ -77,6 +87,14 @@ async function saveBatch(transaction: Transaction, feedId: string, changes: Chan
     .where("feedId", "=", feedId)
     .execute();
   return added.length;
+}
+
+export function indexEntry(
+  transaction: Transaction,
+  id: string,
+  { title, summary, content }: EntryText,
+): Promise<void> {
+  return transaction.index("entry", id, content.startsWith(summary) ? [title, content] : [title, summary, content]);
 }
 
 /** Entries are matched outside any transaction, and another process may have stored some of them since. */
@@ -94,15 +112,4 @@ async function catchUp(db: Database, feedId: string, changes: Change[]): Promise
       return { ...change, stored: row ?? change.stored };
     })
     .filter(isChange);
-}
-
-async function redate(db: Database, feedId: string, entryId: string, publishedAt: string): Promise<void> {
-  const subscribers = db.selectFrom("subscriptions").select("account").where("feedId", "=", feedId);
-  await db.updateTable("entries").set({ publishedAt }).where("id", "=", entryId).execute();
-  await db
-    .updateTable("marks")
-    .set({ publishedAt })
-    .where("account", "in", subscribers)
-    .where("entryId", "=", entryId)
-    .execute();
 }

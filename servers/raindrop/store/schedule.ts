@@ -1,4 +1,5 @@
 import type { FeedError } from "../feed/feed-error.js";
+import { digestOf } from "./digest.js";
 import type { Database, Tables } from "./tables.js";
 
 const MINUTE_MS = 60_000;
@@ -60,20 +61,27 @@ function checked({ dueAt }: LeasedFeed, now: Date, waitMs: number): Pick<Tables[
   return { checkedAt: now.toISOString(), dueAt: dueAt && after(now, waitMs) };
 }
 
-async function endLease(db: Database, { id }: LeasedFeed, changes: Partial<Tables["feeds"]>): Promise<void> {
+/** What was learnt of an address says nothing of the one that has since taken its place. */
+async function endLease(db: Database, { id, address }: LeasedFeed, changes: Partial<Tables["feeds"]>): Promise<void> {
   await db
     .updateTable("feeds")
     .set({ ...changes, leasedUntil: null })
-    .where("id", "=", id)
+    .where((row) => row.and({ id, addressDigest: digestOf(address) }))
     .execute();
 }
 
-/** Makes an account's feeds due, or one of them, but none that was checked in the last minute. Returns how many. */
-export async function hurry(db: Database, account: string, feedId: string | undefined, now: Date): Promise<number> {
+/** Makes an account's feeds due, or some of them, but none that was checked in the last minute. Returns how many. */
+export async function hurry(
+  db: Database,
+  account: string,
+  feedIds: readonly string[] | undefined,
+  now: Date,
+): Promise<number> {
   const own = db
     .selectFrom("subscriptions")
     .select("feedId")
-    .where((row) => row.and({ account, feedId }));
+    .where("account", "=", account)
+    .$if(feedIds !== undefined, (own) => own.where("feedId", "in", feedIds ?? []));
   const { numUpdatedRows } = await db
     .updateTable("feeds")
     .set({ dueAt: now.toISOString() })

@@ -1,6 +1,7 @@
 import { type ExtensionContext, ToolError } from "toolwright/runtime";
 import { v7 as uuid } from "uuid";
 import { addFeed, deleteDropped, dropIfUnused, findFeed } from "./feeds.js";
+import { type FolderPath, storedFolder } from "./folders.js";
 import { addUnread } from "./marks.js";
 import type { Database, Tables } from "./tables.js";
 import { writeStep } from "./write-step.js";
@@ -10,7 +11,14 @@ const MAX_SUBSCRIPTIONS = 1000;
 export const TOO_MANY: string = "An account has at most 1,000 subscriptions. Unsubscribe from some first.";
 
 export type Subscription = Omit<Tables["subscription_view"], "account" | "subscribedAt"> &
-  Pick<Tables["feeds"], "address" | "siteUrl" | "checkedAt" | "dueAt" | "error">;
+  Pick<Tables["feeds"], "address" | "siteUrl" | "checkedAt" | "dueAt" | "error"> &
+  Pick<Tables["subscriptions"], "name"> & { folder: FolderPath };
+
+/** How one account keeps a feed. No other subscriber sees it. */
+export interface Filing {
+  readonly name?: string | null;
+  readonly folder?: FolderPath;
+}
 
 export type Standing =
   | { readonly is: "subscribed"; readonly feedId: string }
@@ -34,38 +42,74 @@ export async function standingOf(db: Database, account: string, address: string)
 export async function addSubscription(
   db: Database,
   account: string,
-  { address, name }: { readonly address: string; readonly name?: string },
+  { address, ...filing }: { readonly address: string } & Filing,
   now: Date,
 ): Promise<Exclude<Standing, { is: "free" }> | { readonly is: "added"; readonly feedId: string }> {
   const standing = await standingOf(db, account, address);
   if (standing.is !== "free") return standing;
-  const [id, feedId] = [uuid(), standing.feedId ?? (await addFeed(db, address, now))];
+  const feedId = standing.feedId ?? (await addFeed(db, address, now));
+  await insertSubscription(db, account, feedId, filing, now);
+  return { is: "added", feedId };
+}
+
+/** As `addSubscription`, but it asks for no room. Returns the subscription's id. */
+export async function insertSubscription(
+  db: Database,
+  account: string,
+  feedId: string,
+  { name, folder }: Filing,
+  now: Date,
+): Promise<string> {
+  const id = uuid();
   await db
     .insertInto("subscriptions")
-    .values({ id, account, feedId, name, unreadCount: 0, subscribedAt: now.toISOString() })
+    .values({
+      id,
+      account,
+      feedId,
+      name,
+      folder: storedFolder(folder),
+      unreadCount: 0,
+      subscribedAt: now.toISOString(),
+    })
     .execute();
-  if (standing.feedId) {
-    const unreadCount = await addUnread(db, (row) => row("subscriptions.id", "=", id));
-    await db.updateTable("subscriptions").set({ unreadCount }).where("id", "=", id).execute();
-  }
-  return { is: "added", feedId };
+  const unreadCount = await addUnread(db, (row) => row("subscriptions.id", "=", id));
+  if (unreadCount > 0) await db.updateTable("subscriptions").set({ unreadCount }).where("id", "=", id).execute();
+  return id;
+}
+
+export async function refile(db: Database, account: string, feedId: string, { name, folder }: Filing): Promise<void> {
+  await db
+    .updateTable("subscriptions")
+    .set({ name, folder: folder && storedFolder(folder) })
+    .where((row) => row.and({ account, feedId }))
+    .execute();
 }
 
 /** Removes the account's marks too, and with the last subscriber the feed and its entries. */
 export async function unsubscribe(context: ExtensionContext, account: string, feedId: string): Promise<void> {
-  await writeStep(context, async (db) => {
-    const { numDeletedRows } = await db
-      .deleteFrom("subscriptions")
-      .where((row) => row.and({ account, feedId }))
-      .executeTakeFirstOrThrow();
-    if (!numDeletedRows) throw noSuchFeed();
+  if ((await writeStep(context, (db) => removeSubscriptions(db, account, feedId))) === 0) throw noSuchFeed();
+  await deleteDropped(context);
+}
+
+/** Removes one of an account's subscriptions or all, and leaves their entries to `deleteDropped`. Returns how many. */
+export async function removeSubscriptions(db: Database, account: string, feedId?: string): Promise<number> {
+  const own = await db
+    .selectFrom("subscriptions")
+    .select(["id", "feedId"])
+    .where((row) => row.and({ account, feedId }))
+    .execute();
+  for (const table of ["subscriptions", "marks"] as const) {
     await db
-      .deleteFrom("marks")
+      .deleteFrom(table)
       .where((row) => row.and({ account, feedId }))
       .execute();
+  }
+  for (const { id, feedId } of own) {
+    await db.insertInto("dropped_feeds").values({ id }).execute();
     await dropIfUnused(db, feedId);
-  });
-  await deleteDropped(context);
+  }
+  return own.length;
 }
 
 export function noSuchFeed(): ToolError {
@@ -75,13 +119,15 @@ export function noSuchFeed(): ToolError {
 /** By title, in one order on every database. */
 export async function listSubscriptions(db: Database, account: string): Promise<Subscription[]> {
   const subscriptions = await db
-    .selectFrom("subscription_view")
+    .selectFrom("subscriptions")
     .innerJoin("feeds", "feeds.id", "feedId")
-    .select(["subscriptionId", "feedId", "subscription_view.title", "unreadCount"])
+    .select(["subscriptions.id as subscriptionId", "feedId", "name", "title", "folder", "unreadCount"])
     .select(["address", "siteUrl", "checkedAt", "dueAt", "error"])
     .where("account", "=", account)
-    .orderBy("subscriptionId")
+    .orderBy("subscriptions.id")
     .execute();
   const { compare } = new Intl.Collator("en", { numeric: true });
-  return subscriptions.sort((a, b) => compare(a.title, b.title));
+  return subscriptions
+    .map((feed) => ({ ...feed, title: feed.name ?? feed.title, folder: JSON.parse(feed.folder ?? "[]") }))
+    .sort((a, b) => compare(a.title, b.title));
 }

@@ -21,10 +21,11 @@ export type Tables = {
     failures: number;
     error: string | null;
   };
-  /** Feeds that lost their last subscriber, and whose entries are still to be deleted. */
+  /** Feeds that lost their last subscriber, and subscriptions that have ended, whose entries are still to be deleted. */
   dropped_feeds: { id: string };
   entries: {
     id: string;
+    /** Or the id of the one subscription that has kept the entry from an earlier address. */
     feedId: string;
     /** What it is published under. It is unique in the feed, so a twin has its own id here. */
     identity: string;
@@ -40,6 +41,10 @@ export type Tables = {
     author: string | null;
     summary: string;
     content: string;
+    /** The content as clean HTML, for the console. */
+    markup: string | null;
+    /** Apart from `digest`, so that a change of markup alone leaves no doubt about which entry this is. */
+    markupDigest: string | null;
   };
   subscriptions: {
     id: string;
@@ -47,13 +52,29 @@ export type Tables = {
     feedId: string;
     /** The account's own name for the feed, which other subscribers never see. */
     name: string | null;
+    /** The names of its folder and of those around it, outermost first, as JSON. */
+    folder: string | null;
     unreadCount: number;
     subscribedAt: string;
   };
   /** One row for each account and entry. It repeats the entry's feed and time, so that every list is one index. */
-  marks: { account: string; entryId: string; feedId: string; publishedAt: string; isRead: number; isStarred: number };
-  subscription_view: Omit<Tables["subscriptions"], "id" | "name"> & { subscriptionId: string; title: string };
-  entry_view: Tables["marks"] & Pick<Tables["entries"], "title" | "url" | "author" | "summary" | "content">;
+  marks: {
+    account: string;
+    entryId: string;
+    feedId: string;
+    publishedAt: string;
+    isRead: number;
+    isStarred: number;
+    /** When it last left Unread or Starred, as a UUID that counts up with time. A list that is open still shows it. */
+    readAt: string | null;
+    unstarredAt: string | null;
+  };
+  subscription_view: Omit<Tables["subscriptions"], "id" | "name" | "folder"> & {
+    subscriptionId: string;
+    title: string;
+  };
+  entry_view: Omit<Tables["marks"], "readAt" | "unstarredAt"> &
+    Pick<Tables["entries"], "title" | "url" | "author" | "summary" | "content">;
 };
 
 export type Database = Kysely<Tables>;

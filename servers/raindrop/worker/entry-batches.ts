@@ -46,7 +46,7 @@ function* batchesOf(entries: Iterable<ParsedEntry>): Generator<ParsedEntry[]> {
   let batch: ParsedEntry[] = [];
   let characters = 0;
   for (const entry of entries) {
-    characters += entry.title.length + entry.summary.length + entry.content.length;
+    characters += entry.title.length + entry.summary.length + entry.content.length + (entry.markup?.length ?? 0);
     if (batch.push(entry) < BATCH.entries && characters < BATCH.characters) continue;
     yield batch;
     [batch, characters] = [[], 0];

@@ -1,5 +1,6 @@
 // The worker process starts here.
 import { readFileSync } from "node:fs";
+import { offeredFeeds } from "../feed/offered-feeds.js";
 import { FeedError, parseFeed } from "../feed/parse-feed.js";
 import { download } from "./download.js";
 import { writeBatches } from "./entry-batches.js";
@@ -20,7 +21,7 @@ process.on("message", async (message: ToWorker) => {
     (result) => ({ id, result }),
     (error) =>
       error instanceof FeedError
-        ? { id, refusal: error.message, retryAfterSeconds: error.retryAfterSeconds }
+        ? { id, refusal: error.message, retryAfterSeconds: error.retryAfterSeconds, offered: error.offered }
         : { id, fault: error },
   );
   running.delete(id);
@@ -30,6 +31,14 @@ process.on("message", async (message: ToWorker) => {
 async function run(task: Task, signal: AbortSignal): Promise<Tasks[keyof Tasks][1]> {
   if (task.name === "download") return download(task.input, signal);
   const { file, output, ...source } = task.input;
-  const { entries, ...feed } = parseFeed(readFileSync(file), source);
-  return { ...feed, written: writeBatches(output, entries) };
+  try {
+    const { entries, ...feed } = parseFeed(readFileSync(file), source);
+    return { ...feed, written: writeBatches(output, entries) };
+  } catch (error) {
+    if (!(error instanceof FeedError && error.offered)) throw error;
+    const offered = offeredFeeds(readFileSync(file), source);
+    throw offered.length > 0
+      ? new FeedError("This is a web page, not a feed. Use the address of a feed that it offers.", { offered })
+      : error;
+  }
 }

@@ -1,3 +1,4 @@
+import type { FeedErrorDetails } from "../feed/feed-error.js";
 import type { FeedSource, ParsedFeed } from "../feed/parse-feed.js";
 import type { FetchOptions, FetchResult } from "../fetch/fetch-feed.js";
 import type { Written } from "./entry-batches.js";
@@ -24,6 +25,6 @@ export type ToWorker = { id: number } & (Task | { name: "cancel" });
 /** An error loses its class between processes, so a refusal travels as its parts. */
 export type FromWorker = { id: number } & (
   | { result: Tasks[keyof Tasks][1] }
-  | { refusal: string; retryAfterSeconds: number | undefined }
+  | ({ refusal: string } & FeedErrorDetails)
   | { fault: unknown }
 );

@@ -57,7 +57,7 @@ export function startWorker(): WorkerProcess {
     const call = calls.get(reply.id);
     if ("result" in reply) call?.resolve(reply.result as never);
     else if ("fault" in reply) call?.reject(reply.fault);
-    else call?.reject(new FeedError(reply.refusal, { retryAfterSeconds: reply.retryAfterSeconds }));
+    else call?.reject(new FeedError(reply.refusal, reply));
   });
   child.channel?.unref();
 

@@ -1,7 +1,8 @@
 import type { Filter } from "../definition/filter.js";
 import { NEWEST_FIRST, readPage } from "../records/page.js";
 import { type Row, shown, titleOf } from "../records/row.js";
-import type { Comparison, Selection } from "../records/select-rows.js";
+import type { Selection } from "../records/select-rows.js";
+import type { Comparison } from "../schema/comparison.js";
 import { own, type Scalar, type Values } from "../schema/schema.js";
 import { snippet } from "../text/snippet.js";
 import type { ActionCall, OwnAction } from "./action.js";

@@ -1,6 +1,7 @@
 import type { ToolError } from "../base/tool-error.js";
-import type { Cell, Needs } from "../definition/policy.js";
+import type { Cell } from "../definition/policy.js";
 import type { Grants } from "../policy/decide.js";
+import type { Ruled } from "../policy/rules.js";
 import type { Schema, Values } from "../schema/schema.js";
 import type { Direction } from "../schema/validator.js";
 import type { Cancellation } from "./cancellation.js";
@@ -22,7 +23,7 @@ export interface Caller extends Sender {
   readonly cells: ReadonlySet<Cell>;
   /** Callers with one key share a rate limit. */
   readonly rateKey: string;
-  /** What the extension's `identify` knows of the caller. */
+  /** What the account, the client or the extension's `identify` says of the caller. */
   readonly claims?: Readonly<Record<string, unknown>>;
 }
 
@@ -46,9 +47,7 @@ export interface Admission {
 }
 
 /** Something that a caller can ask for: a tool, or a step in the console. */
-export interface Operation<Result = unknown> extends Needs {
-  readonly name: string;
-  readonly input: Schema;
+export interface Operation<Result = unknown> extends Ruled {
   readonly direction: Direction;
   /** The argument that names the call's target in the audit log. */
   readonly target?: string;

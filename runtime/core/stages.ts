@@ -1,7 +1,9 @@
 import { ToolError } from "../base/tool-error.js";
+import { fittingClaims } from "../guards/fit-claims.js";
 import { secretsIn } from "../guards/mask.js";
 import { repairInput } from "../guards/repair-input.js";
 import { decide, onlyReads } from "../policy/decide.js";
+import { whyNotWith } from "../policy/rules.js";
 import { own } from "../schema/schema.js";
 import { assertValid } from "../schema/validator.js";
 import type { Entry, Ports } from "./ports.js";
@@ -21,6 +23,10 @@ export const ADMISSION = {
 
   async identify(admission) {
     admission.caller = await admission.credentials.identify(admission.checkGates);
+  },
+
+  fitClaims(admission, { policy: { claims } }) {
+    if (claims) admission.caller = { ...admission.caller, claims: fittingClaims(claims, admission.caller.claims) };
   },
 
   limitRate: ({ caller }, { rates }) => rates.limit(caller.rateKey),
@@ -58,6 +64,12 @@ export const CALL = {
   validateInput: ({ operation, input }) => assertValid(operation.input, input, operation.direction),
 
   noteSecrets: ({ operation, input, trace }) => trace.sentSecrets.push(...secretsIn(operation.input, input)),
+
+  // Defaults and repairs have been made, so a rule sees what the handler will.
+  checkArguments({ operation, input, caller }, { policy }) {
+    const refusal = policy.rules && whyNotWith(policy, caller, operation, input);
+    if (refusal) throw new ToolError("forbidden", refusal);
+  },
 
   beginAudit: (call, { audit }) =>
     call.operation.external &&

@@ -1,4 +1,6 @@
 import type { Label } from "../schema/label.js";
+import type { Schema } from "../schema/schema.js";
+import type { Rule } from "./rule.js";
 
 export type Verb = "read" | "create" | "update" | "delete";
 
@@ -25,6 +27,9 @@ export interface Policy {
   readonly switches: Readonly<
     Record<string, { readonly guards: readonly Cell[]; readonly default: boolean; readonly label?: Label }>
   >;
+  /** An object with a field for each thing that may be known of a caller. */
+  readonly claims?: Schema;
+  readonly rules?: readonly Rule[];
   readonly rateLimit: Rate;
   readonly tokens: {
     readonly prefix: string;

@@ -57,6 +57,10 @@ export function decide(policy: Switches, tool: Needs, type: unknown, grants: Gra
   return obstaclesOn(policy, [...new Set(waysOf(asked).flatMap(({ needs }) => needs))], grants);
 }
 
+export function holdsCell(policy: Switches, cell: Cell, grants: Grants): boolean {
+  return openWays(policy, { needs: [cell] }, grants).length > 0;
+}
+
 /** A tool with no need to go by may change anything at its service. */
 export function onlyReads(tool: Needs & { readonly external?: boolean }): boolean {
   const cells = waysOf(tool).flatMap(({ needs }) => needs);

@@ -1,6 +1,7 @@
 import { allCells, type Cell, type Policy } from "../definition/policy.js";
 import { own, type Schema } from "../schema/schema.js";
 import { allFields } from "../schema/walk.js";
+import { binds } from "./rules.js";
 
 const NO_CELLS: readonly Cell[] = [];
 const sets = new WeakMap<readonly Cell[], ReadonlySet<Cell>>();
@@ -22,11 +23,12 @@ export function editedCells(policy: Policy, role: string | null, edits: Partial<
   return new Set(allCells(policy).filter((cell) => edits[cell] ?? ofRole.has(cell)));
 }
 
-/** Whether `role` holds no cell, and sees no secret of `schemas`, that `wider` does not. */
+/** Whether `role` holds no cell, sees no secret of `schemas` and escapes no rule that `wider` does not. */
 export function isWithin(policy: Policy, schemas: readonly Schema[], role: string, wider: string): boolean {
   const held = cellsOf(policy, wider);
   return (
     [...cellsOf(policy, role)].every((cell) => held.has(cell)) &&
+    (policy.rules ?? []).every((rule) => binds(rule, role) || !binds(rule, wider)) &&
     schemas.flatMap(allFields).every(({ revealTo = [] }) => !revealTo.includes(role) || revealTo.includes(wider))
   );
 }

@@ -1,7 +1,8 @@
 import type { KeyObject } from "node:crypto";
-import type { Call } from "../core/request.js";
+import type { Call, Caller } from "../core/request.js";
 import { newTrace, type Trace } from "../core/trace.js";
 import type { RecordDefinition } from "../definition/record.js";
+import type { Grants } from "../policy/decide.js";
 import { assertFits, type Keeper } from "../store/fit.js";
 import { Work } from "../store/work.js";
 import type { RowGuards } from "./row-guards.js";
@@ -19,6 +20,9 @@ export interface RecordStore extends Keeper {
 export interface Access {
   readonly recordStore: RecordStore;
   readonly account: string;
+  /** Whom the rules bind. The owner and the server's own code act without one. */
+  readonly caller?: Caller;
+  readonly grants?: Grants;
   readonly work: Work;
   readonly trace: Trace;
 }
@@ -26,9 +30,9 @@ export interface Access {
 /** Runs one step with the access that it is to have. */
 export type WithAccess = <T>(step: (access: Access) => Promise<T>) => Promise<T>;
 
-export function accessOf(recordStore: RecordStore, { caller, work, trace }: Call): Access {
+export function accessOf(recordStore: RecordStore, { caller, grants, work, trace }: Call): Access {
   // The pipeline's work is the one that the store gave it.
-  return { recordStore, account: caller.account, work: work as Work, trace };
+  return { recordStore, account: caller.account, caller, grants, work: work as Work, trace };
 }
 
 /** Runs `step` outside the pipeline, and commits its writes unless it throws. */

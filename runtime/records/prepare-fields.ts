@@ -10,7 +10,8 @@ import { shapeOf } from "../store/migrations/shape.js";
 import type { Database } from "../store/tables.js";
 import { MASK } from "../text/mask.js";
 import type { Access } from "./access.js";
-import { findRow, normalId } from "./row.js";
+import { findRow } from "./row.js";
+import { normalId } from "./row-filter.js";
 
 interface Change {
   readonly before: Values | undefined;

@@ -7,7 +7,8 @@ import { indexRow } from "../store/search-index.js";
 import { anyTables, type Database, type Rows } from "../store/tables.js";
 import type { Access, RecordStore } from "./access.js";
 import { NoSuchRow } from "./no-such-row.js";
-import { normalId, type Row, rowOf } from "./row.js";
+import { type Row, rowOf } from "./row.js";
+import { normalId } from "./row-filter.js";
 
 const ROWS_AT_ONCE = 200;
 

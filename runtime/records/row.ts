@@ -1,9 +1,14 @@
+import { ToolError } from "../base/tool-error.js";
 import type { RecordDefinition } from "../definition/record.js";
+import { holdsCell } from "../policy/decide.js";
+import { ruleRefusal } from "../policy/rules.js";
 import { own, pick, type Values } from "../schema/schema.js";
 import { decodeFields, keyColumn, tableOf } from "../store/layout.js";
 import { anyTables, type Database, type Rows, type Source } from "../store/tables.js";
 import type { Access } from "./access.js";
 import { NoSuchRow } from "./no-such-row.js";
+import { filtered, normalId, type RowFilter } from "./row-filter.js";
+import { brokenRule, readFilter } from "./row-rules.js";
 
 export type Id = string | number;
 
@@ -17,12 +22,14 @@ export interface Row {
 
 /** The start of every query that a call makes. */
 export function visibleRows(
-  { recordStore, account }: Pick<Access, "recordStore" | "account">,
+  access: Access,
   db: Database,
   record: RecordDefinition,
+  filter: RowFilter = readFilter(access, record),
   source?: Source,
 ): Rows {
-  const rows = anyTables(db).selectFrom(source ?? tableOf(record)) as Rows;
+  const { recordStore, account } = access;
+  const rows = filtered(anyTables(db).selectFrom(source ?? tableOf(record)) as Rows, filter);
   return recordStore.guards.onlyLive(recordStore.guards.onlyOwned(rows, record, account), record);
 }
 
@@ -34,12 +41,6 @@ export function rowOf(record: RecordDefinition, columns: Values): Row {
     times: record.table ? {} : pick(columns, ["createdAt", "updatedAt"]),
     fields: decodeFields(record, columns),
   };
-}
-
-/** A UUID is the same in either case. What a `table:` record's key means is not ours to say. */
-export function normalId(record: RecordDefinition, id: unknown): Id {
-  if (typeof id === "number") return id;
-  return record.table ? String(id) : String(id).toLowerCase();
 }
 
 export async function findRow(
@@ -60,6 +61,15 @@ export async function requireRow(access: Access, db: Database, record: RecordDef
   const row = await findRow(access, db, record, id);
   if (row) return row;
   throw new NoSuchRow(record);
+}
+
+/** For a row as a write finds it. Only a caller who may read the row is told that it is there. */
+export function assertMayTouch(access: Access, verb: "update" | "delete", row: Row): void {
+  const { recordStore, grants } = access;
+  const rule = brokenRule(access, verb, row);
+  if (!rule) return;
+  if (!grants || !holdsCell(recordStore.server.policy, `read:${row.record.name}`, grants)) throw new NoSuchRow(row.record);
+  throw new ToolError("forbidden", ruleRefusal(rule, `you to ${verb} this ${row.record.name}`));
 }
 
 export function titleOf({ record, id, fields }: Row): string {

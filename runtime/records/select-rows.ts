@@ -1,8 +1,9 @@
 import type { RecordDefinition } from "../definition/record.js";
 import { hasSearchableText } from "../guards/search-texts.js";
+import type { Comparison } from "../schema/comparison.js";
 import { testedFields } from "../schema/condition.js";
-import { fieldsOf, own, type Scalar, type Values } from "../schema/schema.js";
-import { DELETED_AT, encodeValue, instant, isInstant, keyColumn, sortColumn, tableOf } from "../store/layout.js";
+import { fieldsOf, type Scalar, type Values } from "../schema/schema.js";
+import { DELETED_AT, keyColumn, tableOf } from "../store/layout.js";
 import { isHeavy } from "../store/light-rows.js";
 import { textTable } from "../store/search-index.js";
 import type { Database, Rows, Source } from "../store/tables.js";
@@ -10,10 +11,9 @@ import { searchWords } from "../text/search-form.js";
 import type { Access } from "./access.js";
 import type { Position } from "./cursor.js";
 import { inOrder, placingColumns, positionOf, type Run, running, timesOf, withLightFields } from "./in-order.js";
-import { normalId, type Row, rowOf, visibleRows } from "./row.js";
+import { type Row, rowOf, visibleRows } from "./row.js";
+import { inColumns, mapValues, type RowFilter } from "./row-filter.js";
 import { matchOf, NO_MATCH, scanFields, scanTexts } from "./scan.js";
-
-export type Comparison = readonly [field: string, operator: "=" | ">=" | "<=", value: Scalar];
 
 /** What `where` asks for. `nameOf` may refuse a field. */
 export function equalities(where: Values = {}, nameOf = (name: string) => name): Comparison[] {
@@ -40,27 +40,35 @@ export interface SelectedRow {
   fetch(): Promise<Row | undefined>;
 }
 
-/** The first `count` rows of one record that lie after a position. */
+/** The first `count` rows of one record, and one branch of its rules, that lie after a position. */
 export async function selectRows(
   access: Access,
   db: Database,
   record: RecordDefinition,
   selection: Selection,
+  branch: RowFilter,
   after: Position | undefined,
   count: number,
 ): Promise<SelectedRow[]> {
   const { recordStore, account } = access;
   const { order, queries, summaryOnly } = selection;
   const wanted = { record, order, after, count };
-  const comparisons = selection.comparisons.map((comparison) => inColumns(access, record, comparison));
-  const given = [account, ...comparisons.map(([, , value]) => value)];
+  const { comparisons } = selection;
+  const filter = comparisons.length === 0 ? branch : [inColumns(recordStore, record, [comparisons]), ...branch];
+  const given: unknown[] = [account];
+  const filterShape = filter.length === 0 ? "" : JSON.stringify(mapValues(filter, (value) => given.push(value)));
   const { dialect } = recordStore.store;
   const inIndexOrder = (rows: Rows): Rows =>
     dialect.ordersByNull && !record.table ? rows.orderBy(DELETED_AT, order.startsWith("-") ? "desc" : "asc") : rows;
   const select = (source?: Source, [owner, ...values]: readonly unknown[] = given): Rows =>
-    comparisons.reduce(
-      (rows, [column, operator], at) => rows.where(column, operator, values[at]),
-      inIndexOrder(visibleRows({ recordStore, account: owner as string }, db, record, source)),
+    inIndexOrder(
+      visibleRows(
+        { ...access, account: owner as string },
+        db,
+        record,
+        mapValues(filter, () => values.shift() as Scalar),
+        source,
+      ),
     );
   const [table, key] = [tableOf(record), keyColumn(record)];
   const columnsFor = (rows: Rows): Rows => {
@@ -80,7 +88,7 @@ export async function selectRows(
     }));
 
   if (queries.length === 0) {
-    const selected = `${record.name} ${order} ${summaryOnly} ${count} ${comparisons.map(([column, operator]) => column + operator)}`;
+    const selected = `${record.name} ${order} ${summaryOnly} ${count} ${filterShape}`;
     const run: Run = (shape, values, narrow) =>
       recordStore.store.queries.run(db, `${selected} ${shape}`, [...given, ...values], (all) =>
         narrow(columnsFor(select(undefined, all)), all.slice(given.length)),
@@ -121,11 +129,4 @@ function fetching(record: RecordDefinition, among: () => Rows, key: unknown): Se
 export function summaryFields(record: RecordDefinition): string[] {
   const fields = fieldsOf(record.fields).filter(([name, field]) => field.summary || name === record.titleField);
   return fields.flatMap(([name, { secret }]) => [name, ...testedFields(secret)]);
-}
-
-function inColumns({ recordStore }: Access, record: RecordDefinition, [name, operator, value]: Comparison) {
-  if (name === record.key) return [keyColumn(record), operator, normalId(record, value)] as const;
-  if (isInstant(record, name)) return [sortColumn(record, name), operator, instant(String(value))] as const;
-  const target = recordStore.named.get(own(record.fields.properties, name)?.references ?? "");
-  return [name, operator, target ? normalId(target, value) : encodeValue(value)] as const;
 }

@@ -48,6 +48,9 @@ export const RULES: Readonly<Record<string, Rule<never>>> = TABLE;
 
 export type Rules = { readonly [Name in keyof typeof TABLE]?: Parameters<(typeof TABLE)[Name]["must"]>[0] };
 
+/** `$account`, or `$claims.NAME`. */
+export type CallerValue = { readonly account: true } | { readonly claim: string };
+
 /** Every keyword that a guard, a verb or a page acts on. On a list, they sit on the list and hold for each item. */
 export interface Annotations {
   readonly description?: string;
@@ -67,6 +70,8 @@ export interface Annotations {
   readonly secret?: When;
   readonly revealTo?: readonly string[];
   readonly renamedFrom?: string;
+  /** What a field of a record is set to when the row is created. */
+  readonly from?: CallerValue;
   /** The environment variable that a field of the config is read from. */
   readonly env?: string;
   /** An empty string counts as no value. */

@@ -1,15 +1,19 @@
 import type { RecordDefinition } from "../definition/record.js";
+import { comparable } from "../schema/comparison.js";
 import { fieldsOf, own, type Schema, type Values } from "../schema/schema.js";
 import { firstCodePoints } from "../text/code-points.js";
 
 /** Text sorts by this many code points and then by id, which keeps indexes and cursors small. */
 const SORTED_CODE_POINTS = 255;
+export const SHORT_KEY_LENGTH = 64;
 
 export const OWNER = "_owner";
 export const DELETED_AT = "_deletedAt";
 
 /** What the layout of a record's table follows from. A migration has this much of the record as it was. */
-export type Layout = Pick<RecordDefinition, "name" | "fields" | "table" | "indexes"> & { readonly key?: string };
+export type Layout = Pick<RecordDefinition, "name" | "fields" | "table" | "indexes" | "matched"> & {
+  readonly key?: string;
+};
 
 export function tableOf(record: Layout): string {
   return record.table?.name ?? `record_${record.name}`;
@@ -40,18 +44,19 @@ export function sortColumn(record: Layout, name: string): string {
   return hasSortColumn(record, name) ? `_by${name}` : name;
 }
 
-/** An RFC 3339 time in UTC. JavaScript reads neither a leap second nor an offset without minutes. */
-export function instant(text: string): string {
-  const readable = text
-    .replace(/(:\d\d):60/, "$1:59")
-    .replace(/([+-]\d\d)$/, "$1:00")
-    .replace(/\s/, "T");
-  const time = Math.min(
-    Math.max(Date.parse(readable), Date.parse("0000-01-01T00:00:00Z")),
-    Date.parse("9999-12-31T23:59:59.999Z"),
-  );
-  return Number.isNaN(time) ? text : new Date(time).toISOString();
+/** The column that holds all of a field's value in the form in which it is compared. */
+export function comparedColumn(record: Layout, name: string): string {
+  return isInstant(record, name) ? sortColumn(record, name) : name;
 }
+
+/** An index has room for little more than its order, so text that a rule matches has its start in a second column. */
+export function hasMatchColumn(record: Layout, name: string): boolean {
+  if (record.table || !record.matched?.includes(name) || comparedColumn(record, name) !== name) return false;
+  return own(record.fields.properties, name)?.type === "string";
+}
+
+export const matchColumn = (name: string): string => `_is${name}`;
+export const matchKey = (text: string): string => firstCodePoints(text, SHORT_KEY_LENGTH);
 
 export function encodeValue(value: unknown): unknown {
   if (value === undefined || value === null) return null;
@@ -65,13 +70,14 @@ export function encodeFields(record: Layout, values: Values): Values {
     const value = own(values, name);
     columns[name] = encodeValue(value);
     if (hasSortColumn(record, name)) columns[sortColumn(record, name)] = sortKey(field, value);
+    if (hasMatchColumn(record, name)) columns[matchColumn(name)] = typeof value === "string" ? matchKey(value) : null;
   }
   return columns;
 }
 
 function sortKey(field: Schema, value: unknown): string | null {
   if (typeof value !== "string") return null;
-  return firstCodePoints(field.format === "date-time" ? instant(value) : value, SORTED_CODE_POINTS);
+  return firstCodePoints(String(comparable(field, value)), SORTED_CODE_POINTS);
 }
 
 export function decodeFields(record: Layout, columns: Values): Values {

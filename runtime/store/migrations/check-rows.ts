@@ -1,9 +1,9 @@
 import { ToolError } from "../../base/tool-error.js";
 import type { RecordDefinition } from "../../definition/record.js";
 import { cleanMarkup } from "../../guards/clean-markup.js";
-import type { Values } from "../../schema/schema.js";
+import { fieldsOf, type Values } from "../../schema/schema.js";
 import { findMistakes } from "../../schema/validator.js";
-import { decodeFields, tableOf } from "../layout.js";
+import { decodeFields, OWNER, tableOf } from "../layout.js";
 import { longFields } from "../light-rows.js";
 import type { Dialect } from "../store.js";
 import { anyTables, type Database } from "../tables.js";
@@ -31,12 +31,12 @@ export async function checkRows(db: Database, dialect: Dialect, { changed, remov
   }
   for (const { source, record } of changed) {
     const changes = columnChanges(dialect, source, record);
-    const columns = [...columnsOf(source).keys()];
+    const columns = [OWNER, ...columnsOf(source).keys()];
     const reading = { table: tableOf(source), keys: ["id"], columns, long: longFields(source.fields) };
     const move = (values: Values): Values => carryOver(source.fields, record.fields, values, record.name, () => {});
     for await (const row of rowsOf(db, dialect, reading)) {
       const was = { fields: source.fields, values: decodeFields(source, row) };
-      const values = migratedValues(source, record, row.id, was.values, (path) => found.lost.add(path));
+      const values = migratedValues(source, record, row, was.values, (path) => found.lost.add(path));
       for (const path of unmaskedPaths(was, { fields: record.fields, values }, record.name, move))
         found.unmasked.add(path);
       if (Object.keys(changedColumns(changes, row, record, values)).length > 0) found.rewritten.add(record.name);
@@ -49,7 +49,7 @@ export async function checkRows(db: Database, dialect: Dialect, { changed, remov
 export function migratedValues(
   source: StoredRecord,
   record: RecordDefinition,
-  id: unknown,
+  { id, [OWNER]: owner }: Values,
   stored: Values,
   lose: (path: string) => void = () => {},
 ): Values {
@@ -57,6 +57,7 @@ export function migratedValues(
     new ToolError("conflict", `The stored ${record.name} ${id} ${fault}. The store is as it was. ${advice}`);
   const shape = shapeOf(record.fields);
   const values = carryOver(source.fields, record.fields, stored, record.name, lose);
+  for (const [name, { from }] of fieldsOf(record.fields)) if (from && "account" in from) values[name] ??= owner;
   const mistakes = findMistakes(shape, values, "in");
   if (mistakes.length > 0) {
     throw refusal(

@@ -1,13 +1,20 @@
 import { isDeepStrictEqual } from "node:util";
 import type { RecordDefinition } from "../../definition/record.js";
 import { fieldsOf, own, type Schema, type Values } from "../../schema/schema.js";
-import { encodeFields, hasSortColumn, isInstant, type Layout, sortColumn } from "../layout.js";
+import {
+  encodeFields,
+  hasMatchColumn,
+  hasSortColumn,
+  isInstant,
+  type Layout,
+  matchColumn,
+  SHORT_KEY_LENGTH,
+  sortColumn,
+} from "../layout.js";
 import type { Dialect } from "../store.js";
 import { formerNames } from "./carry-over.js";
 
 type ColumnType = keyof Dialect["types"];
-
-const SHORT_KEY_LENGTH = 64;
 
 export function columnType({ type, enum: choices }: Schema): ColumnType {
   if (type === "integer" || type === "boolean") return "integer";
@@ -24,6 +31,7 @@ export function columnsOf(record: Layout): Map<string, ColumnType> {
     columns.set(name, columnType(field));
     if (hasSortColumn(record, name))
       columns.set(sortColumn(record, name), isInstant(record, name) ? "shortKey" : "key");
+    if (hasMatchColumn(record, name)) columns.set(matchColumn(name), "shortKey");
   }
   return columns;
 }

@@ -1,7 +1,7 @@
 import { type CreateIndexBuilder, sql } from "kysely";
 import { digestOf } from "../../base/secret-token.js";
 import { own } from "../../schema/schema.js";
-import { DELETED_AT, isInstant, OWNER, sortColumn, tableOf } from "../layout.js";
+import { comparedColumn, DELETED_AT, hasMatchColumn, matchColumn, OWNER, sortColumn, tableOf } from "../layout.js";
 import type { Dialect } from "../store.js";
 import type { Database } from "../tables.js";
 import { columnType } from "./columns.js";
@@ -42,9 +42,10 @@ function covering(
   fields: readonly string[],
   index: CreateIndexBuilder,
 ): CreateIndexBuilder {
-  const columns = fields.map((name, at) =>
-    at === fields.length - 1 || isInstant(record, name) ? sortColumn(record, name) : name,
-  );
+  const columns = fields.map((name, at) => {
+    if (at === fields.length - 1) return sortColumn(record, name);
+    return hasMatchColumn(record, name) ? matchColumn(name) : comparedColumn(record, name);
+  });
   const long = columns.find((name) => {
     const field = own(record.fields.properties, name);
     return field !== undefined && columnType(field) === "text";

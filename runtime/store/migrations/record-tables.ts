@@ -105,9 +105,9 @@ async function rewriteRows(
   const table = tableOf(record);
   const places = new Map([...changes.kept, ...changes.going]);
   const long = longFields(source.fields).map((name) => places.get(name) as string);
-  for await (const moved of rowsOf(db, dialect, { table, keys: ["id"], columns: [...places.values()], long })) {
+  for await (const moved of rowsOf(db, dialect, { table, keys: ["id"], columns: [OWNER, ...places.values()], long })) {
     const row = Object.fromEntries([...places].map(([name, place]) => [name, moved[place]]));
-    const values = migratedValues(source, record, moved.id, decodeFields(source, row));
+    const values = migratedValues(source, record, moved, decodeFields(source, row));
     const columns = changedColumns(changes, row, record, values);
     if (Object.keys(columns).length > 0) {
       await anyTables(db).updateTable(table).set(columns).where("id", "=", moved.id).execute();

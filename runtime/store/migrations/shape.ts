@@ -38,8 +38,8 @@ export function shapeOf(schema: Schema): Schema {
   return shape;
 }
 
-export function storedRecord({ name, fields, indexes = [], owned = false }: RecordDefinition): StoredRecord {
-  return { name, fields: shapeOf(fields), indexes, owned, ...revisionOf(fields) };
+export function storedRecord({ name, fields, indexes = [], owned = false, matched }: RecordDefinition): StoredRecord {
+  return { name, fields: shapeOf(fields), indexes, owned, ...(matched?.length && { matched }), ...revisionOf(fields) };
 }
 
 export function revisionOf(fields: Schema): Pick<StoredRecord, "looksLike"> {

@@ -2,7 +2,8 @@ import type { IncomingMessage } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ToolError } from "../base/tool-error.js";
 import { within } from "../base/within.js";
-import type { Caller, Credentials, Sender } from "../core/request.js";
+import type { Caller, Sender } from "../core/caller.js";
+import type { Credentials } from "../core/request.js";
 import { type Identify, type Identity, OWNER_ACCOUNT } from "../definition/identify.js";
 import type { ServerDefinition } from "../definition/server.js";
 import type { Site } from "../definition/site.js";
@@ -52,7 +53,7 @@ export class Callers {
         const refusal = whyRefused(token, now);
         if (refusal) throw new ToolError("unauthorized", refusal);
         tokens.noteUse(token, now);
-        return caller;
+        return Object.assign(caller, { credential: token.id });
       },
     };
     return credentials;

@@ -1,4 +1,5 @@
 import type { Accounts } from "../access/accounts.js";
+import type { Approvals } from "../access/approvals.js";
 import type { Clients } from "../access/clients.js";
 import type { ConsoleLinks } from "../access/console-links.js";
 import type { Switches } from "../access/switches.js";
@@ -16,6 +17,7 @@ export interface CommandParts extends Keeper {
   readonly tokens: Tokens;
   readonly clients: Clients;
   readonly switches: Switches;
+  readonly approvals: Approvals;
   readonly links: ConsoleLinks;
   extensionContext(flags?: ExtensionContext["flags"], signal?: AbortSignal): ExtensionContext;
 }

@@ -1,4 +1,5 @@
 import type { Accounts } from "../access/accounts.js";
+import type { Approvals } from "../access/approvals.js";
 import type { Callers } from "../access/callers.js";
 import type { Clients } from "../access/clients.js";
 import type { Sessions } from "../access/sessions.js";
@@ -23,6 +24,7 @@ export interface ConsoleParts {
   readonly accounts: Accounts;
   readonly tokens: Tokens;
   readonly clients: Clients;
+  readonly approvals: Approvals;
   readonly sessions: Sessions;
   readonly switches: Switches;
   readonly callers: Callers;

@@ -3,9 +3,11 @@ import { describeError } from "../base/log.js";
 import { ToolError } from "../base/tool-error.js";
 import type { Grants } from "../policy/decide.js";
 import { own, type Values } from "../schema/schema.js";
+import type { Caller, Sender } from "./caller.js";
 import { Cancellation, Stopped } from "./cancellation.js";
+import { Question } from "./confirmation.js";
 import type { CompleteEntry, Entry, Ports } from "./ports.js";
-import type { Admission, Call, Caller, Credentials, Operation, Outcome, Sender } from "./request.js";
+import type { Admission, Call, Credentials, Line, Operation, Outcome } from "./request.js";
 import { ADMISSION, CALL, type Stages } from "./stages.js";
 import { newTrace, type Trace, withoutSecrets } from "./trace.js";
 
@@ -49,10 +51,10 @@ export class Pipeline {
     caller: Caller,
     operation: Operation<Result>,
     input: Values,
-    cancellation: Cancellation = new Cancellation(),
+    { cancellation = new Cancellation(), dialogue }: Line = {},
   ): Promise<Outcome<Result>> {
     const [work, trace] = [this.#ports.store.begin(operation.timeoutMs), newTrace(namedTarget(operation, input))];
-    const call: Call = { operation, caller, cancellation, work, trace, grants: NO_GRANTS, input };
+    const call: Call = { operation, caller, cancellation, dialogue, work, trace, grants: NO_GRANTS, input };
     try {
       for (const stage of this.#call) {
         const waiting = stage(call, this.#ports);
@@ -109,6 +111,7 @@ export class Pipeline {
     const { store, log, scrub } = this.#ports;
     const effect = isUndone ? UNDONE : STANDS;
     if (error instanceof Stopped) return new ToolError(error.code, `${error.message} ${effect}`);
+    if (error instanceof Question) return new Question(scrub?.(error.text) ?? error.text, error.state);
     if (error instanceof ToolError) {
       // Stored secrets are not looked for here: whether a sent text came back masked would confirm a guess at one.
       const message = withoutSecrets(error.message, scrub, sentSecrets);

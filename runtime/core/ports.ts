@@ -1,6 +1,8 @@
 import type { Log } from "../base/log.js";
 import type { Policy } from "../definition/policy.js";
 import type { Scrub } from "../guards/scrubber.js";
+import type { Values } from "../schema/schema.js";
+import type { Caller } from "./caller.js";
 
 export interface Entry {
   readonly caller: string;
@@ -23,6 +25,16 @@ export interface CallWork {
   abandon(): Promise<void>;
 }
 
+/** A call that needs a person's agreement. */
+export interface Asking {
+  readonly caller: Caller;
+  readonly tool: string;
+  readonly input: Values;
+  /** The input with its secrets masked. */
+  readonly shown: Values;
+  readonly text: string;
+}
+
 /** All that the stages need of the world. */
 export interface Ports {
   readonly policy: Policy;
@@ -41,6 +53,12 @@ export interface Ports {
     begin(share: "reads" | "writes", entry: Entry): Promise<CompleteEntry>;
     /** Commits the work's writes and the entry together. */
     commit(work: CallWork, entry: Entry): Promise<void>;
+  };
+  readonly approvals: {
+    askClient(asking: Asking): Promise<string>;
+    spendQuestion(asking: Asking, state: string): Promise<boolean>;
+    askInConsole(asking: Asking): Promise<string>;
+    spendDecision(asking: Asking): Promise<"allowed" | "denied" | undefined>;
   };
   readonly log: Log;
   /** Masks the secrets of the server's config, if it has any. */

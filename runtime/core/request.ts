@@ -1,31 +1,17 @@
 import type { ToolError } from "../base/tool-error.js";
 import type { Cell } from "../definition/policy.js";
+import type { Confirm } from "../definition/tool.js";
 import type { Grants } from "../policy/decide.js";
 import type { Ruled } from "../policy/rules.js";
 import type { Schema, Values } from "../schema/schema.js";
 import type { Direction } from "../schema/validator.js";
+import type { Caller, Sender } from "./caller.js";
 import type { Cancellation } from "./cancellation.js";
 import type { CallWork, CompleteEntry } from "./ports.js";
 import type { Trace } from "./trace.js";
 
-/** How a request ends: with what was asked for, or with a refusal that has been audited and may be shown. */
+/** How a request ends: with what was asked for, or with a refusal or a `Question`, which has been audited. */
 export type Outcome<Result> = Result | ToolError;
-
-/** Whom the audit log names. */
-export interface Sender {
-  readonly name: string;
-  readonly account: string;
-}
-
-/** Whoever was admitted. */
-export interface Caller extends Sender {
-  readonly role: string;
-  readonly cells: ReadonlySet<Cell>;
-  /** Callers with one key share a rate limit. */
-  readonly rateKey: string;
-  /** What the account, the client or the extension's `identify` says of the caller. */
-  readonly claims?: Readonly<Record<string, unknown>>;
-}
 
 /** What one request has to show for itself. Each kind of caller has its own way of making these. */
 export interface Credentials {
@@ -54,9 +40,22 @@ export interface Operation<Result = unknown> extends Ruled {
   /** It reaches other services, where nothing can be undone. */
   readonly external?: boolean;
   readonly timeoutMs: number;
+  readonly confirm?: Confirm;
   run(input: Values, call: Call): Promise<unknown>;
   /** Turns what `run` returned into what this role is given, or throws. */
   present(returned: unknown, role: string): Result;
+}
+
+/** Whether a call's client can put a question to its user, and the answer to the one that it last put. */
+export interface Dialogue {
+  readonly canAsk: boolean;
+  readonly answer?: { readonly state: string; readonly isAgreed: boolean };
+}
+
+/** What a transport gives a call besides its arguments. */
+export interface Line {
+  readonly cancellation?: Cancellation;
+  readonly dialogue?: Dialogue;
 }
 
 /** One call of an admitted caller. Each stage fills in what the later ones read. */
@@ -64,6 +63,7 @@ export interface Call {
   readonly operation: Operation;
   readonly caller: Caller;
   readonly cancellation: Cancellation;
+  readonly dialogue?: Dialogue;
   readonly work: CallWork;
   readonly trace: Trace;
   grants: Grants;

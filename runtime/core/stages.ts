@@ -6,6 +6,7 @@ import { decide, onlyReads } from "../policy/decide.js";
 import { whyNotWith } from "../policy/rules.js";
 import { own } from "../schema/schema.js";
 import { assertValid } from "../schema/validator.js";
+import { spendAgreement } from "./confirmation.js";
 import type { Entry, Ports } from "./ports.js";
 import type { Admission, Call } from "./request.js";
 
@@ -71,6 +72,8 @@ export const CALL = {
     if (refusal) throw new ToolError("forbidden", refusal);
   },
 
+  confirm: (call, ports) => call.operation.confirm && spendAgreement(call, ports),
+
   beginAudit: (call, { audit }) =>
     call.operation.external &&
     audit
@@ -99,6 +102,6 @@ export type Stages = Record<keyof typeof ADMISSION, Stage<Admission>> & Record<k
 
 export const STAGES: Stages = { ...ADMISSION, ...CALL };
 
-function entryOf({ caller, operation, trace }: Call, outcome: Entry["outcome"], reason = ""): Entry {
+function entryOf({ caller, operation, trace }: Call, outcome: Entry["outcome"], reason = trace.reason): Entry {
   return { caller: caller.name, account: caller.account, tool: operation.name, target: trace.target, outcome, reason };
 }

@@ -7,12 +7,15 @@ const SHORTEST_MASKED = 4;
 /** What the audit entry and the log need to know of a call, also of one that fails halfway. */
 export interface Trace {
   target: string;
+  /** For the entry of a call that succeeds. */
+  reason: string;
   readonly sentSecrets: string[];
   readonly storedSecrets: string[];
 }
 
 export const newTrace = (target = "", sentSecrets: string[] = []): Trace => ({
   target,
+  reason: "",
   sentSecrets,
   storedSecrets: [],
 });

@@ -10,6 +10,14 @@ export interface Action<Input = Values> {
   readonly run: (input: Input, call: never) => Promise<unknown>;
 }
 
+/** Holds a call until a person agrees. */
+export interface Confirm {
+  /** The question, in which `{name}` stands for an argument. */
+  readonly message?: string;
+  /** The protocol's question is not used, since whoever holds the token can answer it. */
+  readonly by?: "console";
+}
+
 export interface Tool extends Needs {
   readonly name: string;
   readonly input: Schema;
@@ -20,6 +28,7 @@ export interface Tool extends Needs {
   /** It calls other services, so it runs outside any transaction and has `context.fetch`. */
   readonly external?: boolean;
   readonly timeoutMs?: number;
+  readonly confirm?: Confirm;
   readonly handler: Action;
 }
 

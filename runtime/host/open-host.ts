@@ -1,6 +1,7 @@
 import { createSecretKey, type KeyObject } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { Accounts } from "../access/accounts.js";
+import { Approvals } from "../access/approvals.js";
 import { AuditLog } from "../access/audit/audit-log.js";
 import { Callers } from "../access/callers.js";
 import { Clients } from "../access/clients.js";
@@ -90,6 +91,9 @@ export async function openHost(
       return cursorKey;
     },
   };
+  const audit = new AuditLog({ server, site, store, vault, scrub, now });
+  const links = new ConsoleLinks({ store, sessions, isKeptInMemory: catalogue.pipe !== undefined && !site.database });
+  const approvals = new Approvals({ store, site, links, audit, key: recordStore.cursorKey, now });
   const services = { recordStore, config, fetch, log, scrub };
   const ports: Ports = {
     policy,
@@ -102,14 +106,16 @@ export async function openHost(
       begin: (limitMs) => new Work(recordStore, limitMs),
       explain: store.dialect.explain,
     },
-    audit: new AuditLog({ server, site, store, vault, scrub, now }),
+    audit,
+    approvals,
     log,
     scrub,
   };
 
   const host: Host = {
     ...{ server, site, store, rates, vault, log, now, accounts, tokens, clients, switches, sessions, recordStore },
-    links: new ConsoleLinks({ store, sessions, isKeptInMemory: catalogue.pipe !== undefined && !site.database }),
+    links,
+    approvals,
     callers: new Callers({ server, site, tokens, clients, approvalWaitMs, now }),
     pipeline: new Pipeline({ ...ports, ...replaced.ports?.(ports) }, stages),
     tools: new Map(server.tools.map((tool) => [tool.name, openTool(tool, services)])),

@@ -1,6 +1,9 @@
-import type { CallToolResult } from "@modelcontextprotocol/server";
+import type { CallToolResult, InputRequiredResult } from "@modelcontextprotocol/server";
 import type { ToolError } from "../base/tool-error.js";
 import type { ContentBlock } from "../definition/handler.js";
+
+/** It is nothing for a tool that does not exist, since the protocol has an error of its own for that. */
+export type ToolReply = CallToolResult | InputRequiredResult | undefined;
 
 /** Puts text in the place of each block that a revision does not have, for which its clients would refuse the reply. */
 export function inRevision(content: readonly ContentBlock[], revision: string): ContentBlock[] {

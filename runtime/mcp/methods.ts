@@ -1,8 +1,9 @@
-import type { CallToolResult, DiscoverResult, InitializeResult } from "@modelcontextprotocol/server";
+import type { DiscoverResult, InitializeResult, InputRequiredResult } from "@modelcontextprotocol/server";
 import { ToolError } from "../base/tool-error.js";
 import type { Catalogue, ListedTool, Revision } from "../definition/catalogue.js";
 import { isValues, own, type Values } from "../schema/schema.js";
-import { inRevision } from "./content.js";
+import { inRevision, type ToolReply } from "./content.js";
+import { isInputRequired } from "./elicitation.js";
 import { CODES, errorReply, nestsTooDeep, parseMessage, type Reply } from "./json-rpc.js";
 import type { McpRequest } from "./message.js";
 import { agreedRevision, type Era, inEra, META } from "./revisions.js";
@@ -14,8 +15,7 @@ export interface Offer {
   /** The revision that the sender speaks. */
   readonly revision: string;
   listTools(): readonly ListedTool[] | Promise<readonly ListedTool[]>;
-  /** Gives nothing for a tool that does not exist. */
-  callTool(name: string, args: Values): Promise<CallToolResult | undefined>;
+  callTool(name: string, args: Values): Promise<ToolReply>;
 }
 
 interface Method {
@@ -23,8 +23,8 @@ interface Method {
   readonly era?: Era;
   /** Its result says how long a stateless client may keep it. */
   readonly isCacheable?: boolean;
-  /** Gives the members of the result, as JSON. */
-  answer(params: Values, offer: Offer): string | Promise<string>;
+  /** Gives the members of the result, as JSON, or what the client must answer first. */
+  answer(params: Values, offer: Offer): string | Promise<string | InputRequiredResult>;
 }
 
 class InvalidParams extends Error {}
@@ -71,6 +71,7 @@ const METHODS: Readonly<Record<string, Method>> = {
       const args = argumentsIn(params);
       const result = typeof params.name === "string" && (await offer.callTool(params.name, args));
       if (!result) throw new InvalidParams("There is no such tool. Call tools/list for their names.");
+      if (isInputRequired(result)) return result;
       const { content, structuredContent } = result;
       const [first] = content;
       // The text of a structured result is that result's JSON.
@@ -90,6 +91,7 @@ export async function answer(request: McpRequest, offer: Offer): Promise<Reply> 
     if (era === "handshake") return { id, result: `{${result}}` };
     const { name, version } = offer.catalogue;
     const _meta = { [META.server]: { name, version } };
+    if (typeof result !== "string") return { id, result: JSON.stringify({ ...result, _meta }) };
     const stamp = Object.assign({ resultType: "complete", _meta }, method.isCacheable && NOT_TO_BE_KEPT);
     return { id, result: `{${result},${members(stamp)}}` };
   } catch (error) {

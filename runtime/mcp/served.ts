@@ -2,14 +2,16 @@ import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { Callers } from "../access/callers.js";
 import type { Log } from "../base/log.js";
 import { ToolError } from "../base/tool-error.js";
-import type { Cancellation } from "../core/cancellation.js";
+import type { Caller } from "../core/caller.js";
+import { Question } from "../core/confirmation.js";
 import type { Pipeline } from "../core/pipeline.js";
-import { type Caller, type Operation, type Outcome, plainOperation } from "../core/request.js";
+import { type Line, type Operation, type Outcome, plainOperation } from "../core/request.js";
 import type { ListedTool } from "../definition/catalogue.js";
 import type { ServerDefinition } from "../definition/server.js";
 import { decide } from "../policy/decide.js";
 import type { Values } from "../schema/schema.js";
-import { failure } from "./content.js";
+import { failure, type ToolReply } from "./content.js";
+import { inputRequired } from "./elicitation.js";
 
 /** What a transport needs of a running server. */
 export interface Served {
@@ -30,16 +32,16 @@ export function toolNamed({ tools }: Pick<Served, "tools">, name: string): Opera
   );
 }
 
-/** Gives nothing for a tool that does not exist, since the protocol has an error of its own for that. */
 export async function callTool(
   served: Tools,
   caller: Outcome<Caller>,
   name: string,
   args: Values,
-  cancellation?: Cancellation,
-): Promise<CallToolResult | undefined> {
+  line?: Line,
+): Promise<ToolReply> {
   if (caller instanceof ToolError) return failure(caller);
-  const outcome = await served.pipeline.call(caller, toolNamed(served, name), args, cancellation);
+  const outcome = await served.pipeline.call(caller, toolNamed(served, name), args, line);
+  if (outcome instanceof Question) return inputRequired(outcome);
   if (!(outcome instanceof ToolError)) return outcome;
   return served.tools.has(name) ? failure(outcome) : undefined;
 }

@@ -1,5 +1,6 @@
 import type { KeyObject } from "node:crypto";
-import type { Call, Caller } from "../core/request.js";
+import type { Caller } from "../core/caller.js";
+import type { Call } from "../core/request.js";
 import { newTrace, type Trace } from "../core/trace.js";
 import type { RecordDefinition } from "../definition/record.js";
 import type { Grants } from "../policy/decide.js";

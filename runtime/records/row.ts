@@ -68,7 +68,8 @@ export function assertMayTouch(access: Access, verb: "update" | "delete", row: R
   const { recordStore, grants } = access;
   const rule = brokenRule(access, verb, row);
   if (!rule) return;
-  if (!grants || !holdsCell(recordStore.server.policy, `read:${row.record.name}`, grants)) throw new NoSuchRow(row.record);
+  if (!grants || !holdsCell(recordStore.server.policy, `read:${row.record.name}`, grants))
+    throw new NoSuchRow(row.record);
   throw new ToolError("forbidden", ruleRefusal(rule, `you to ${verb} this ${row.record.name}`));
 }
 

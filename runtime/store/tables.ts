@@ -44,6 +44,20 @@ export interface SystemTables {
   };
   /** Sign-ins to the console, and the one-time links that lead to one. */
   tw_sessions: { digest: string; kind: "session" | "link"; account: string; expiresAt: string };
+  /** Calls that need a person's agreement. One that is `asked` was put to the caller's client, and not to the console. */
+  tw_approvals: {
+    id: string;
+    /** Of the caller, the tool and the arguments. */
+    digest: string;
+    status: "asked" | "pending" | "allowed" | "denied";
+    account: string;
+    caller: string;
+    tool: string;
+    /** JSON, with the secrets masked. */
+    arguments: string;
+    question: string;
+    expiresAt: string;
+  };
   /** The rate windows that replicas share. */
   tw_rates: { digest: string; used: number; ends: number };
   tw_switches: { name: string; isOn: number };

@@ -4,6 +4,7 @@ import type { ServerDefinition } from "../../definition/server.js";
 import type { Site } from "../../definition/site.js";
 import type { Scrub } from "../../guards/scrubber.js";
 import type { Store } from "../../store/store.js";
+import type { Database } from "../../store/tables.js";
 import type { Work } from "../../store/work.js";
 import { shorten } from "../../text/code-points.js";
 import { maskCredentials } from "../../text/credentials.js";
@@ -58,9 +59,8 @@ export class AuditLog {
   }
 
   /** For a change that has been made outside the pipeline. */
-  note(entry: Entry): Promise<void> {
-    const { queries, writer } = this.parts.store;
-    return appendEntries(queries, writer, "writes", [this.#harmless(entry)]);
+  note(entry: Entry, db: Database = this.parts.store.writer): Promise<void> {
+    return appendEntries(this.parts.store.queries, db, "writes", [this.#harmless(entry)]);
   }
 
   /** Writes an external tool's entry before it runs, and returns the function that completes that same entry. */

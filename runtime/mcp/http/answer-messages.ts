@@ -1,13 +1,15 @@
 import type { IncomingHttpHeaders, ServerResponse } from "node:http";
 import { ToolError } from "../../base/tool-error.js";
+import type { Caller } from "../../core/caller.js";
 import { Cancellation } from "../../core/cancellation.js";
-import type { Caller, Outcome } from "../../core/request.js";
+import type { Line, Outcome } from "../../core/request.js";
 import type { Revision } from "../../definition/catalogue.js";
 import { isValues } from "../../schema/schema.js";
+import { dialogueOf } from "../elicitation.js";
 import { CODES, errorReply, type Reply, replyText } from "../json-rpc.js";
-import { isRequest, readMessage, refuseBatch } from "../message.js";
+import { isRequest, type Message, readMessage, refuseBatch } from "../message.js";
 import { answer } from "../methods.js";
-import { BATCHING_REVISION, has } from "../revisions.js";
+import { BATCHING_REVISION, has, META } from "../revisions.js";
 import { callableTools, callTool, type Served } from "../served.js";
 import { checkHeaders, revisionOf } from "./mcp-headers.js";
 import type { HttpReply } from "./reply.js";
@@ -40,8 +42,9 @@ export function answerMessages(
       revisions,
       revision,
       listTools: () => callableTools(served, caller),
-      // The earlier revisions say that a lost connection is no cancellation.
-      callTool: (name, args) => callTool(served, caller, name, args, isStateless ? hangUpOf(response) : undefined),
+      // In the earlier revisions a lost connection is no cancellation, and a question would need a session.
+      callTool: (name, args) =>
+        callTool(served, caller, name, args, isStateless ? lineOf(message, response) : undefined),
     });
     return [isStateless && "error" in reply && reply.error.code === CODES.methodNotFound ? 404 : 200, reply];
   };
@@ -68,11 +71,11 @@ export function answerMessages(
   };
 }
 
-function hangUpOf(response: ServerResponse): Cancellation {
+function lineOf({ meta, params }: Message, response: ServerResponse): Line {
   const cancellation = new Cancellation();
   if (response.destroyed) cancellation.cancel();
   else response.once("close", () => response.writableEnded || cancellation.cancel());
-  return cancellation;
+  return { cancellation, dialogue: dialogueOf(meta[META.capabilities], params) };
 }
 
 /** For the audit entry of a request that was not admitted. */

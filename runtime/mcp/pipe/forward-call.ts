@@ -1,14 +1,12 @@
-import type { CallToolResult } from "@modelcontextprotocol/server";
 import { ToolError } from "../../base/tool-error.js";
 import type { Catalogue } from "../../definition/catalogue.js";
 import type { Site } from "../../definition/site.js";
-import { failure } from "../content.js";
+import { failure, type ToolReply } from "../content.js";
 import { connectToHost, type HostConnection } from "./host-connection.js";
 import type { CallRequest, Response } from "./wire.js";
 
 export interface CallForwarder {
-  /** Gives nothing for a tool that does not exist. */
-  forward(call: CallRequest, cancelled: AbortSignal): Promise<CallToolResult | undefined>;
+  forward(call: CallRequest, cancelled: AbortSignal): Promise<ToolReply>;
   close(): Promise<void>;
 }
 

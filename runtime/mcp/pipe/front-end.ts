@@ -1,7 +1,9 @@
 import type { Readable, Writable } from "node:stream";
+import type { Dialogue } from "../../core/request.js";
 import type { Catalogue, Revision } from "../../definition/catalogue.js";
 import type { Site } from "../../definition/site.js";
-import { isValues } from "../../schema/schema.js";
+import { isValues, type Values } from "../../schema/schema.js";
+import { dialogueOf, isInputRequired } from "../elicitation.js";
 import { CODES, errorReply, parseMessage, type Reply, replyText } from "../json-rpc.js";
 import {
   isRequest,
@@ -14,11 +16,13 @@ import {
 } from "../message.js";
 import { answer } from "../methods.js";
 import { agreedRevision, BATCHING_REVISION, META } from "../revisions.js";
+import { ClientRequests } from "./client-requests.js";
 import { callForwarder } from "./forward-call.js";
 import { lineSplitter } from "./lines.js";
 
 const LONGEST_LINE = 4 * 1024 * 1024;
 const LONGEST_LABEL = 200;
+const ELICITING_REVISION: Revision = "2025-06-18";
 
 export interface FrontEndOptions {
   readonly site: Site;
@@ -37,6 +41,17 @@ export async function serveFrontEnd(
   const running = new Map<unknown, AbortController>();
   let label: string | undefined;
   let agreed: Revision | undefined;
+  let capabilities: unknown;
+  const requests = new ClientRequests((message) => void write(output, JSON.stringify({ jsonrpc: "2.0", ...message })));
+
+  const callTool = async ({ era, meta, params }: Message, tool: string, args: Values, cancelled: AbortSignal) => {
+    const forward = (dialogue: Dialogue) => forwarder.forward({ tool, args, token, label, dialogue }, cancelled);
+    if (era === "stateless") return forward(dialogueOf(meta[META.capabilities], params));
+    const result = await forward(dialogueOf(capabilities));
+    return isInputRequired(result)
+      ? forward(dialogueOf(capabilities, await requests.fulfil(result, cancelled)))
+      : result;
+  };
 
   const answerOne = async (sent: unknown): Promise<Reply | undefined> => {
     const message = readMessage(sent);
@@ -44,6 +59,7 @@ export async function serveFrontEnd(
     const { method, params, era } = message;
     if (!isRequest(message)) {
       if (method === "notifications/cancelled") running.get(params.requestId)?.abort();
+      if (method === "") requests.receive(sent as Values);
       return undefined;
     }
     const refusal =
@@ -51,7 +67,10 @@ export async function serveFrontEnd(
       refuseEnvelope(message) ??
       refuseVersion(message, revisions);
     if (refusal) return refusal;
-    if (method === "initialize") agreed = agreedRevision(revisions, params.protocolVersion);
+    if (method === "initialize") {
+      agreed = agreedRevision(revisions, params.protocolVersion);
+      capabilities = agreed >= ELICITING_REVISION ? params.capabilities : undefined;
+    }
     label = labelIn(message) ?? label;
     const controller = new AbortController();
     running.set(message.id, controller);
@@ -60,7 +79,7 @@ export async function serveFrontEnd(
       revisions,
       revision: (era === "handshake" && agreed) || String(revisions.at(-1)),
       listTools: () => catalogue.tools,
-      callTool: (tool, args) => forwarder.forward({ tool, args, token, label }, controller.signal),
+      callTool: (tool, args) => callTool(message, tool, args, controller.signal),
     });
     running.delete(message.id);
     return controller.signal.aborted ? undefined : reply;
@@ -79,7 +98,7 @@ export async function serveFrontEnd(
   const unanswered = new Set<Promise<unknown>>();
   const reply = (answered: Promise<Reply | Reply[] | undefined>): void => {
     const written = answered
-      .then((message) => message && write(output, message))
+      .then((message) => message && write(output, replyText(message)))
       .finally(() => unanswered.delete(written));
     unanswered.add(written);
   };
@@ -92,6 +111,7 @@ export async function serveFrontEnd(
   await new Promise<unknown>((done) => {
     const finish = (): void => {
       lines.end();
+      requests.close();
       Promise.all(unanswered).then(done);
     };
     input.on("data", lines.push).on("end", finish).on("error", finish);
@@ -102,8 +122,8 @@ export async function serveFrontEnd(
 }
 
 /** U+2028 and U+2029 are escaped for the clients that would split a line at them. */
-function write(output: Writable, reply: Reply | Reply[]): Promise<unknown> {
-  const line = replyText(reply).replace(/[\u2028\u2029]/g, (separator) => `\\u${separator.charCodeAt(0).toString(16)}`);
+function write(output: Writable, json: string): Promise<unknown> {
+  const line = json.replace(/[\u2028\u2029]/g, (separator) => `\\u${separator.charCodeAt(0).toString(16)}`);
   return new Promise((resolve) => output.write(`${line}\n`, resolve));
 }
 

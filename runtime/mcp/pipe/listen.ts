@@ -65,12 +65,13 @@ function serveConnection(
   let known: { readonly label?: string; readonly identity: ClientIdentity } | undefined;
 
   const answerCall = async (
-    { tool, args, token, label }: CallRequest,
+    { tool, args, token, label, dialogue }: CallRequest,
     cancellation: Cancellation,
   ): Promise<Response> => {
     if (!known || known.label !== label) known = { label, identity: identityOf(program, label) };
     const credentials = host.callers.ofClient(known.identity, token, () => cancellation.isCancelled || closing.aborted);
-    return { result: await callTool(host, await host.pipeline.admit(credentials, tool), tool, args, cancellation) };
+    const caller = await host.pipeline.admit(credentials, tool);
+    return { result: await callTool(host, caller, tool, args, { cancellation, dialogue }) };
   };
 
   const answerCommand = async (command: CommandRequest, { signal }: Cancellation): Promise<Response> => {

@@ -17,9 +17,10 @@ export function readRequest(line: Buffer): Numbered<Request> | undefined {
 }
 
 function isCall(call: unknown): boolean {
-  return (
-    isValues(call) && isText(call.tool) && isValues(call.args) && isTextOrUnset(call.token) && isTextOrUnset(call.label)
-  );
+  if (!isValues(call) || !isText(call.tool) || !isValues(call.args)) return false;
+  const answer = isValues(call.dialogue) ? call.dialogue.answer : undefined;
+  const hasAnswer = answer === undefined || (isValues(answer) && isText(answer.state));
+  return isTextOrUnset(call.token) && isTextOrUnset(call.label) && hasAnswer;
 }
 
 function isCommand(command: unknown): boolean {

@@ -1,7 +1,8 @@
-import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { ErrorCode } from "../../base/tool-error.js";
+import type { Dialogue } from "../../core/request.js";
 import type { CommandResult, Invocation } from "../../definition/extension.js";
 import type { Values } from "../../schema/schema.js";
+import type { ToolReply } from "../content.js";
 
 // What travels over the host's socket, as one JSON object a line. A reply has its request's id.
 
@@ -11,6 +12,7 @@ export interface CallRequest {
   readonly token?: string;
   /** The `clientInfo.name` that the client gave. */
   readonly label?: string;
+  readonly dialogue?: Dialogue;
 }
 
 export interface CommandRequest {
@@ -24,7 +26,7 @@ export type Request = { readonly call: CallRequest } | { readonly command: Comma
 
 /** A call's reply has no `result` when there is no such tool. */
 export interface Response {
-  readonly result?: CallToolResult;
+  readonly result?: ToolReply;
   readonly outcome?: CommandResult;
   readonly error?: { readonly code: ErrorCode; readonly message: string };
 }

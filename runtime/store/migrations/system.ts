@@ -66,6 +66,21 @@ export const SYSTEM_STEPS: readonly Step[] = [
   },
   async (db, dialect, searched) => {
     for (const record of searched) await unaccentIndex(db, dialect, record);
+    const { key, shortKey, text } = dialect.types;
+    await db.schema
+      .createTable("tw_approvals")
+      .ifNotExists()
+      .addColumn("id", shortKey, primary)
+      .addColumn("digest", shortKey, required)
+      .addColumn("status", shortKey, required)
+      .addColumn("account", key, required)
+      .addColumn("caller", text, required)
+      .addColumn("tool", key, required)
+      .addColumn("arguments", text, required)
+      .addColumn("question", text, required)
+      .addColumn("expiresAt", shortKey, required)
+      .addUniqueConstraint("tw_approvals__digest", ["digest", "id"])
+      .execute();
   },
 ];
 

@@ -1,6 +1,7 @@
 import type { Label } from "../schema/label.js";
 import type { Schema, Values } from "../schema/schema.js";
 import type { TSchema } from "../schema/typebox.js";
+import type { Identity } from "./identify.js";
 
 export interface Write<Fields> {
   /** The stored fields with their secrets, or nothing when the record is being created. */
@@ -9,6 +10,8 @@ export interface Write<Fields> {
   readonly after: Fields;
   /** The fields that the caller sent. */
   readonly input: Readonly<Partial<Fields>>;
+  /** The owner and the server's own code have an empty role, and no claims. */
+  readonly caller: Required<Identity>;
 }
 
 /** Runs before each create and update. Throwing a `ToolError` refuses the write. */

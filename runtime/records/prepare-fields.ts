@@ -30,7 +30,7 @@ export async function prepareFields(
   const { guards } = access.recordStore;
   const kept = guards.keepSecrets(record.fields, change.before, change.written);
   const linked = await checkReferences(access, db, record, change.before, kept);
-  return guards.cleanMarkup(record.fields, await runHook(record, change, linked));
+  return guards.cleanMarkup(record.fields, await runHook(access, record, change, linked));
 }
 
 /** Only a reference that changes is checked, so that a row whose target was deleted can still be edited. */
@@ -63,12 +63,21 @@ async function checkReferences(
   return result;
 }
 
-async function runHook(record: RecordDefinition, { before, written, input }: Change, fields: Values): Promise<Values> {
+async function runHook(
+  access: Access,
+  record: RecordDefinition,
+  { before, written, input }: Change,
+  fields: Values,
+): Promise<Values> {
   if (!record.hooks) return fields;
   const plain = (values: Values): Values => structuredClone(takeMarks(record.fields, values).fields);
-  const write = { before: before && plain(before), input: plain(input), after: plain(fields) };
+  const { role = "", claims = {} } = access.caller ?? {};
+  const caller = { account: access.account, role, claims };
+  const write = { caller, before: before && plain(before), input: plain(input), after: plain(fields) };
   const shape = shapeOf(record.fields);
   const result = keepMarks(record.fields, fields, dropUndeclared(shape, (await record.hooks(write)) ?? write.after));
+  const forged = fieldsOf(record.fields).find(([name, { from }]) => from && own(result, name) !== own(fields, name));
+  if (forged) throw new Error(`The hook of ${record.name} changed ${forged[0]}, which comes from the row's creator.`);
 
   const mistakes = findMistakes(shape, result, "in");
   if (mistakes.length > 0)

@@ -7,13 +7,15 @@ import { indexRow } from "../store/search-index.js";
 import { anyTables, type Database, type Rows } from "../store/tables.js";
 import type { Access, RecordStore } from "./access.js";
 import { NoSuchRow } from "./no-such-row.js";
-import { type Row, rowOf } from "./row.js";
-import { normalId } from "./row-filter.js";
+import { assertMayTouch, type Row, rowOf } from "./row.js";
+import { filtered, normalId } from "./row-filter.js";
+import { readFilter } from "./row-rules.js";
 
 const ROWS_AT_ONCE = 200;
 
-function binnedRows({ recordStore, account }: Access, db: Database, record: RecordDefinition): Rows {
-  const rows = anyTables(db).selectFrom(tableOf(record)).selectAll() as Rows;
+function binnedRows(access: Access, db: Database, record: RecordDefinition): Rows {
+  const { recordStore, account } = access;
+  const rows = filtered(anyTables(db).selectFrom(tableOf(record)).selectAll() as Rows, readFilter(access, record));
   return recordStore.guards.onlyOwned(rows, record, account).where(DELETED_AT, ">", keptSince(recordStore, record));
 }
 
@@ -54,6 +56,7 @@ function binnedRow(record: RecordDefinition, columns: Values): Row {
 export function restoreRow(access: Access, record: RecordDefinition, id: string): Promise<Row> {
   return access.work.write(async (db) => {
     const row = await requireBinned(access, db, record, id);
+    assertMayTouch(access, "delete", row);
     await markDeleted(db, record, row.id, null);
     return row;
   });
@@ -63,6 +66,7 @@ export function restoreRow(access: Access, record: RecordDefinition, id: string)
 export function purgeRow(access: Access, record: RecordDefinition, id: string): Promise<Row> {
   return access.work.write(async (db) => {
     const row = await requireBinned(access, db, record, id);
+    assertMayTouch(access, "delete", row);
     await erase(db, record, row.id);
     return row;
   });

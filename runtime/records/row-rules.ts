@@ -55,7 +55,8 @@ export function fromCaller(access: Access, record: RecordDefinition, given: Valu
   const values = fieldsOf(record.fields).flatMap(([name, { from }]) => {
     if (!from) return [];
     const value = caller ? operandValue(from, caller) : (own(given, name) ?? operandValue(from, { account, role: "" }));
-    if (value !== undefined || !("claim" in from) || !record.fields.required?.includes(name)) return [[name, value]];
+    if (value !== undefined) return [[name, value]];
+    if (!("claim" in from) || !record.fields.required?.includes(name)) return [];
     const lacks = `A ${record.name} takes its ${name} from the claim ${from.claim}, which you lack.`;
     throw new ToolError("forbidden", `${lacks} Ask the owner to set it.`);
   });

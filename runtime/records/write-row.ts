@@ -14,7 +14,8 @@ import { anyTables, type Database } from "../store/tables.js";
 import { MASK } from "../text/mask.js";
 import type { Access } from "./access.js";
 import { prepareFields } from "./prepare-fields.js";
-import { findRow, type Row, requireRow } from "./row.js";
+import { assertMayTouch, findRow, type Row, requireRow } from "./row.js";
+import { assertMayLeave, fromCaller } from "./row-rules.js";
 
 /** `kept` is for a row that already has an id and times, as one that is imported does. */
 export function createRow(
@@ -27,7 +28,11 @@ export function createRow(
     const defaults = fieldsOf(record.fields).flatMap(([name, field]) =>
       field.default === undefined ? [] : [[name, field.default]],
     );
-    const written = { ...structuredClone(Object.fromEntries(defaults)), ...input };
+    const written = {
+      ...structuredClone(Object.fromEntries(defaults)),
+      ...input,
+      ...fromCaller(access, record, input),
+    };
     const fields = await prepareFields(access, db, record, { before: undefined, written, input });
     const id = kept?.id ?? (own(fields, record.key) as Row["id"] | undefined) ?? uuid();
     if (own(fields, record.key) !== undefined && (await findRow(access, db, record, id))) {
@@ -35,6 +40,7 @@ export function createRow(
     }
     const now = access.recordStore.now().toISOString();
     const times = kept?.times ?? (record.table ? {} : { createdAt: now, updatedAt: now });
+    assertMayLeave(access, "create", { record, id, times, fields });
     const owner = record.owned || !record.table ? { [ownerColumn(record)]: access.account } : {};
     await anyTables(db)
       .insertInto(tableOf(record))
@@ -53,6 +59,7 @@ export function updateRow(
 ): Promise<Row> {
   return access.work.write(async (db) => {
     const row = await requireRow(access, db, record, id);
+    assertMayTouch(access, "update", row);
     access.trace.storedSecrets.push(...secretsIn(record.fields, takeMarks(record.fields, row.fields).fields));
     // A secret that the caller left alone is written back as the mask, so that one rule covers both ways to keep it.
     const written = { ...mask(record.fields, row.fields), ...input };
@@ -62,14 +69,17 @@ export function updateRow(
     // Skipping the write for a secret that was sent again would confirm the guess through `updatedAt`.
     if (!sendsSecret(record, written) && isDeepStrictEqual(fields, row.fields)) return row;
     const times = record.table ? {} : { updatedAt: access.recordStore.now().toISOString() };
+    const updated = { ...row, times: { ...row.times, ...times }, fields };
+    assertMayLeave(access, "update", updated);
     await changeRow(access, db, row, { ...encodeFields(record, fields), ...times });
-    return indexed(access, db, { ...row, times: { ...row.times, ...times }, fields });
+    return indexed(access, db, updated);
   });
 }
 
 export function deleteRow(access: Access, record: RecordDefinition, id: unknown): Promise<Row> {
   return access.work.write(async (db) => {
     const row = await requireRow(access, db, record, id);
+    assertMayTouch(access, "delete", row);
     if (record.softDelete) {
       await changeRow(access, db, row, { [DELETED_AT]: access.recordStore.now().toISOString() });
     } else {

@@ -2,14 +2,16 @@ import type { Reporter } from "../diagnostics/reporter.js";
 import { quote } from "../diagnostics/wording.js";
 import type { Draft } from "../language/draft.js";
 import { withOwnSets } from "../language/field.js";
+import { publishedDescription } from "../model/listed-tool.js";
 
 const LONGEST_DESCRIPTION = 1024;
 const PORTABLE_NAME = /^[\w.-]+$/;
 
 /** Publishing leaves out every rule that a client rejects. What remains is text, which is published unchanged. */
 export function checkClientLimits({ tools }: Draft, report: Reporter): void {
-  for (const { name: tool, path, spec, input } of tools) {
-    if ([...(spec.description ?? "")].length > LONGEST_DESCRIPTION) {
+  for (const each of tools) {
+    const { name: tool, path, input } = each;
+    if ([...publishedDescription(each)].length > LONGEST_DESCRIPTION) {
       report.atKey([...path, "description"], "client-rejects", {
         tool,
         trait: `a description of more than ${LONGEST_DESCRIPTION} characters`,

@@ -18,6 +18,7 @@ import {
 import { whenSpec } from "../language/condition-spec.js";
 import type { FieldSpec } from "../language/field-spec.js";
 import { type LabelSpec, labelModel, labelSpec } from "../language/label-spec.js";
+import { readOperand } from "../language/operand.js";
 import { mapValues } from "../model/schema-tree.js";
 import { lapse, renamedWhen, whenModel } from "./conditions.js";
 import { type Keyword, keyword } from "./keyword.js";
@@ -193,8 +194,18 @@ const TABLE = {
           : now.keepNull && !wasNeeded && "now hands null to the handler, where it counted as left out",
     },
   ),
-  readOnly: keyword(flag("No tool sets the field. A hook may."), { allowed: [For.COLUMNS] }),
+  readOnly: keyword(flag("No tool sets the field. A hook may."), {
+    allowed: [For.COLUMNS],
+    carried: (written, { spec }) => written || spec.from !== undefined || undefined,
+  }),
   immutable: keyword(flag("The field is set on create, and absent from update."), { allowed: [For.COLUMNS] }),
+  from: keyword(
+    text("Sets the field at create, from $account or $claims.NAME. It is no argument, and never changes."),
+    {
+      allowed: [For.COLUMNS, For.SINGLE],
+      carried: (written) => (written === undefined ? undefined : readOperand(written)),
+    },
+  ),
   references: keyword(text("The record whose id the field holds. An empty string clears it."), {
     allowed: [For.TEXT, For.COLUMNS],
     isGuard: true,

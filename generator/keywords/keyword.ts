@@ -11,7 +11,9 @@ type Sentence = string | false | undefined;
 interface WrittenField {
   readonly name: string;
   readonly typeName: string | undefined;
-  readonly spec: Omit<Schema, "type" | "anyOf" | "secret" | "html" | "label" | "labels">;
+  readonly spec: Omit<Schema, "type" | "anyOf" | "secret" | "html" | "label" | "labels" | "from"> & {
+    readonly from?: string;
+  };
   readonly use: SchemaUse;
 }
 
@@ -32,7 +34,7 @@ export interface Keyword<Value = unknown> {
   /** A stored row keeps it on the way out. It keeps no rule, since the row may be older than that. */
   readonly onRows?: boolean;
   /** What the model holds, if that is not what was written. */
-  carried?(written: Value | undefined, field: WrittenField): Value | undefined;
+  carried?(written: Value | undefined, field: WrittenField): unknown;
 
   /** Whether an input schema states it, which takes every client to accept it. If not, `told` goes in the description. */
   isPortable?(value: Value, schema: Schema): boolean;

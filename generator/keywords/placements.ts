@@ -9,6 +9,10 @@ export const NUMBERS: Placement = [
   ({ typeName }) => typeName === "integer" || typeName === "number",
 ];
 export const SCALARS: Placement = ["text, numbers and booleans", ({ typeName }) => isScalarType(typeName)];
+export const SINGLE: Placement = [
+  "a single text, number or boolean",
+  ({ typeName, lists }) => isScalarType(typeName) && lists === 0,
+];
 export const LISTS: Placement = ["lists", ({ lists }) => lists > 0];
 export const OBJECTS: Placement = ["the types object and object[]", ({ typeName }) => typeName === "object"];
 export const MAPS: Placement = [

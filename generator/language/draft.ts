@@ -1,5 +1,6 @@
 import { type FieldSet, readFields, type Types, withOwnSets } from "./field.js";
 import { type DraftRecord, readRecord } from "./record.js";
+import { type DraftRule, readRule } from "./rule.js";
 import type { Spec } from "./spec.js";
 import { type DraftTool, neededCells, readTool, resourceOf } from "./tool.js";
 import { orderTypes } from "./type-order.js";
@@ -13,6 +14,8 @@ export interface Draft {
   readonly records: ReadonlyMap<string, DraftRecord>;
   readonly tools: readonly DraftTool[];
   readonly config: FieldSet | undefined;
+  readonly claims: FieldSet | undefined;
+  readonly rules: readonly DraftRule[];
   /** Every map of fields in the spec, also those inside a field. */
   readonly fieldSets: readonly FieldSet[];
   /** The rows of the matrix. */
@@ -34,6 +37,10 @@ export function readDraft(spec: Spec): Draft {
   const config =
     settings && readFields(settings, { place: "config", owner: "the config", path: ["server", "config"] }, types);
   const touched = new Set(tools.flatMap(neededCells).map(resourceOf));
+  const { claims: known, rules = {}, resources: stated } = spec.permissions ?? {};
+  const claims =
+    known && readFields(known, { place: "claims", owner: "the claims", path: ["permissions", "claims"] }, types);
+  const resources = stated ?? [...records.keys()].filter((name) => touched.has(name));
   return {
     spec,
     types,
@@ -41,13 +48,16 @@ export function readDraft(spec: Spec): Draft {
     records,
     tools,
     config,
+    claims,
+    rules: Object.entries(rules).map(([name, rule]) => readRule(name, rule, resources)),
     fieldSets: [
       ...types.values(),
       ...stuck.map(readType),
       ...[...records.values()].map((record) => record.declared),
       ...tools.flatMap(({ input, output }) => [input ?? [], output ?? []].flat()),
       ...(config ? [config] : []),
+      ...(claims ? [claims] : []),
     ].flatMap(withOwnSets),
-    resources: spec.permissions?.resources ?? [...records.keys()].filter((name) => touched.has(name)),
+    resources,
   };
 }

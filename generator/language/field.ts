@@ -25,7 +25,7 @@ export interface Field {
   readonly own: FieldSet | undefined;
 }
 
-export type FieldSetKind = "record" | "type" | "input" | "output" | "config" | "member";
+export type FieldSetKind = "record" | "type" | "input" | "output" | "config" | "claims" | "member";
 
 export interface FieldSet {
   readonly place: FieldSetKind;

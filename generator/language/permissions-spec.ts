@@ -2,8 +2,9 @@ import type * as Type from "typebox/type";
 import type { Static } from "typebox/type";
 import type { Verb } from "../../runtime/definition/policy.js";
 import { VERBS } from "../../runtime/policy/terms.js";
-import { CELL, count, DURATION, either, flag, keys, NAME, named, setOf, text } from "./building-blocks.js";
+import { CELL, count, DURATION, either, fieldsSpec, flag, keys, NAME, named, setOf, text } from "./building-blocks.js";
 import { labelSpec } from "./label-spec.js";
+import { RuleSpec } from "./rule-spec.js";
 
 function grant(verb: Verb): Type.TUnsafe<string | readonly string[]> {
   const all = text("Every resource.", { pattern: "^all$", patternErrorMessage: "all, or a list such as [ticket]" });
@@ -35,6 +36,7 @@ const SwitchSpec = keys(
 
 export const PermissionsSpec = keys("Who may do what. Nothing is allowed by default.", {
   resources: setOf("The matrix's rows. Default: every record that a tool touches.", text("A resource.", NAME)),
+  claims: fieldsSpec("What is known of a caller, as fields: text, numbers, booleans or lists of those.", 1),
   roles: named(
     "The roles, by name.",
     NAME,
@@ -47,6 +49,7 @@ export const PermissionsSpec = keys("Who may do what. Nothing is allowed by defa
     }),
   ),
   defaultRole: text("The role of a new account or client, unless another is given."),
+  rules: named("The rules on which rows and which arguments, by name.", NAME, RuleSpec),
   switches: named("The master switches, by name.", NAME, SwitchSpec),
   rateLimit: rate("Limits a pipe client's calls, and an account's HTTP requests. Default: 120 per 1m."),
   tokens: keys("The tokens that callers present.", {

@@ -37,6 +37,8 @@ export function readRecord(name: string, spec: RecordSpec, types: Types): DraftR
 /** Whether a row cannot be stored until a caller or a hook has given the field a value. */
 export function needsValue(record: DraftRecord, field: Field): boolean {
   const isFilledIn =
-    field.name === record.spec.ownerField || (field === record.key && field.spec.readOnly && isSingleText(field));
+    field.spec.from !== undefined ||
+    field.name === record.spec.ownerField ||
+    (field === record.key && field.spec.readOnly && isSingleText(field));
   return !field.optional && field.spec.default === undefined && !isFilledIn;
 }

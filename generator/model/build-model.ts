@@ -9,6 +9,7 @@ import { listedTool } from "./listed-tool.js";
 import type { Model } from "./model.js";
 import { policyModel } from "./policy-model.js";
 import { recordModel } from "./record-model.js";
+import { withRuleIndexes } from "./rule-indexes.js";
 import { type FileAt, toolModel } from "./tool-model.js";
 
 /** Takes a draft in which the checks have found no error. */
@@ -20,6 +21,7 @@ export function buildModel(draft: Draft, root: Tree, spec = "."): Model {
   };
   const { server = {} } = draft.spec;
   const indexesOf = deriveIndexes(draft.tools);
+  const policy = policyModel(draft);
   const tools = draft.tools.map((tool) => [tool, toolModel(tool, server.timeout, fileAt)] as const);
   return freeze(
     defined({
@@ -27,10 +29,12 @@ export function buildModel(draft: Draft, root: Tree, spec = "."): Model {
         server,
         tools.map(([tool, model]) => listedTool(tool, model)),
       ),
-      policy: policyModel(draft),
+      policy,
       types: [...draft.types].map(([name, set]) => ({ name, schema: objectSchema(set, "incoming") })),
       config: draft.config && objectSchema(draft.config, "incoming"),
-      records: [...draft.records.values()].map((record) => recordModel(record, indexesOf(record), fileAt)),
+      records: [...draft.records.values()].map((record) =>
+        recordModel(record, withRuleIndexes(record, indexesOf(record), policy), fileAt),
+      ),
       tools: tools.map(([, model]) => model),
       source: { path: resolve(spec), data: JSON.parse(JSON.stringify(plainData(root))) },
       extension: server.extension && fileAt(["server", "extension"]),

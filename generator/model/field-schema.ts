@@ -25,7 +25,7 @@ export function objectSchema(set: FieldSet, use: SchemaUse): Schema {
   if (known) return known;
   const properties = set.fields.map((field): NamedSchema => {
     const schema = fieldSchema(field, use);
-    const isArgument = use === "incoming" && set.place !== "record";
+    const isArgument = use === "incoming" && set.place !== "record" && set.place !== "claims";
     return { ...propertyOf(field, use), schema: isArgument && mayBeLeftOut(field) ? loosened(schema) : schema };
   });
   const isCut = use === "returned" && set.fields.some(({ spec }) => spec.clip !== undefined);

@@ -3,6 +3,7 @@ import { onlyReads } from "../../runtime/policy/decide.js";
 import { type DraftTool, neededCells } from "../language/tool.js";
 import { TOOL_VERBS } from "../verbs/all-verbs.js";
 import { defined } from "./defined.js";
+import { description } from "./description.js";
 import type { ToolModel } from "./model.js";
 import { publishInput } from "./published-input.js";
 import { publishOutput } from "./published-output.js";
@@ -13,11 +14,15 @@ export function listedTool(tool: DraftTool, model: ToolModel): ListedTool {
   return defined({
     name: tool.name,
     title: tool.spec.title,
-    description: tool.spec.description ?? "",
+    description: publishedDescription(tool),
     inputSchema: publishInput(verb.listedInput?.(tool, input) ?? input, verb.takesMasks ?? false),
     outputSchema: output && publishOutput([output]),
     annotations: hints(model, { ...verb.hints?.(tool), ...tool.spec.hints }),
   });
+}
+
+export function publishedDescription({ spec }: DraftTool): string {
+  return description([spec.description, spec.confirm ? "A person must confirm each call." : undefined]) ?? "";
 }
 
 function hints(tool: ToolModel, stated: Partial<ListedTool["annotations"]>): ListedTool["annotations"] {

@@ -5,6 +5,8 @@ import { milliseconds } from "../language/duration.js";
 import { labelModel } from "../language/label-spec.js";
 import type { RateSpec } from "../language/permissions-spec.js";
 import { defined } from "./defined.js";
+import { objectSchema } from "./field-schema.js";
+import { ruleModel } from "./rule-model.js";
 
 export function policyModel(draft: Draft): Policy {
   const { roles = {}, defaultRole, switches = {}, rateLimit, tokens = {} } = draft.spec.permissions ?? {};
@@ -20,6 +22,8 @@ export function policyModel(draft: Draft): Policy {
     roleLabels: labelled.length > 0 ? Object.fromEntries(labelled) : undefined,
     defaultRole,
     switches: Object.fromEntries(guarded),
+    claims: draft.claims && objectSchema(draft.claims, "incoming"),
+    rules: draft.rules.length > 0 ? draft.rules.map(ruleModel) : undefined,
     rateLimit: rate(rateLimit, 120, "1m"),
     tokens: {
       prefix: tokens.prefix ?? "tw_",

@@ -6,7 +6,11 @@ import { objectSchema } from "./field-schema.js";
 import type { RecordModel } from "./model.js";
 import type { FileAt } from "./tool-model.js";
 
-export function recordModel(record: DraftRecord, indexes: RecordModel["indexes"], fileAt: FileAt): RecordModel {
+export function recordModel(
+  record: DraftRecord,
+  indexing: Pick<RecordModel, "indexes" | "matched">,
+  fileAt: FileAt,
+): RecordModel {
   const { table, ownerField, owned, softDelete, renamedFrom, hooks } = record.spec;
   const keep = typeof softDelete === "object" ? softDelete.keep : undefined;
   return defined({
@@ -20,7 +24,7 @@ export function recordModel(record: DraftRecord, indexes: RecordModel["indexes"]
     softDelete: softDelete ? (keep ? { keepMs: milliseconds(keep) } : {}) : undefined,
     renamedFrom,
     table: table === undefined ? undefined : defined({ name: table, ownerField }),
-    indexes: table === undefined ? indexes : undefined,
+    ...(table === undefined && indexing),
     hooks: hooks && fileAt([...record.path, "hooks"]),
   });
 }

@@ -1,4 +1,5 @@
 import type { VerbName } from "../../runtime/policy/verbs.js";
+import { confirmModel } from "../language/confirm-spec.js";
 import { milliseconds } from "../language/duration.js";
 import type { DraftTool } from "../language/tool.js";
 import type { Path } from "../load/tree.js";
@@ -17,6 +18,7 @@ export function toolModel(tool: DraftTool, serverTimeout: string | undefined, fi
     needsByType: tool.needsByType,
     ...TOOL_VERBS[verb].signature(tool),
     timeoutMs: timeout === undefined ? undefined : milliseconds(timeout),
+    confirm: confirmModel(tool.spec.confirm),
     action: defined({ verb, of: tool.of, ...TOOL_VERBS[verb].options?.(tool, fileAt) }),
   });
 }

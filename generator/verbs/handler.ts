@@ -2,6 +2,7 @@ import type { Verb } from "../../runtime/definition/policy.js";
 import { accessType, CONFIG_FILE, recordFile } from "../emit/file-names.js";
 import { literal, propertyName } from "../emit/literal.js";
 import type { Module } from "../emit/module.js";
+import { POLICY_FILE } from "../emit/policy.js";
 import { MODULE, text } from "../language/building-blocks.js";
 import type { Model, ToolModel } from "../model/model.js";
 import type { VerbDescriptor } from "./descriptor.js";
@@ -21,6 +22,7 @@ export const handler: VerbDescriptor<typeof DECLARED.keys, { readonly file: stri
   emit(tool, module, model) {
     const services = [
       model.config && `config: ${module.type("Config", CONFIG_FILE)}`,
+      model.policy.claims && `caller: { readonly claims: ${module.type("Claims", POLICY_FILE)} }`,
       tool.external && "fetch: typeof fetch",
     ].filter(Boolean);
     const context = [

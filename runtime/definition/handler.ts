@@ -12,7 +12,7 @@ export interface HandlerContext<Records> {
   readonly caller: {
     readonly account: string;
     readonly role: string;
-    /** What the extension's `identify` knows of the caller. Empty for any other caller. */
+    /** What is known of the caller. `permissions.claims` gives each its type. */
     readonly claims: Readonly<Record<string, unknown>>;
   };
   /** The server's log. Each line names the tool, and has the secrets of the config and of the call masked. */
@@ -21,7 +21,7 @@ export interface HandlerContext<Records> {
   readonly signal: AbortSignal;
 }
 
-/** `Services` holds what the spec adds to the context: `config`, and for an external tool `fetch`. */
+/** `Services` holds what the spec adds to the context: `config`, the types of the claims, and for an external tool `fetch`. */
 export type ToolHandler<Input, Output, Records, Services = unknown> = (
   input: Input,
   context: HandlerContext<Records> & Services,

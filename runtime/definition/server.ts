@@ -5,7 +5,7 @@ import type { Policy } from "./policy.js";
 import type { RecordDefinition } from "./record.js";
 import type { Tool } from "./tool.js";
 
-/** Format 2 may have lists of conditions and `looksLike`, which a runtime of format 1 would not mask by. */
+/** Format 2 may have rules, `confirm`, `from`, lists of conditions and `looksLike`, which format 1 would not enforce. */
 const NEWEST_FORMAT = 2;
 
 export interface ServerDefinition {

@@ -18,6 +18,7 @@ export type WhyNot = (record: DraftRecord, field: Field) => string | undefined;
 export const whyUnwritable: WhyNot = (record, field) => {
   if (record.declared.byName.get(field.name) !== field) return "is set by the server";
   if (field.name === record.spec.ownerField) return "holds the caller's account";
+  if (field.spec.from !== undefined) return `is set from ${field.spec.from}`;
   return field.spec.readOnly ? "is readOnly" : undefined;
 };
 

@@ -4,6 +4,8 @@ import type { RecordDefinition } from "../runtime/definition/record.js";
 import type { Host } from "../runtime/host/host.js";
 import { withAccess } from "../runtime/records/access.js";
 import { createRow } from "../runtime/records/write-row.js";
+import { encodeFields, OWNER, tableOf } from "../runtime/store/layout.js";
+import { anyTables } from "../runtime/store/tables.js";
 import { tables } from "../servers/raindrop/store/tables.js";
 
 const AT_ONCE = 1000;
@@ -71,5 +73,19 @@ export async function fillRaindrop(host: Host, size: number): Promise<void> {
       await tables(db).insertInto("marks").values(marks).execute();
       for (const { id, content } of entries) await index("entry", id, [content]);
     });
+  }
+}
+
+/** One deal in a thousand is the team `few`'s. Of the team `many`'s, one in a thousand is not another seller's own. */
+export async function fillCrm(host: Host, size: number): Promise<void> {
+  const deal = host.recordStore.named.get("deal") as RecordDefinition;
+  for (let first = 0; first < size; first += AT_ONCE) {
+    const rows = Array.from({ length: AT_ONCE }, (_, at) => {
+      const time = new Date(1.6e12 + (first + at) * 60_000).toISOString();
+      const fields = { title: `Deal ${first + at}`, cents: at, discount: 0, private: at > 1, owner: "other" };
+      const columns = encodeFields(deal, { ...fields, team: at === 0 ? "few" : "many" });
+      return { ...columns, id: uuid(), createdAt: time, updatedAt: time, [OWNER]: "other" };
+    });
+    await anyTables(host.store.writer).insertInto(tableOf(deal)).values(rows).execute();
   }
 }

@@ -3,7 +3,7 @@ import { Argument, program } from "commander";
 import { benchGenerate } from "./generate.js";
 import { benchHttp } from "./http.js";
 import { benchReplicas } from "./replicas.js";
-import { benchNovara, benchRaindrop } from "./scale.js";
+import { benchCrm, benchNovara, benchRaindrop } from "./scale.js";
 import { benchSoak } from "./soak.js";
 import { benchStdio } from "./stdio.js";
 
@@ -13,6 +13,7 @@ const PARTS = {
   generate: benchGenerate,
   novara: benchNovara,
   raindrop: benchRaindrop,
+  crm: benchCrm,
   replicas: benchReplicas,
   soak: benchSoak,
 };

@@ -1,4 +1,6 @@
 import { setImmediate } from "node:timers/promises";
+import { server as crm } from "../generated/crm/server.js";
+import type { Caller } from "../runtime/core/caller.js";
 import { server as novara } from "../generated/novara/server.js";
 import { server as raindrop } from "../generated/raindrop/server.js";
 import { OWNER_ACCOUNT } from "../runtime/definition/identify.js";
@@ -9,23 +11,24 @@ import type { Host } from "../runtime/host/host.js";
 import { startHost } from "../runtime/host/start-host.js";
 import { callTool } from "../runtime/mcp/served.js";
 import type { Values } from "../runtime/schema/schema.js";
-import { fillNovara, fillRaindrop, RARE_WORD } from "./fill.js";
+import { fillCrm, fillNovara, fillRaindrop, RARE_WORD } from "./fill.js";
 import { newFolder } from "./processes.js";
 import { figure, inRounds, median, printTable, timed } from "./report.js";
 
 const SMALL = 10_000;
 const ROUNDS = 301;
 
-type Case = [name: string, tool: string, args: Values, rows?: number];
+type Case = [name: string, tool: string, args: Values, rows?: number, as?: Partial<Caller>];
 type Page = { items: Values[]; nextCursor: string | null };
 
-async function call(host: Host, tool: string, args: Values, rows?: number): Promise<Page> {
+async function call(host: Host, tool: string, args: Values, rows?: number, as?: Partial<Caller>): Promise<Page> {
   const caller = {
     name: "bench",
     account: OWNER_ACCOUNT,
     role: "",
     rateKey: "",
     cells: new Set(allCells(host.server.policy)),
+    ...as,
   };
   const result = await callTool(host, caller, tool, args);
   const page = result?.structuredContent as Page | undefined;
@@ -66,6 +69,16 @@ async function raindropCases(host: Host): Promise<Case[]> {
   ];
 }
 
+async function crmCases(): Promise<Case[]> {
+  const listing = (name: string, role: string, team: string): Case => [name, "list_deals", { limit: 9 }, 9, { role, claims: { team } }];
+  return [
+    listing("Under no rule", "admin", "many"),
+    listing("The team has nearly every deal", "manager", "many"),
+    listing("The team has one deal in 1,000", "seller", "few"),
+    listing("All but one deal in 1,000 are another's own", "seller", "many"),
+  ];
+}
+
 /** How long a search that no index helps takes, and the longest that another caller's list takes meanwhile. */
 async function benchShortSearch(host: Host): Promise<void> {
   const rows = [];
@@ -100,8 +113,8 @@ async function compare(
   const rows = [];
   for (const [at, [name]] of (stores[0]?.cases ?? []).entries()) {
     const times = await inRounds(ROUNDS, stores, ({ host, cases }) => {
-      const [, tool, args, count] = cases[at] as Case;
-      return timed(() => call(host, tool, args, count));
+      const [, tool, args, count, as] = cases[at] as Case;
+      return timed(() => call(host, tool, args, count, as));
     });
     const [few = 0, many = 0] = times.map(median);
     rows.push([name, few, many, many / few]);
@@ -113,3 +126,4 @@ async function compare(
 
 export const benchNovara = (): Promise<void> => compare(novara, 100_000, fillNovara, novaraCases, benchShortSearch);
 export const benchRaindrop = (): Promise<void> => compare(raindrop, 1_000_000, fillRaindrop, raindropCases);
+export const benchCrm = (): Promise<void> => compare(crm, 1_000_000, fillCrm, crmCases);

@@ -6,7 +6,7 @@ import { DEPLOYED, KINDS, newDatabase } from "./new-database.js";
 describe.each(KINDS)("on %s", { timeout: 300_000 }, (kind) => {
   test("each server conforms, and leaves the database empty for the next", async () => {
     const database = await newDatabase(kind);
-    for (const name of ["helpdesk", "novara", "raindrop"]) {
+    for (const name of ["helpdesk", "novara", "raindrop", "crm"]) {
       const { status, stdout, stderr } = await toolwright([
         "test",
         `spec/${name}`,

@@ -5,12 +5,11 @@ import type { ServerDefinition } from "../../runtime/definition/server.js";
 import { newFolder, writeInto } from "../harness/folders.js";
 
 /** A server with one record that has these fields, and every verb on it. */
-export async function library(
+export function library(
   fields: string,
   { record = "book", version = "1.0.0", more = "", tools = "", table = "" } = {},
 ) {
-  const folder = newFolder({
-    "spec.yaml": `specVersion: 1
+  return served(`specVersion: 1
 server: { name: library, version: ${version}, http: {} }
 records:
   ${record}: { ${table ? `table: ${table}` : "owned: true"}, ${more} fields: { title: { type: string, summary: true, searchable: true }, ${fields} } }
@@ -19,8 +18,12 @@ tools:
   get: { description: Get., read: ${record} }
   find: { description: Find., search: ${record} }
   ${tools}
-permissions: { roles: { all: { read: all, create: all, update: all, delete: all } } }`,
-  });
+permissions: { roles: { all: { read: all, create: all, update: all, delete: all } } }`);
+}
+
+/** The server of one spec, without generating a project. */
+export async function served(spec: string) {
+  const folder = newFolder({ "spec.yaml": spec });
   const { model, diagnostics } = compileSpec(folder);
   if (!model) throw new Error(JSON.stringify(diagnostics));
   const { code } = await bundle(model, new URL("../../runtime/index.ts", import.meta.url));

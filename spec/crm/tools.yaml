@@ -1,0 +1,27 @@
+tools:
+  create_company: { description: Add a company., create: company }
+  list_companies: { description: List companies by name., list: company, order: name }
+  delete_company:
+    description: Move a company to the recycle bin.
+    delete: company
+    confirm: Delete the company {id}?
+
+  create_contact: { description: Add a contact., create: contact }
+  list_contacts:
+    description: List contacts, newest first.
+    list: contact
+    filters:
+      company: { equals: company }
+
+  create_deal: { description: Open a deal for your team., create: deal }
+  update_deal: { description: Change a deal., update: deal, fields: [title, cents, company, private] }
+  set_discount: { description: Give a deal a discount., update: deal, fields: [discount] }
+  get_deal: { description: Read one deal in full., read: deal }
+  list_deals:
+    description: List the deals that you may see, newest first.
+    list: deal
+    filters:
+      minCents: { atLeast: cents }
+  delete_deal: { description: Move a deal to the recycle bin., delete: deal }
+
+  search: { description: "Search companies, contacts and deals.", search: [company, contact, deal] }

@@ -82,7 +82,14 @@ export async function fillCrm(host: Host, size: number): Promise<void> {
   for (let first = 0; first < size; first += AT_ONCE) {
     const rows = Array.from({ length: AT_ONCE }, (_, at) => {
       const time = new Date(1.6e12 + (first + at) * 60_000).toISOString();
-      const fields = { title: `Deal ${first + at}`, cents: at, discount: 0, private: at > 1, owner: "other" };
+      const fields = {
+        title: `Deal ${first + at}`,
+        amount: String(at),
+        stage: "open",
+        discount: 0,
+        private: at > 1,
+        owner: "other",
+      };
       const columns = encodeFields(deal, { ...fields, team: at === 0 ? "few" : "many" });
       return { ...columns, id: uuid(), createdAt: time, updatedAt: time, [OWNER]: "other" };
     });

@@ -1,5 +1,7 @@
 import type { Reporter } from "../diagnostics/reporter.js";
 import type { Draft } from "../language/draft.js";
+import { checkQuestions } from "./arguments.js";
+import { checkClaims } from "./claims.js";
 import { checkClientLimits } from "./client-limits.js";
 import { checkConditions } from "./conditions.js";
 import { checkConfig } from "./config.js";
@@ -12,14 +14,16 @@ import { checkLabels } from "./labels.js";
 import { checkMembers } from "./members.js";
 import { checkMixedKeys } from "./mixed-keys.js";
 import { checkNameCollisions } from "./name-collisions.js";
+import { checkOnDelete } from "./on-delete.js";
 import { checkPatterns } from "./patterns.js";
 import { checkRanges } from "./ranges.js";
 import { checkReferences } from "./references.js";
-import { checkRenames } from "./renames.js";
+import { checkRenamedValues, checkRenames } from "./renames.js";
 import { checkRequiredFields } from "./required-fields.js";
 import { checkReservedNames } from "./reserved-names.js";
 import { checkResources } from "./resources.js";
 import { checkRoles } from "./roles.js";
+import { checkRules } from "./rules.js";
 import { checkSearches } from "./searches.js";
 import { checkTables } from "./tables.js";
 import { checkTimeouts } from "./timeouts.js";
@@ -28,6 +32,7 @@ import { checkToolNameClashes, checkToolVerbs } from "./tool-verbs.js";
 import { checkTransports } from "./transports.js";
 import { checkTypeExpansion } from "./type-expansion.js";
 import { checkUncallableTools } from "./uncallable-tools.js";
+import { checkUnique } from "./unique.js";
 import { checkWrittenValues } from "./written-values.js";
 
 export type Check = (draft: Draft, report: Reporter) => void;
@@ -59,6 +64,12 @@ export const CHECKS: readonly Check[] = [
   checkTitles,
   checkRoles,
   checkResources,
+  checkClaims,
+  checkRules,
+  checkUnique,
+  checkOnDelete,
+  checkRenamedValues,
+  checkQuestions,
   checkSearches,
   checkUncallableTools,
   checkHints,

@@ -6,7 +6,8 @@ import { BUILT_IN_TYPES, type Field, isBuiltInType } from "../language/field.js"
 const USUAL_WORDS = new Map(
   Object.entries({
     integer: ["int", "long", "bigint"],
-    number: ["float", "double", "decimal"],
+    number: ["float", "double"],
+    decimal: ["numeric", "money"],
     string: ["str", "text", "varchar"],
     boolean: ["bool"],
     "a type with [] after it, such as string[]": ["array", "list"],
@@ -18,7 +19,18 @@ const USUAL_WORDS = new Map(
   }).flatMap(([usual, words]) => words.map((word) => [word, usual] as const)),
 );
 
-export function checkFieldTypes({ spec, fieldSets }: Draft, report: Reporter): void {
+export function checkFieldTypes({ spec, fieldSets, tools }: Draft, report: Reporter): void {
+  for (const [tool, key] of tools.flatMap((tool) =>
+    (["input", "output"] as const).map((key) => [tool, key] as const),
+  )) {
+    const name = tool.spec[key];
+    if (typeof name !== "string" || spec.types?.[name] || report.isLost(["types", name])) continue;
+    report.atValue([...tool.path, key], "unknown-type", {
+      name,
+      known: Object.keys(spec.types ?? {}),
+      usual: undefined,
+    });
+  }
   const known = [...BUILT_IN_TYPES, ...Object.keys(spec.types ?? {})];
   for (const field of fieldSets.flatMap(({ fields }) => fields)) {
     const name = field.typeName;

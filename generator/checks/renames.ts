@@ -1,4 +1,6 @@
 import type { Reporter } from "../diagnostics/reporter.js";
+import { quote } from "../diagnostics/wording.js";
+import { quoted } from "../diff/finding.js";
 import type { Draft } from "../language/draft.js";
 import type { Path } from "../load/tree.js";
 
@@ -22,5 +24,27 @@ function checkAmong(all: readonly Renamable[], report: Reporter): void {
     const reason = claims.get(from);
     if (reason) report.atValue([...path, "renamedFrom"], "bad-rename", { from, reason });
     else claims.set(from, `is also the former name of ${name}`);
+  }
+}
+
+/** A former value is gone from the enum, and its successor is in it. */
+export function checkRenamedValues({ fieldSets }: Draft, report: Reporter): void {
+  for (const { name, path, spec } of fieldSets.flatMap(({ fields }) => fields)) {
+    const values = spec.enum ?? [];
+    for (const [old, next] of Object.entries(report.isFlawed(path) ? {} : (spec.renamedValues ?? {}))) {
+      const [at, owner] = [[...path, "renamedValues", old], `renamedValues of ${quote(name)}`];
+      if (values.map(String).includes(old))
+        report.atKey(at, "bad-value", {
+          owner,
+          problem: `names ${quote(old)}, which the enum still has.`,
+          allowed: "only values that are gone",
+        });
+      else if (!values.includes(next))
+        report.atValue(at, "bad-value", {
+          owner,
+          problem: `gives ${quote(next)}.`,
+          allowed: `one of ${quoted(values)}`,
+        });
+    }
   }
 }

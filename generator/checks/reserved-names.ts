@@ -1,12 +1,12 @@
 import type { Reporter } from "../diagnostics/reporter.js";
 import type { Draft } from "../language/draft.js";
-import { isBuiltInType, someField } from "../language/field.js";
+import { isReservedType, someField } from "../language/field.js";
 import { type DraftRecord, TIMES } from "../language/record.js";
 
 const CUT_MARK = "the mark that says when a clipped field was cut";
 
 export function checkReservedNames({ spec, records, fieldSets }: Draft, report: Reporter): void {
-  for (const name of Object.keys(spec.types ?? {}).filter(isBuiltInType)) {
+  for (const name of Object.keys(spec.types ?? {}).filter(isReservedType)) {
     report.atKey(["types", name], "reserved-name", { noun: "type", name, taken: "a built-in type" });
   }
   for (const record of records.values()) checkColumns(record, report);

@@ -5,7 +5,7 @@ import { neededCells, resourceOf } from "../language/tool.js";
 import type { Path } from "../load/tree.js";
 import { TOOL_VERBS } from "../verbs/all-verbs.js";
 
-/** Every cell that a tool needs, a role holds or a switch guards is in the matrix. */
+/** Every cell that a tool needs, a role holds, a rule is on or a switch guards is in the matrix. */
 export function checkResources(draft: Draft, report: Reporter): void {
   if (report.isLost(["permissions", "resources"])) return;
   const { roles = {}, switches = {}, resources: stated } = draft.spec.permissions ?? {};
@@ -29,6 +29,10 @@ export function checkResources(draft: Draft, report: Reporter): void {
       for (const [index, resource] of listed(role[verb]))
         checkResource(resource, ["permissions", "roles", name, verb, index]);
     }
+  }
+  for (const { path, spec } of draft.rules) {
+    for (const [index, on] of listed(spec.on))
+      checkResource(on.replace(/^(read|create|update|delete):/, ""), [...path, "on", index]);
   }
   for (const [name, { guards }] of Object.entries(switches)) {
     for (const [index, cell] of listed(guards))

@@ -10,6 +10,9 @@ export function checkRoles({ spec: { permissions }, fieldSets }: Draft, report: 
     report.atValue(path, "unknown-role", { name, known });
   };
   if (permissions?.defaultRole !== undefined) checkRole(permissions.defaultRole, ["permissions", "defaultRole"]);
+  for (const [name, { except = [] }] of Object.entries(permissions?.rules ?? {}))
+    for (const [index, role] of except.entries()) checkRole(role, ["permissions", "rules", name, "except", index]);
+
   for (const { name, path, spec } of fieldSets.flatMap(({ fields }) => fields)) {
     for (const [index, role] of (spec.revealTo ?? []).entries()) checkRole(role, [...path, "revealTo", index]);
     if (!spec.revealTo || spec.secret || report.isLost([...path, "secret"])) continue;

@@ -1,10 +1,11 @@
 import { createContext, Script } from "node:vm";
 import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
 import formats from "ajv-formats";
+import { DECIMAL } from "../../runtime/policy/terms.js";
 import type { Schema } from "../../runtime/schema/schema.js";
 import type { Reporter } from "../diagnostics/reporter.js";
 import { listOf, quote } from "../diagnostics/wording.js";
-import { KEYWORDS, keywordsIn } from "../keywords/all-keywords.js";
+import { asValue, KEYWORDS, keywordsIn } from "../keywords/all-keywords.js";
 import { type Field, isTyped, someField } from "../language/field.js";
 import type { Path } from "../load/tree.js";
 import { fieldSchema } from "../model/field-schema.js";
@@ -17,7 +18,7 @@ const ajv = new Ajv({
   validateSchema: false,
   code: { optimize: false },
 });
-formats.default(ajv);
+formats.default(ajv).addFormat("decimal", DECIMAL);
 for (const { name: keyword, validation } of KEYWORDS) if (validation) ajv.addKeyword({ ...validation, keyword });
 ajv.addKeyword({
   keyword: "storable",
@@ -54,8 +55,12 @@ export function hasSoundRules(field: Field, report: Reporter): boolean {
   return !someField([field], (each) => !isTyped(each) || isFlawed(each));
 }
 
-export function checkValueFits(field: Field, { what, value, path }: WrittenValue, report: Reporter): void {
-  const rules = rulesOf(fieldSchema(field, "incoming"));
+export function checkValueFits(field: Field, { what, value: written, path }: WrittenValue, report: Reporter): void {
+  // JSON Schema bounds only numbers, and a number is near enough to hold a decimal to its bounds.
+  const isDecimal =
+    field.typeName === "decimal" && [written].flat().every((each) => DECIMAL.test(String(asValue(each, field))));
+  const value = isDecimal ? (Array.isArray(written) ? written.map(Number) : Number(written)) : written;
+  const rules = rulesOf(fieldSchema(isDecimal ? { ...field, typeName: "number" } : field, "incoming"));
   const key = JSON.stringify(rules);
   const validate = compiled.get(key) ?? ajv.compile(JSON.parse(key));
   compiled.set(key, validate);

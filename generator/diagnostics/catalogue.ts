@@ -211,6 +211,27 @@ export const CATALOGUE = {
     unknown("resource", d, "list it in permissions.resources", " in the matrix"),
   ),
 
+  "unknown-tool": error((d: UnknownName) => unknown("tool", d, "define it under tools")),
+  "unknown-claim": error((d: UnknownName) => unknown("claim", d, "declare it under permissions.claims")),
+  "unknown-argument": error((d: UnknownName & { tool: string }) =>
+    unknown("argument", d, "give the tool that argument", ` of ${d.tool}`),
+  ),
+  "bad-operand": error((d: { operand: unknown; problem: string; fix: string }) => [
+    `${quote(d.operand)} ${d.problem}.`,
+    d.fix,
+  ]),
+  "idle-rule": error((d: { rule: string; reason: string }) => [
+    `The rule ${quote(d.rule)} applies to nothing: ${d.reason}.`,
+    "Correct what it is on, or remove it.",
+  ]),
+  "rule-leaves-out": warning((d: { rule: string; tool: string; cell: string }) => [
+    `The rule ${quote(d.rule)} leaves out ${d.tool}, which needs ${d.cell} too and may be a way around it.`,
+    `Add ${d.tool} to its tools, or put the rule on: [${d.cell}].`,
+  ]),
+  "unconfirmed-cascade": error((d: { tool: string; record: string; confirmed: string }) => [
+    `${d.tool} deletes rows of ${d.record} by cascade without asking, though ${d.confirmed} asks first.`,
+    `Add confirm to ${d.tool}, or change the onDelete to restrict.`,
+  ]),
   "uncallable-tool": warning((d: { tool: string; cells: string }) => [
     `No role can call ${d.tool}${d.cells && `, which needs ${d.cells}`}.`,
     "Give a role under permissions.roles what it needs, or remove the tool.",

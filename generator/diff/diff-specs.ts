@@ -5,10 +5,19 @@ import { breaking, type DiffFinding, widening } from "./finding.js";
 import { limitChanges } from "./limits.js";
 import { recordChanges } from "./records.js";
 import { followingRenames } from "./renames.js";
+import { ruleChanges } from "./rules.js";
 import { serverChanges } from "./server.js";
 import { toolChanges } from "./tools.js";
 
-const COMPARISONS = [serverChanges, toolChanges, recordChanges, accessChanges, fieldAccessChanges, limitChanges];
+const COMPARISONS = [
+  serverChanges,
+  toolChanges,
+  recordChanges,
+  accessChanges,
+  ruleChanges,
+  fieldAccessChanges,
+  limitChanges,
+];
 
 export interface ServerFinding extends DiffFinding {
   readonly server: string;

@@ -3,6 +3,8 @@ import { duration } from "../language/duration.js";
 import type { Model, RecordModel } from "../model/model.js";
 import { fieldsOf } from "../model/schema-tree.js";
 import { breaking, type DiffFinding, dataLoss, quoted, widening, without } from "./finding.js";
+import { integrityChanges } from "./integrity.js";
+import { ownerField } from "./ruled-places.js";
 import { exposures } from "./secrets.js";
 import { fieldPairs, recordPairs } from "./successors.js";
 import { fieldPath, typeFits, typeName } from "./value-rules.js";
@@ -12,7 +14,10 @@ export function recordChanges(before: Model, after: Model): DiffFinding[] {
   return recordPairs(before, after).flatMap(({ name, was, now }) => {
     const subject = `record ${name}`;
     const lost = was.table ? [] : losses(was, now);
-    return [...(now ? guardChanges(subject, was, now) : []), ...lost.map((message) => dataLoss(subject, message))];
+    // Where rules take the place of `owned`, they are compared with it.
+    const guarded = now && after.policy.rules && ownerField(was, now) ? { ...was, owned: false } : was;
+    const changes = now ? [...guardChanges(subject, guarded, now), ...integrityChanges(subject, was, now)] : [];
+    return [...changes, ...lost.map((message) => dataLoss(subject, message))];
   });
 }
 
@@ -49,17 +54,21 @@ function misfits(was: Schema, now: Schema, path: string): string[] {
   if (was.anyOf) return was.anyOf.flatMap((form) => misfits(form, now, path));
   if (now.anyOf?.every((form) => misfits(was, form, path).length > 0))
     return [`Stored values of ${path} may be ${typeName(was)}, and fit none of its forms.`];
+  if (now.format === "decimal" && (was.type === "number" || was.type === "integer")) return [];
   if (!typeFits(was, now)) return [`Stored values of ${path} are ${typeName(was)}, and not ${typeName(now)}.`];
-  if (was.items && now.items) return misfits(was.items, now.items, path);
+  if (was.items && now.items) return misfits(was.items, { ...now.items, renamedValues: now.renamedValues }, path);
   if (now.properties) return fieldMisfits(was, now, path);
   const entries = now.additionalProperties;
   if (entries)
     return (was.properties ? [...fieldsOf(was).values()] : [was.additionalProperties ?? {}]).flatMap((each) =>
       misfits(each, entries, path),
     );
-  if (now.format === "date-time" && was.format !== now.format) return [`Stored values of ${path} may be no date-time.`];
+  if ((now.format === "date-time" || now.format === "decimal") && was.format !== now.format)
+    return [`Stored values of ${path} may be no ${now.format}.`];
   if (now.enum && !was.enum) return [`Stored values of ${path} may be none of ${quoted(now.enum)}.`];
-  const dropped = now.enum ? without(was.enum, now.enum) : [];
+  const dropped = now.enum
+    ? without(was.enum, now.enum).filter((value) => !Object.hasOwn(now.renamedValues ?? {}, String(value)))
+    : [];
   return dropped.length > 0 ? [`Stored values of ${path} may be ${quoted(dropped)}, which it no longer takes.`] : [];
 }
 
@@ -67,7 +76,10 @@ function fieldMisfits(was: Schema, now: Schema, path: string): string[] {
   if (!was.properties) return [`Stored values of ${path} may have keys that it no longer takes.`];
   const pairs = fieldPairs(was, now);
   const filled = pairs.flatMap(({ name, newName }) => (was.required?.includes(name) && newName) || []);
-  const unfilled = without(now.required, filled).filter((name) => now.properties?.[name]?.default === undefined);
+  const unfilled = without(now.required, filled).filter((name) => {
+    const { default: value, from = {} } = now.properties?.[name] ?? {};
+    return value === undefined && !("account" in from);
+  });
   return [
     ...pairs.flatMap(({ name, was: field, now: next }) => {
       const here = fieldPath(path, name);

@@ -19,9 +19,17 @@ export function toolChanges(before: Model, after: Model): DiffFinding[] {
     ];
     return [
       ...[...new Set(broken)].map((message) => breaking(subject, message)),
+      ...confirmChanges(subject, was, now),
       ...(TOOL_VERBS[now.action.verb].widens?.(was, now) ?? []).map((message) => widening(subject, message)),
     ];
   });
+}
+
+function confirmChanges(subject: string, { confirm: was }: ToolModel, { confirm: now }: ToolModel): DiffFinding[] {
+  if (was && !now) return [widening(subject, "It no longer waits for a person to confirm.")];
+  if (now && !was) return [breaking(subject, "It now waits for a person to confirm.")];
+  if (was?.by && !now?.by) return [widening(subject, "A client can now confirm it, and not only the console.")];
+  return now?.by && !was?.by ? [breaking(subject, "It is now confirmed only in the console.")] : [];
 }
 
 function actionChanges(

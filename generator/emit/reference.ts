@@ -4,6 +4,7 @@ import { openWays } from "../../runtime/policy/decide.js";
 import { cellsOf } from "../../runtime/policy/roles.js";
 import { VERBS } from "../../runtime/policy/terms.js";
 import type { Schema } from "../../runtime/schema/schema.js";
+import { rulesOver, ruleText } from "../explain/rule-words.js";
 import { keywordsIn, ledBy } from "../keywords/all-keywords.js";
 import { neededCells } from "../language/tool.js";
 import type { Model, ToolModel } from "../model/model.js";
@@ -57,6 +58,7 @@ function toolView(tool: ToolModel, listed: ListedTool, policy: Policy): object {
   return {
     name,
     external,
+    rules: rulesOver(policy, tool).map((rule) => markdownText(ruleText(rule))),
     description: markdownText(listed.description),
     needs: needsByType ? `the cell for its type, of ${needs}` : needs || "no cell",
     roles: markdownText(roles.join(", ") || "none"),

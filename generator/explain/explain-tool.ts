@@ -1,11 +1,14 @@
 import type { Cell, Verb } from "../../runtime/definition/policy.js";
 import { obstaclesOn, switchesOver } from "../../runtime/policy/decide.js";
 import { cellsOf } from "../../runtime/policy/roles.js";
+import { binds } from "../../runtime/policy/rules.js";
 import { resourceOf } from "../language/tool.js";
 import type { Model, ToolModel } from "../model/model.js";
 import { TOOL_VERBS } from "../verbs/all-verbs.js";
 import type { Explanation, Reason, RoleDecision } from "./explanation.js";
+import { narrowingReasons } from "./narrowing.js";
 import { requestRules } from "./request-rules.js";
+import { rulesOver } from "./rule-words.js";
 import { seenFields } from "./seen-fields.js";
 import type { SpecLines } from "./spec-lines.js";
 import { needsText, type ToolWay, toolWays } from "./ways.js";
@@ -17,7 +20,11 @@ export function explainTool(tool: ToolModel, roles: readonly string[], model: Mo
     callers.flatMap((caller) => (caller.type === type && caller.lacks.length === 0 ? caller.role : []));
   return {
     tool: tool.name,
-    rules: [...rulesOf(tool, ways, model, lines), ...requestRules(tool, model, lines)],
+    rules: [
+      ...rulesOf(tool, ways, model, lines),
+      ...narrowingReasons(tool, model, lines),
+      ...requestRules(tool, model, lines),
+    ],
     callers,
     fields: ways.flatMap((way) => seenFields(way, holders(way), model, lines)),
   };
@@ -56,8 +63,11 @@ function decision(way: ToolWay, role: string, { policy }: Model, lines: SpecLine
   }));
   const free =
     way.needs.length === 0 ? [{ text: "needs no cell", at: lines.at(["tools", way.tool.name, "needs"]) }] : [];
+  const ofRules = rulesOver(policy, { name: way.tool.name, needs: way.needs })
+    .filter((rule) => lacks.length === 0 && binds(rule, role))
+    .map(({ name }) => ({ text: `is held to the rule ${name}`, at: lines.at(["permissions", "rules", name]) }));
   const allowed = lacks.length === 0 && off.length === 0;
-  return { role, type: way.type, allowed, lacks, switches, reasons: [...free, ...ofCells, ...ofSwitches] };
+  return { role, type: way.type, allowed, lacks, switches, reasons: [...free, ...ofCells, ...ofSwitches, ...ofRules] };
 }
 
 /** The item that grants the cell, or else the list or the role where it would be added. */

@@ -1,6 +1,6 @@
 import * as Type from "typebox/type";
-import { MASK } from "../../runtime/policy/terms.js";
-import type { Schema } from "../../runtime/schema/schema.js";
+import { decimalText, MASK } from "../../runtime/policy/terms.js";
+import type { Scalar, Schema } from "../../runtime/schema/schema.js";
 import { quoted, without } from "../diff/finding.js";
 import { listedValues } from "../diff/value-rules.js";
 import {
@@ -25,7 +25,10 @@ import { type Keyword, keyword } from "./keyword.js";
 import * as For from "./placements.js";
 
 export const DEFAULT_MAX_LENGTH = 100_000;
-export const TYPE = "string, integer, number, boolean, object, any or a name from types, with [] after it for a list.";
+/** With the three digits of its length, the key by which a decimal sorts must fit 64 characters. */
+export const DECIMAL_LENGTH = 58;
+export const TYPE =
+  "string, integer, number, decimal, boolean, object, any or a name from types, with [] after it for a list.";
 
 /** Those of ajv-formats that apply to text. */
 const FORMATS = `date time date-time iso-time iso-date-time duration uri uri-reference uri-template url email hostname
@@ -43,9 +46,21 @@ const asWritten = (value: unknown, name: string): string => `${name} ${JSON.stri
 /** Whether one pattern takes all that another does cannot be told, so any change counts. */
 const isChanged = (value: unknown, was: Schema, name: string): boolean => value !== was[name as keyof Schema];
 
+/** YAML reads 12.5 as a number, and a decimal is text. */
+export function asValue(written: unknown, field: { readonly typeName: string | undefined }): unknown {
+  if (field.typeName !== "decimal") return written;
+  if (Array.isArray(written)) return written.map((each) => asValue(each, field));
+  return typeof written === "number" ? decimalText(written) : written;
+}
+
 const RULE = { on: "value", isPortable: () => true, noted: asWritten, narrows: isChanged } as const;
 const TEXT_RULE = { ...RULE, allowed: [For.TEXT], inSettings: true, imported: ["string"] };
-const NUMBER_RULE = { ...RULE, allowed: [For.NUMBERS], imported: ["integer", "number"] };
+const NUMBER_RULE = {
+  ...RULE,
+  allowed: [For.NUMBERS],
+  imported: ["integer", "number"],
+  isPortable: (_: number, { type }: Schema) => type !== "string",
+};
 const LIST_RULE = { ...RULE, on: "list", allowed: [For.LISTS], imported: ["array"] } as const;
 const CONDITIONAL = { isGuard: true, carried: whenModel, renamed: renamedWhen } as const;
 
@@ -59,7 +74,7 @@ const TABLE = {
   enum: keyword(setOf("The only values allowed.", scalar("An allowed value."), 1), {
     on: "value",
     onRows: true,
-    allowed: [For.SCALARS],
+    allowed: [For.SCALARS, For.ONE_SPELLING],
     inSettings: true,
     // Some providers take an enum only of strings that are not empty.
     isPortable: (values, { type }) => type === "string" && !values.includes(""),
@@ -82,10 +97,10 @@ const TABLE = {
   default: keyword(Type.Unknown({ description: "The value when none is given, which makes the field optional." }), {
     allowed: [For.NAMED],
     inSettings: true,
-    carried: (written) => written,
+    carried: asValue,
     noted: asWritten,
   }),
-  examples: keyword(Type.Array(Type.Unknown(), { description: "Values to show the model." })),
+  examples: keyword(Type.Array(Type.Unknown(), { description: "Values to show the model." }), { carried: asValue }),
   minLength: keyword(count("The fewest code points of text.", 0), {
     ...TEXT_RULE,
     told: (least) => `At least ${least} characters.`,
@@ -98,7 +113,9 @@ const TABLE = {
       most ??
       (use === "incoming" && typeName === "string" && !spec.enum
         ? Math.max(DEFAULT_MAX_LENGTH, spec.minLength ?? 0)
-        : undefined),
+        : use === "incoming" && typeName === "decimal"
+          ? DECIMAL_LENGTH
+          : undefined),
     restated: ({ maxLength, format = "" }) =>
       maxLength === DEFAULT_MAX_LENGTH && SHORT_FORMATS.has(format) ? undefined : maxLength,
     told: (most) => `At most ${most} characters.`,
@@ -112,8 +129,9 @@ const TABLE = {
   }),
   format: keyword(oneOf("A format that text must have.", FORMATS), {
     ...TEXT_RULE,
+    carried: (format, { typeName }) => (typeName === "decimal" ? typeName : format),
     isPortable: (format) => PORTABLE_FORMATS.has(format),
-    told: (format) => `Format: ${format}.`,
+    told: (format) => (format === "decimal" ? 'An exact number, as in "12.50".' : `Format: ${format}.`),
   }),
   minimum: keyword(Type.Number({ description: "The lowest number allowed." }), {
     ...NUMBER_RULE,
@@ -212,6 +230,18 @@ const TABLE = {
     narrows: isChanged,
     renamed: (name, { record }) => record(name),
   }),
+  onDelete: keyword(
+    oneOf("What becomes of the row when the one that it refers to is deleted.", ["restrict", "clear", "cascade"]),
+    {
+      allowed: [For.COLUMNS, For.REFERENCES],
+      noted: (deed) => `on delete: ${deed}`,
+    },
+  ),
+  unique: keyword(flag("No two live rows have the same value. In an owned record, no two of one account."), {
+    allowed: [For.COLUMNS, For.SINGLE],
+    // The record's model has it, beside the record's own sets of fields.
+    carried: () => undefined,
+  }),
   clip: keyword(count("Cuts text to this many code points on the way out, and marks the row as truncated.", 1), {
     onRows: true,
     allowed: [For.TEXT],
@@ -241,6 +271,14 @@ const TABLE = {
       was.secret && now.secret && onlyFor(now, was, `The secret ${path} is now revealed to`, "."),
   }),
   renamedFrom: keyword(text("The field's former name, whose stored data it keeps.", NAME), { allowed: [For.COLUMNS] }),
+  renamedValues: keyword(
+    Type.Unsafe<Readonly<Record<string, Scalar>>>({
+      type: "object",
+      description: "The enum's former values, each with the one that stored rows get in its place.",
+      additionalProperties: scalar("A value of the enum."),
+    }),
+    { allowed: [For.ENUMS, For.STORED] },
+  ),
   label: keyword(labelSpec("the field"), { allowed: [For.NAMED, For.SHOWN], carried: labelModel }),
   labels: keyword(
     Type.Unsafe<Readonly<Record<string, LabelSpec>>>({

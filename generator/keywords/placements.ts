@@ -6,7 +6,7 @@ export type Placement = readonly [belongs: string, applies: (field: Field, set: 
 export const TEXT: Placement = ["text, or a list of text", ({ typeName }) => typeName === "string"];
 export const NUMBERS: Placement = [
   "numbers; text has minLength and maxLength",
-  ({ typeName }) => typeName === "integer" || typeName === "number",
+  ({ typeName }) => typeName === "integer" || typeName === "number" || typeName === "decimal",
 ];
 export const SCALARS: Placement = ["text, numbers and booleans", ({ typeName }) => isScalarType(typeName)];
 export const SINGLE: Placement = [
@@ -38,4 +38,13 @@ export const CHOICES: Placement = [
   "the values of an enum or a boolean; the field's own name has label",
   ({ typeName, spec }) => spec.enum !== undefined || typeName === "boolean",
 ];
-export const SHOWN: Placement = ["the fields of records and types, which the console shows", STORED[1]];
+export const SHOWN: Placement = [
+  "the fields of records and types, and claims, which the console shows",
+  (field, set) => STORED[1](field, set) || set.place === "claims",
+];
+export const ONE_SPELLING: Placement = [
+  "values that have one spelling, which a decimal has not",
+  ({ typeName }) => typeName !== "decimal",
+];
+export const ENUMS: Placement = ["a field with enum", ({ spec }) => spec.enum !== undefined];
+export const REFERENCES: Placement = ["a field with references", ({ spec }) => spec.references !== undefined];

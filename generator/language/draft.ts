@@ -54,7 +54,9 @@ export function readDraft(spec: Spec): Draft {
       ...types.values(),
       ...stuck.map(readType),
       ...[...records.values()].map((record) => record.declared),
-      ...tools.flatMap(({ input, output }) => [input ?? [], output ?? []].flat()),
+      ...tools.flatMap(({ input, output }) =>
+        [input ?? [], output ?? []].flat().filter(({ place }) => place !== "type"),
+      ),
       ...(config ? [config] : []),
       ...(claims ? [claims] : []),
     ].flatMap(withOwnSets),

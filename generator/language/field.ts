@@ -1,7 +1,7 @@
 import type { Path } from "../load/tree.js";
 import type { FieldSpec, FieldsSpec } from "./field-spec.js";
 
-export const SCALAR_TYPES = ["string", "integer", "number", "boolean"] as const;
+export const SCALAR_TYPES = ["string", "integer", "number", "decimal", "boolean"] as const;
 export type ScalarType = (typeof SCALAR_TYPES)[number];
 
 export const BUILT_IN_TYPES: readonly string[] = [...SCALAR_TYPES, "object", "any"];
@@ -66,12 +66,12 @@ export function readField(key: string, written: string | FieldSpec, parent: Fiel
   const spec = typeof written === "string" ? { type: written } : written;
   const [name, path] = [key.replace(/\?$/, ""), [...parent.path, key]];
   const [, stated, brackets = ""] = /^(.*?)((?:\[\]){0,4})$/s.exec(spec.type ?? "") ?? [];
-  const typeName = spec.type === undefined ? impliedType(spec) : stated;
+  const named = stated === undefined || isReservedType(stated) ? undefined : types.get(stated);
+  const typeName = spec.type === undefined ? impliedType(spec) : named && stated === "decimal" ? "object" : stated;
   const owner = `the field ${name} of ${parent.owner}`;
   const place = parent.place === "record" ? "type" : parent.place;
 
   const inline = typeName === "object" && spec.fields;
-  const named = typeName === undefined || isBuiltInType(typeName) ? undefined : types.get(typeName);
   const inner = inline ? readFields(inline, { place, owner, path: [...path, "fields"] }, types) : named;
   const members = readMembers(typeName, spec, { place: "member", owner, path }, types);
   const safe = (set: FieldSet | undefined) =>
@@ -118,6 +118,17 @@ export function isScalarType(name: string | undefined): name is ScalarType {
 
 export function isBuiltInType(name: string): boolean {
   return BUILT_IN_TYPES.includes(name);
+}
+
+/** A spec's own `decimal` wins, since it may be older than the built-in one. */
+export function isReservedType(name: string): boolean {
+  return isBuiltInType(name) && name !== "decimal";
+}
+
+/** JSON Schema's type for a single value, if it is a scalar. */
+export function jsonType(name: string | undefined): Exclude<ScalarType, "decimal"> | undefined {
+  if (!isScalarType(name)) return undefined;
+  return name === "decimal" ? "string" : name;
 }
 
 /** False when the type is missing or unusable. That has been reported, and other checks leave the field alone. */

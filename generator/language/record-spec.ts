@@ -1,6 +1,6 @@
 import type { Static } from "typebox/type";
 import * as Type from "typebox/type";
-import { DURATION, either, fieldsSpec, flag, keys, MODULE, NAME, RECORD_NAME, text } from "./building-blocks.js";
+import { DURATION, either, fieldsSpec, flag, keys, MODULE, NAME, RECORD_NAME, setOf, text } from "./building-blocks.js";
 import { labelSpec } from "./label-spec.js";
 
 export const RecordSpec = keys(
@@ -15,6 +15,11 @@ export const RecordSpec = keys(
       "Makes delete move a row to the recycle bin.",
       Type.Boolean(),
       keys("A recycle bin that empties itself.", { keep: text("How long the bin keeps a row.", DURATION) }),
+    ),
+    unique: setOf(
+      "Sets of fields in which no two live rows agree, as in [[company, name]].",
+      setOf("The fields of one set.", text("A field."), 1),
+      1,
     ),
     titleField: text("The field that names a row in lists, hits and the audit log. Default: title."),
     hooks: text("A file whose function may change or refuse each write.", MODULE),

@@ -42,3 +42,11 @@ export function needsValue(record: DraftRecord, field: Field): boolean {
     (field === record.key && field.spec.readOnly && isSingleText(field));
   return !field.optional && field.spec.default === undefined && !isFilledIn;
 }
+
+/** Those of its fields and its own, sorted, so that moving one migrates nothing. */
+export function uniqueSets({ declared, spec }: DraftRecord): (readonly string[])[] {
+  const sets = [...declared.fields.flatMap(({ name, spec }) => (spec.unique ? [[name]] : [])), ...(spec.unique ?? [])];
+  return [...new Map(sets.map((names) => [names.toSorted().join(" "), names]))]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([, names]) => names);
+}

@@ -37,11 +37,11 @@ export function readTool(
   const verbs = VERB_NAMES.filter((verb) => spec[verb] !== undefined);
   const verb = verbs.length === 1 ? verbs[0] : undefined;
   const of = verb && TOOL_VERBS[verb].actsOn?.(spec[verb]);
-  const [input, output] = (["input", "output"] as const).map(
-    (place) =>
-      spec[place] &&
-      readFields(spec[place], { place, owner: `the ${place} of ${name}`, path: [...path, place] }, types),
-  );
+  const [input, output] = (["input", "output"] as const).map((place) => {
+    const written = spec[place];
+    if (typeof written === "string") return types.get(written);
+    return written && readFields(written, { place, owner: `the ${place} of ${name}`, path: [...path, place] }, types);
+  });
   const found = [of ?? []].flat().flatMap((record) => records.get(record) ?? []);
   const tool = { name, path, spec, verb, of, mixed: Array.isArray(of), records: found, input, output };
   return verb ? { ...tool, ...TOOL_VERBS[verb].needs(tool), demands: TOOL_VERBS[verb].demands?.(tool) } : tool;

@@ -1,4 +1,4 @@
-import { isBuiltInType, readFields, withOwnSets } from "./field.js";
+import { isReservedType, readFields, withOwnSets } from "./field.js";
 import type { FieldsSpec } from "./field-spec.js";
 
 export interface TypeOrder {
@@ -16,7 +16,7 @@ export function orderTypes(types: Readonly<Record<string, FieldsSpec>>): TypeOrd
   for (const [name, fields] of Object.entries(types)) {
     const sets = withOwnSets(readFields(fields, { place: "type", owner: name, path: [] }, new Map()));
     for (const { typeName: used } of sets.flatMap((set) => set.fields)) {
-      if (used === undefined || isBuiltInType(used) || !waiting.has(used)) continue;
+      if (used === undefined || isReservedType(used) || !waiting.has(used)) continue;
       waiting.get(name)?.add(used);
       users.get(used)?.add(name);
     }

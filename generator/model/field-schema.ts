@@ -1,7 +1,8 @@
 import type { Schema } from "../../runtime/schema/schema.js";
 import { ledBy } from "../keywords/all-keywords.js";
 import type { Keyword } from "../keywords/keyword.js";
-import { type Field, type FieldSet, isScalarType } from "../language/field.js";
+import type { Field, FieldSet } from "../language/field.js";
+import { jsonType } from "../language/field.js";
 import { defined } from "./defined.js";
 
 export const LONGEST_ID = 255;
@@ -82,12 +83,13 @@ export function fieldSchema(field: Field, use: SchemaUse): Schema {
 }
 
 function valueSchema(field: Field, use: SchemaUse): Schema {
-  const { typeName: type, inner, members, spec } = field;
+  const { typeName, inner, members, spec } = field;
+  const type = jsonType(typeName);
   if (inner) return objectSchema(inner, use);
   const held = members?.fields.map((member) => fieldSchema(member, use));
-  if (type === "object") return { type, additionalProperties: held?.[0] ?? {} };
+  if (typeName === "object") return { type: typeName, additionalProperties: held?.[0] ?? {} };
   if (held) return { anyOf: held };
-  if (!isScalarType(type)) return {};
+  if (!type) return {};
   if (!spec.references || use === "stored") return { type, ...carried(field, use, "value") };
   // Looking the id up is the stricter test, and the empty string that clears it must pass.
   return { type, ...carried(field, "stored", "value"), maxLength: spec.maxLength ?? LONGEST_ID };

@@ -1,6 +1,7 @@
 import { milliseconds } from "../language/duration.js";
 import { labelModel } from "../language/label-spec.js";
 import type { DraftRecord } from "../language/record.js";
+import { uniqueSets } from "../language/record.js";
 import { defined } from "./defined.js";
 import { objectSchema } from "./field-schema.js";
 import type { RecordModel } from "./model.js";
@@ -24,6 +25,7 @@ export function recordModel(
     softDelete: softDelete ? (keep ? { keepMs: milliseconds(keep) } : {}) : undefined,
     renamedFrom,
     table: table === undefined ? undefined : defined({ name: table, ownerField }),
+    unique: uniqueSets(record).length > 0 ? uniqueSets(record) : undefined,
     ...(table === undefined && indexing),
     hooks: hooks && fileAt([...record.path, "hooks"]),
   });

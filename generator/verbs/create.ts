@@ -1,5 +1,7 @@
 import { neededFields } from "../checks/required-fields.js";
-import { text } from "../language/building-blocks.js";
+import { count, text } from "../language/building-blocks.js";
+import type { DraftRecord } from "../language/record.js";
+import { always, objectOf } from "../model/field-schema.js";
 import type { VerbDescriptor } from "./descriptor.js";
 import {
   argumentFor,
@@ -9,10 +11,14 @@ import {
   whyUnwritable,
 } from "./parts/chosen-fields.js";
 import { overRecords } from "./parts/over-records.js";
+import { idOf } from "./parts/rows.js";
 
-const KEYS = { fields: ChosenFieldsSpec };
+const KEYS = {
+  fields: ChosenFieldsSpec,
+  many: count("Has create take up to this many items and return their ids. It stores all or none.", 1, 1000),
+};
 
-export const create: VerbDescriptor<typeof KEYS> = overRecords({
+export const create: VerbDescriptor<typeof KEYS, { readonly many?: boolean }> = overRecords({
   schema: text("Creates a row of this record."),
   keys: KEYS,
   demands: () => ({ newRows: true }),
@@ -27,5 +33,15 @@ export const create: VerbDescriptor<typeof KEYS> = overRecords({
     if (missing.length > 0 && !report.isFlawed(at))
       report.atKey(at, "create-misses-field", { tool: tool.name, missing });
   },
-  arguments: (tool, record) => chosenFields(tool, record, whyUnwritable).map(argumentFor),
+  signature(tool) {
+    const [record, maxItems] = [tool.records[0] as DraftRecord, tool.spec.many];
+    const [items, id] = [objectOf(chosenFields(tool, record, whyUnwritable).map(argumentFor)), idOf(tool, record)];
+    if (maxItems === undefined) return { input: items, output: objectOf([id]) };
+    return {
+      input: objectOf([always("items", { type: "array", items, minItems: 1, maxItems })]),
+      output: objectOf([always("ids", { type: "array", items: id.schema })]),
+      eachOf: "items",
+    };
+  },
+  options: ({ spec }) => ({ many: spec.many === undefined ? undefined : true }),
 });

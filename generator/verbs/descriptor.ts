@@ -30,7 +30,7 @@ export interface VerbDescriptor<Keys extends TProperties = TProperties, Options 
   /** Its own arguments and result fields share one object with the names that the spec chooses. */
   checkNames?(tool: DraftTool, report: Reporter): void;
 
-  signature(tool: DraftTool): Pick<ToolModel, "input" | "output" | "target" | "external">;
+  signature(tool: DraftTool): Pick<ToolModel, "input" | "output" | "target" | "external" | "eachOf">;
   options?(tool: DraftTool, fileAt: FileAt): Options;
   /** The columns of each index that it wants on its records. */
   indexes?(tool: DraftTool): (readonly string[])[];

@@ -9,7 +9,7 @@ import type { VerbDescriptor } from "./descriptor.js";
 import { DECLARED } from "./parts/declared.js";
 
 const OPERATIONS: Record<Verb, readonly string[]> = {
-  read: ["read", "list", "search"],
+  read: ["read", "list", "search", "count"],
   create: ["create"],
   update: ["update"],
   delete: ["delete"],

@@ -1,7 +1,7 @@
 import type { Filter } from "../../runtime/definition/filter.js";
 import type { Schema } from "../../runtime/schema/schema.js";
 import type { Reporter } from "../diagnostics/reporter.js";
-import { NAME, named, text } from "../language/building-blocks.js";
+import { NAME, named, setOf, text } from "../language/building-blocks.js";
 import type { DraftRecord } from "../language/record.js";
 import type { DraftTool } from "../language/tool.js";
 import { optional } from "../model/field-schema.js";
@@ -24,6 +24,7 @@ const DEFAULT_ORDER = "-createdAt";
 
 const KEYS = {
   order: text(`The field that sorts a list, with - before it for descending order. Default: ${DEFAULT_ORDER}.`),
+  orders: setOf("Gives list an argument order, which chooses one of these.", text("Such as amount or -amount."), 1),
   page: PageSpec,
   filters: named("The arguments that narrow a list, by name.", NAME, FilterSpec),
 };
@@ -31,10 +32,11 @@ const KEYS = {
 export interface ListOptions {
   /** A field's name, with `-` before it for descending order. */
   readonly order: string;
+  readonly orders?: readonly string[];
   readonly filters: Readonly<Record<string, Filter>>;
 }
 
-const orderField = ({ spec }: DraftTool): string => (spec.order ?? DEFAULT_ORDER).replace(/^-/, "");
+const fieldOf = (order: string): string => order.replace(/^-/, "");
 const filtersOf = ({ spec }: DraftTool): [string, FilterSpec][] => Object.entries(spec.filters ?? {});
 
 export const list: VerbDescriptor<typeof KEYS, ListOptions> = overRecords<typeof KEYS, ListOptions>({
@@ -42,17 +44,22 @@ export const list: VerbDescriptor<typeof KEYS, ListOptions> = overRecords<typeof
   keys: KEYS,
   demands: ({ spec, mixed }) => ({ defaultOrder: spec.order === undefined, titlesAndTimes: mixed }),
   check(tool, report) {
-    if (tool.spec.order !== undefined) comparable(tool, orderField(tool), "an order", [...tool.path, "order"], report);
+    if (tool.spec.order !== undefined)
+      comparable(tool, fieldOf(tool.spec.order), "an order", [...tool.path, "order"], report);
+    for (const [at, order] of (tool.spec.orders ?? []).entries())
+      comparable(tool, fieldOf(order), "an order", [...tool.path, "orders", at], report);
     for (const [name, filter] of filtersOf(tool)) checkFilter(tool, filter, [...tool.path, "filters", name], report);
   },
   checkNames(tool, report) {
     const taken = `an argument that ${tool.name} has already`;
-    for (const name of ["limit", "cursor", ...(tool.mixed ? ["type"] : [])].filter((each) => tool.spec.filters?.[each]))
+    const own = ["limit", "cursor", ...(tool.mixed ? ["type"] : []), ...(tool.spec.orders ? ["order"] : [])];
+    for (const name of own.filter((each) => tool.spec.filters?.[each]))
       report.atKey([...tool.path, "filters", name], "reserved-name", { noun: "filter", name, taken });
     if (tool.mixed) for (const record of tool.records) checkSummaryNames(tool, record, report);
   },
   arguments: (tool) => [
     ...pageArguments(tool),
+    ...(tool.spec.orders ? [optional("order", orderSchema(tool.spec.orders, tool.spec.order))] : []),
     ...filtersOf(tool).map(([name, filter]) => optional(name, filterSchema(filter, tool))),
   ],
   result(tool, record) {
@@ -61,16 +68,23 @@ export const list: VerbDescriptor<typeof KEYS, ListOptions> = overRecords<typeof
       row(each, [tagOf(each), idOf(tool, each), titleOf([each])], [...each.times, ...summary(each)]);
     return pageOf(tool.mixed ? { anyOf: tool.records.map(tagged) } : row(record, [], [record.key, ...summary(record)]));
   },
-  options: ({ spec }) => ({ order: spec.order ?? DEFAULT_ORDER, filters: mapValues(spec.filters ?? {}, filterModel) }),
+  options: ({ spec }) => ({
+    order: spec.order ?? DEFAULT_ORDER,
+    orders: spec.orders,
+    filters: mapValues(spec.filters ?? {}, filterModel),
+  }),
   indexes(tool) {
-    const order = orderField(tool);
-    const matched = filtersOf(tool).flatMap(([, { equals, choices = {} }]) =>
+    const orders = [tool.spec.order ?? DEFAULT_ORDER, ...(tool.spec.orders ?? [])].map(fieldOf);
+    const matched = filtersOf(tool).flatMap(([, { in: among, equals = among, choices = {} }]) =>
       equals ? [[equals]] : Object.values(choices).map((choice) => Object.keys(choice).sort()),
     );
-    return [[], ...matched].map((fields) => [...fields.filter((field) => field !== order), order]);
+    return orders.flatMap((order) =>
+      [[], ...matched].map((fields) => [...fields.filter((field) => field !== order), order]),
+    );
   },
-  emitted: ({ order, filters }) => ({
+  emitted: ({ order, orders, filters }) => ({
     order: order === DEFAULT_ORDER ? undefined : order,
+    orders,
     filters: Object.keys(filters).length > 0 ? filters : undefined,
   }),
   renamed({ action, output = {}, ...tool }, renames) {
@@ -91,6 +105,11 @@ export const list: VerbDescriptor<typeof KEYS, ListOptions> = overRecords<typeof
       .map(([name]) => `The filter ${name} now selects other rows.`),
   ],
 });
+
+function orderSchema(orders: readonly string[], usual = DEFAULT_ORDER): Schema {
+  const description = `The field to sort by, with - before it for descending order. Left out, it is ${usual}.`;
+  return { type: "string", enum: orders, description, emptyIsAbsent: true };
+}
 
 function checkSummaryNames(tool: DraftTool, record: DraftRecord, report: Reporter): void {
   for (const [name, holder] of Object.entries({ type: undefined, id: record.key, title: record.title })) {

@@ -8,6 +8,8 @@ import type { Store } from "../store/store.js";
 import type { Database, SystemTables } from "../store/tables.js";
 import { fold } from "../text/fold.js";
 import { checkNewPassword, spelt } from "../vault/password.js";
+import type { ClaimChanges } from "./claims.js";
+import { withClaims } from "./claims.js";
 import type { RateLimits } from "./rate-limits.js";
 import { knownRole } from "./roles.js";
 import { suspendTokens } from "./suspensions.js";
@@ -46,7 +48,7 @@ export class Accounts {
     typed: string,
     password: string,
     role: string | undefined = this.parts.policy.defaultRole,
-    first?: (db: Database, account: Account) => Promise<void>,
+    { claims, first }: { claims?: ClaimChanges; first?: (db: Database, account: Account) => Promise<void> } = {},
   ): Promise<Account> {
     const { store, policy, now } = this.parts;
     const name = typed.normalize("NFC");
@@ -63,6 +65,7 @@ export class Accounts {
       role: knownRole(policy, role),
       passwordHash: await hashOf(password),
       createdAt: now().toISOString(),
+      claims: claims && withClaims({}, claims),
     };
     await store.writer.transaction().execute(async (db) => {
       const taken = await this.named(name, db);
@@ -108,6 +111,14 @@ export class Accounts {
         isDisabled: isDisabled(current),
       });
       return { role };
+    });
+  }
+
+  setClaims(account: Account, changes: ClaimChanges): Promise<Account> {
+    return this.#change(account, async (current, db) => {
+      const claims = withClaims(current, changes);
+      await db.updateTable("tw_tokens").set({ claims }).where("account", "=", current.name).execute();
+      return { claims };
     });
   }
 

@@ -9,6 +9,7 @@ import type { ServerDefinition } from "../definition/server.js";
 import type { Site } from "../definition/site.js";
 import { cellsOf, hasRole } from "../policy/roles.js";
 import { printable } from "../text/printable.js";
+import { storedClaims } from "./claims.js";
 import { type ClientIdentity, callerName } from "./client-identity.js";
 import type { Clients } from "./clients.js";
 import { checkPipeToken } from "./pipe-token.js";
@@ -48,7 +49,8 @@ export class Callers {
       identify: async (): Promise<Caller> => {
         const token = secret === undefined ? undefined : await tokens.find(secret);
         if (!token) throw new ToolError("unauthorized", "Send a valid token as `Authorization: Bearer TOKEN`.");
-        const [caller, now] = [this.#callerOf(token, `${token.account} (${token.name})`), this.parts.now()];
+        const identity = { account: token.account, role: token.role, claims: storedClaims(token) };
+        const [caller, now] = [this.#callerOf(identity, `${token.account} (${token.name})`), this.parts.now()];
         credentials.sender = caller;
         const refusal = whyRefused(token, now);
         if (refusal) throw new ToolError("unauthorized", refusal);
@@ -75,7 +77,8 @@ export class Callers {
           client = await clients.meet(identity);
         }
         if (client.status === "approved") {
-          return { ...sender, role: client.role ?? "", cells: clients.cellsOf(client), rateKey: `client:${client.id}` };
+          const [cells, claims] = [clients.cellsOf(client), storedClaims(client)];
+          return { ...sender, role: client.role ?? "", cells, claims, rateKey: `client:${client.id}` };
         }
         const how = await clients.howToApprove(client);
         if (client.status === "denied") throw new ToolError("forbidden", `The owner has denied this client. ${how}`);

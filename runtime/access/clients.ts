@@ -3,8 +3,11 @@ import { ToolError } from "../base/tool-error.js";
 import { allCells, type Cell, type Policy } from "../definition/policy.js";
 import type { Site } from "../definition/site.js";
 import { editedCells } from "../policy/roles.js";
+import { pick } from "../schema/schema.js";
 import type { Store } from "../store/store.js";
 import type { Database, SystemTables } from "../store/tables.js";
+import type { ClaimChanges } from "./claims.js";
+import { withClaims } from "./claims.js";
 import type { ClientIdentity } from "./client-identity.js";
 import { earlierVersion } from "./earlier-version.js";
 import { holdInstead, isHeld, releaseRevocation } from "./held-revocations.js";
@@ -56,19 +59,25 @@ export class Clients {
   }
 
   /** With a role, it has just that role's cells. Without, it has those that it last had, or else the default role's. */
-  approve(id: string, role?: string): Promise<Client> {
-    return this.#change(id, (client) =>
-      role === undefined
-        ? { status: "approved", role: this.#roleOnApproval(client) }
-        : { status: "approved", role: knownRole(this.parts.policy, role), edits: "{}" },
-    );
+  approve(id: string, role?: string, claims?: ClaimChanges): Promise<Client> {
+    return this.#change(id, (client) => ({
+      status: "approved",
+      ...(role === undefined
+        ? { role: this.#roleOnApproval(client) }
+        : { role: knownRole(this.parts.policy, role), edits: "{}" }),
+      ...(claims && { claims: withClaims(client, claims) }),
+    }));
   }
 
-  /** Approves a client with just the cells that another has now, as when a program's path has changed with an update. */
+  setClaims(id: string, changes: ClaimChanges): Promise<Client> {
+    return this.#change(id, (client) => ({ claims: withClaims(client, changes) }));
+  }
+
+  /** Approves a client with just the cells and claims that another has now, as when a program's path has changed with an update. */
   approveLike(id: string, otherId: string): Promise<Client> {
     return this.#change(id, async (_, db) => {
       const other = await this.#find(db, otherId.toLowerCase());
-      if (other?.status === "approved") return { status: "approved", role: other.role, edits: other.edits };
+      if (other?.status === "approved") return pick({ ...other }, ["status", "role", "edits", "claims"]);
       throw new ToolError("conflict", "The client whose cells were to be carried over is not an approved one.");
     });
   }

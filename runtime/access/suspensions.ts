@@ -1,4 +1,5 @@
 import type { ServerDefinition } from "../definition/server.js";
+import type { Keeper } from "../store/fit.js";
 import type { Database, SystemTables } from "../store/tables.js";
 import { rolesWithin } from "./roles.js";
 
@@ -25,5 +26,22 @@ export async function suspendTokens(
   for (const { id, role } of tokens.filter((token) => token.revokedAt === null || suspensionOf(token))) {
     const revokedAt: Suspension | null = account.isDisabled ? "disabled" : covered.includes(role) ? null : "beyondRole";
     await db.updateTable("tw_tokens").set({ revokedAt }).where("id", "=", id).execute();
+  }
+}
+
+/** A new rule may bind an account's role and leave alone the role of one of its tokens, which was narrower until now. */
+export async function resuspendTokens({ store, server }: Keeper): Promise<void> {
+  if (!server.policy.rules) return;
+  const narrowed = await store.reader
+    .selectFrom("tw_tokens as token")
+    .innerJoin("tw_accounts as account", "account.name", "token.account")
+    .select(["account.role", "token.role as given", "token.id", "token.revokedAt"])
+    .whereRef("token.role", "!=", "account.role")
+    .execute();
+  for (const { role, given, id, revokedAt: was } of narrowed) {
+    const revokedAt: Suspension | null = rolesWithin(server, role).includes(given) ? null : "beyondRole";
+    if (was === revokedAt || (was !== null && was !== "beyondRole")) continue;
+    const token = store.writer.updateTable("tw_tokens").set({ revokedAt }).where("id", "=", id);
+    await token.where("revokedAt", was === null ? "is" : "=", was).execute();
   }
 }

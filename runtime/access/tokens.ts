@@ -86,6 +86,7 @@ export class Tokens {
       expiresAt: new Date(now.getTime() + days * DAY_MS).toISOString(),
       lastUsedAt: null,
       revokedAt: null,
+      claims: account.claims,
     };
     await checkLimits(server.policy, db, account.name, now);
     await db.insertInto("tw_tokens").values(token).execute();

@@ -10,15 +10,19 @@ import { coveredRecords, isMixed, keyOf, type Subject } from "./subject.js";
 
 export interface ListOptions {
   readonly order?: string;
+  /** Those that the argument `order` may choose instead. */
+  readonly orders?: readonly string[];
   readonly filters?: Readonly<Record<string, Filter>>;
 }
 
-export function list(subject: Subject, { order = NEWEST_FIRST, filters = {} }: ListOptions = {}): OwnAction {
+export function list(subject: Subject, options: ListOptions = {}): OwnAction {
+  const { order: usual = NEWEST_FIRST, orders = [], filters = {} } = options;
   const run: OwnAction["run"] = async (input, access) => {
     const given = Object.entries(filters).flatMap(([name, filter]) => {
       const value = own(input, name) as Scalar | undefined;
       return value === undefined ? [] : [{ filter, value }];
     });
+    const order = orders.find((each) => each === input.order) ?? usual;
     const comparisons = given.flatMap(({ filter, value }) => comparisonsOf(filter, value));
     const queries = given.flatMap(({ filter, value }) => ("matches" in filter ? String(value) : []));
     return pageOf(subject, input, access, { order, comparisons, queries, summaryOnly: true }, (row) =>
@@ -45,6 +49,7 @@ export function search(subject: Subject): OwnAction {
 
 function comparisonsOf(filter: Filter, value: Scalar): Comparison[] {
   if ("equals" in filter) return [[filter.equals, "=", value]];
+  if ("in" in filter) return [[filter.in, "in", value]];
   if ("atLeast" in filter) return [[filter.atLeast, ">=", value]];
   if ("atMost" in filter) return [[filter.atMost, "<=", value]];
   const choice = "choices" in filter ? own(filter.choices, String(value)) : undefined;

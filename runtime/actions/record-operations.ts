@@ -5,7 +5,7 @@ import { dropUndeclared } from "../guards/drop-undeclared.js";
 import type { Access } from "../records/access.js";
 import { NEWEST_FIRST, readPage } from "../records/page.js";
 import { type Row, requireRow, shown } from "../records/row.js";
-import { equalities } from "../records/select-rows.js";
+import { comparisonsOf, countRows } from "../records/where.js";
 import { checkWritable } from "../records/writable.js";
 import { createRow, deleteRow, updateRow } from "../records/write-row.js";
 import { own, type Values } from "../schema/schema.js";
@@ -24,6 +24,12 @@ export function recordOperations(record: RecordDefinition, verb: Verb): Operatio
         handed(access, await access.work.read((db) => requireRow(access, db, record, id))),
       list: (access, options?: PageOptions<Values>) => page(access, record, [], options),
       search: (access, query: string, options?: PageOptions<Values>) => page(access, record, [query], options),
+      count: async (access, where?: Values) =>
+        countRows(
+          access,
+          record,
+          comparisonsOf(where, (name) => comparable(record, name)),
+        ),
     },
     create: {
       create: async (access, values: Values) => idOf(await createRow(access, record, checked("create", values))),
@@ -51,7 +57,7 @@ async function page(
   if (!Number.isInteger(limit) || limit < 1 || limit > LARGEST_PAGE) {
     throw new RangeError(`A page of ${record.name} has from 1 to ${LARGEST_PAGE} rows.`);
   }
-  const comparisons = equalities(where, (name) => comparable(record, name));
+  const comparisons = comparisonsOf(where, (name) => comparable(record, name));
   comparable(record, order.replace(/^-/, ""));
   const request = { scope: record.name, order, comparisons, queries, limit, cursor: cursor ?? undefined };
   const { rows, nextCursor } = await readPage(access, [record], request);

@@ -1,15 +1,32 @@
-import { invalidArguments } from "../base/tool-error.js";
+import { invalidArguments, ToolError } from "../base/tool-error.js";
 import type { RecordDefinition } from "../definition/record.js";
 import type { VerbName } from "../policy/verbs.js";
 import type { Access } from "../records/access.js";
+import type { Id } from "../records/row.js";
 import { type Row, titleOf } from "../records/row.js";
 import { createRow, deleteRow, updateRow } from "../records/write-row.js";
+import { InvalidValues } from "../schema/mistakes.js";
 import { own, type Values } from "../schema/schema.js";
 import type { OwnAction } from "./action.js";
 import { keyOf, namedRecord, type Subject } from "./subject.js";
 
-export function create(subject: RecordDefinition): OwnAction {
-  return writing("create", subject, (input, access, record) => createRow(access, record, input));
+export function create(subject: RecordDefinition, { many = false } = {}): OwnAction {
+  if (!many) return writing("create", subject, (input, access, record) => createRow(access, record, input));
+  const run: OwnAction["run"] = async (input, access) => {
+    const [record, ids] = [namedRecord(subject, input, access), [] as Id[]];
+    for (const [at, item] of (input.items as Values[]).entries()) {
+      access.trace.target = `${record.name} × ${at + 1}`;
+      const row = await createRow(access, record, item).catch((error) => Promise.reject(ofItem(`items[${at}]`, error)));
+      ids.push(row.id);
+    }
+    return { ids };
+  };
+  return { verb: "create", run };
+}
+
+function ofItem(item: string, error: unknown): unknown {
+  if (error instanceof InvalidValues) return invalidArguments(error.mistakes.map(({ line }) => `${item}.${line}`));
+  return error instanceof ToolError ? new ToolError(error.code, `${item}: ${error.message}`) : error;
 }
 
 export function update(subject: RecordDefinition): OwnAction {

@@ -27,8 +27,10 @@ export function addCommand(program: Program, command: ServerCommand, server: Ser
     const choices = part.slice(1, -1).split("|");
     leaf.addArgument(choices.length > 1 ? new Argument(part).choices(choices) : new Argument(part));
   }
-  for (const { flags, description, required = false } of command.options ?? []) {
-    leaf.addOption(new Option(flags, description).makeOptionMandatory(required));
+  for (const { flags, description, required = false, repeats } of command.options ?? []) {
+    const option = new Option(flags, description).makeOptionMandatory(required);
+    if (repeats) option.argParser((value, earlier = "[]") => JSON.stringify([...JSON.parse(String(earlier)), value]));
+    leaf.addOption(option);
   }
   if (command.lists) leaf.option("--json", "print a JSON array");
   if (command.readsPassword || server.catalogue.pipe) leaf.option(...PASSWORD_OPTION);

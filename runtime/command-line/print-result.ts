@@ -1,4 +1,5 @@
 import type { CommandResult } from "../definition/extension.js";
+import { isValues } from "../schema/schema.js";
 import { printable } from "../text/printable.js";
 
 export function printResult({ text, rows, note, failed }: CommandResult, asJson: boolean | undefined): void {
@@ -11,7 +12,8 @@ export function printResult({ text, rows, note, failed }: CommandResult, asJson:
 }
 
 function table(rows: readonly object[]): string {
-  const cell = (value: unknown): string => printable([value ?? ""].flat().join(" "));
+  const cell = (value: unknown): string =>
+    printable(isValues(value) ? JSON.stringify(value) : [value ?? ""].flat().join(" "));
   const heading = Object.keys(rows[0] ?? {});
   const lines = [heading, ...rows.map((row) => Object.values(row).map(cell))];
   const widths = heading.map((_, at) => lines.reduce((widest, line) => Math.max(widest, line[at]?.length ?? 0), 0));

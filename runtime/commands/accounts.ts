@@ -1,7 +1,9 @@
 import { type Account, isDisabled } from "../access/accounts.js";
+import { storedClaims } from "../access/claims.js";
 import { suspensionOf } from "../access/suspensions.js";
 import { ToolError } from "../base/tool-error.js";
 import { addAccount, type Belongings, belongingsOf, removeAccount } from "../records/account-lifecycle.js";
+import { CLAIM_OPTION, claimOptions, UNSET_OPTION } from "./claim-options.js";
 import type { CommandParts, ServerCommand } from "./server-command.js";
 
 export const ACCOUNT_COMMANDS: readonly ServerCommand[] = [
@@ -10,12 +12,14 @@ export const ACCOUNT_COMMANDS: readonly ServerCommand[] = [
     description: "Make an account.",
     options: [
       { flags: "--role <role>", description: "its role (default: the spec's defaultRole)" },
+      CLAIM_OPTION,
       { flags: "--inherit", description: "give it the data that a removed account of this name left" },
     ],
     readsPassword: true,
     setsPassword: true,
     async run({ args: [name = ""], options, flags, password = "" }, parts) {
-      const account = await addAccount(parts, { name, password, role: options.role, inherits: flags.inherit });
+      const claims = claimOptions(parts.server.policy, options);
+      const account = await addAccount(parts, { name, password, role: options.role, claims, inherits: flags.inherit });
       return { note: `Added ${account.name}, with the role ${account.role}.` };
     },
   },
@@ -33,11 +37,12 @@ export const ACCOUNT_COMMANDS: readonly ServerCommand[] = [
     usage: "account list",
     description: "List the accounts.",
     lists: true,
-    async run(_, { accounts }) {
+    async run(_, { accounts, server }) {
       return {
         rows: (await accounts.list()).map((account) => {
           const { name, role, createdAt } = account;
-          return { name, role, status: isDisabled(account) ? "disabled" : "enabled", createdAt };
+          const claims = server.policy.claims && { claims: storedClaims(account) ?? {} };
+          return { name, role, ...claims, status: isDisabled(account) ? "disabled" : "enabled", createdAt };
         }),
       };
     },
@@ -45,12 +50,21 @@ export const ACCOUNT_COMMANDS: readonly ServerCommand[] = [
   {
     usage: "account set <name>",
     description: "Change an account, from its next call on.",
-    options: [{ flags: "--role <role>", description: "its new role; tokens that allow more are refused" }],
-    async run({ args: [name = ""], options: { role } }, parts) {
+    options: [
+      { flags: "--role <role>", description: "its new role; tokens that allow more are refused" },
+      CLAIM_OPTION,
+      UNSET_OPTION,
+    ],
+    async run({ args: [name = ""], options }, parts) {
       const { accounts, server } = parts;
-      if (role === undefined) throw new ToolError("invalid_arguments", "Say what to change, such as --role ROLE.");
-      const account = await accounts.setRole(server, await accounts.find(name), role);
-      return { note: `${account.name} has the role ${role}.${await refusedTokens(parts, account)}` };
+      const [{ role }, claims] = [options, claimOptions(server.policy, options)];
+      if (role === undefined && !claims)
+        throw new ToolError("invalid_arguments", "Say what to change, such as --role ROLE.");
+      let account = await accounts.find(name);
+      if (role !== undefined) account = await accounts.setRole(server, account, role);
+      if (claims) account = await accounts.setClaims(account, claims);
+      const known = claims ? `, and the claims ${account.claims}` : "";
+      return { note: `${account.name} has the role ${account.role}${known}.${await refusedTokens(parts, account)}` };
     },
   },
   {
@@ -97,7 +111,7 @@ function fateOf({ rows, warning, leavesData }: Belongings): string {
     "Its tokens are deleted. Shared rows and the audit log stay.",
     counts && `Its own rows are deleted for good (${counts}).`,
     warning,
-    leavesData && "Its data in the server's other tables stays, so a new account of this name will need --inherit.",
+    leavesData && "What else is stored under its name stays, so a new account of this name will need --inherit.",
   ]
     .filter(Boolean)
     .join("\n");

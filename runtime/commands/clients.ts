@@ -1,9 +1,11 @@
+import { storedClaims } from "../access/claims.js";
 import type { Client, Clients } from "../access/clients.js";
 import { holdRevocation } from "../access/held-revocations.js";
 import { disablePipe, enablePipe } from "../access/pipe-token.js";
 import { ToolError } from "../base/tool-error.js";
 import type { CommandResult } from "../definition/extension.js";
 import type { Site } from "../definition/site.js";
+import { CLAIM_OPTION, claimOptions, UNSET_OPTION } from "./claim-options.js";
 import type { ServerCommand } from "./server-command.js";
 
 export const CLIENT_COMMANDS: readonly ServerCommand[] = [
@@ -23,11 +25,12 @@ export const CLIENT_COMMANDS: readonly ServerCommand[] = [
     usage: "clients",
     description: "List the programs that have called, or approve, revoke, grant and deny.",
     lists: true,
-    async run(_, { clients }) {
+    async run(_, { clients, server }) {
       return {
         rows: (await clients.list()).map((client) => {
           const { id, name, path, status } = client;
-          return { id, name, path, status, grants: [...clients.cellsOf(client)] };
+          const claims = server.policy.claims && { claims: storedClaims(client) ?? {} };
+          return { id, name, path, status, grants: [...clients.cellsOf(client)], ...claims };
         }),
       };
     },
@@ -38,10 +41,15 @@ export const CLIENT_COMMANDS: readonly ServerCommand[] = [
     options: [
       { flags: "--role <role>", description: "the role (default: the cells it last had, or the spec's defaultRole)" },
       { flags: "--like <id>", description: "give it the cells that this approved client has" },
+      CLAIM_OPTION,
+      UNSET_OPTION,
     ],
-    async run({ args: [id = ""], options: { role, like } }, { clients }) {
-      if (like === undefined) return standing(clients, await clients.approve(id, role));
+    async run({ args: [id = ""], options }, { clients, server }) {
+      const [{ role, like }, claims] = [options, claimOptions(server.policy, options)];
+      if (like === undefined) return standing(clients, await clients.approve(id, role, claims));
       if (role !== undefined) throw new ToolError("invalid_arguments", "Give --role or --like, and not both.");
+      if (claims)
+        throw new ToolError("invalid_arguments", "--like carries the claims over too. Change them afterwards.");
       return standing(clients, await clients.approveLike(id, like));
     },
   },

@@ -15,13 +15,15 @@ import type { Site } from "../definition/site.js";
 import type { CommandRequest } from "../mcp/pipe/wire.js";
 import { assertFits } from "../store/fit.js";
 import { explained, type Store } from "../store/store.js";
+import { APPROVAL_COMMANDS } from "./approvals.js";
 import type { CommandParts } from "./server-command.js";
 
 /** The commands that work on a server's data, wherever that is open: in the host, or in the command's own process. */
-export function commandsOf({ catalogue, extension }: ServerDefinition): ServerCommand[] {
+export function commandsOf({ catalogue, tools, extension }: ServerDefinition): ServerCommand[] {
   return [
     ...(catalogue.http ? [...ACCOUNT_COMMANDS, ...TOKEN_COMMANDS] : []),
     ...(catalogue.pipe ? [...CLIENT_COMMANDS, ...VAULT_COMMANDS] : []),
+    ...(tools.some(({ confirm }) => confirm) ? APPROVAL_COMMANDS : []),
     SWITCH_COMMAND,
     AUDIT_COMMAND,
     CONSOLE_COMMAND,

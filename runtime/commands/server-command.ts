@@ -24,6 +24,8 @@ export interface CommandParts extends Keeper {
 
 /** A command of the runtime's own. */
 export interface ServerCommand extends Command<CommandParts> {
+  /** The values of an option that `repeats` come as a JSON list. */
+  readonly options?: readonly (NonNullable<Command["options"]>[number] & { readonly repeats?: boolean })[];
   /** It only takes access away, so it never asks for the vault's password. */
   readonly isForAnyone?: boolean;
   /** The password that it reads is one that is being chosen, and so must not be weak. */

@@ -14,6 +14,7 @@ import { type Outcome, refusalOf } from "./outcome.js";
 import type { OwnPage } from "./page.js";
 import { ACCESS_PAGES } from "./pages/access.js";
 import { ACCOUNT_PAGES } from "./pages/accounts.js";
+import { APPROVAL_PAGES } from "./pages/approvals.js";
 import { AUDIT_PAGE } from "./pages/audit.js";
 import { BIN_PAGES } from "./pages/bin.js";
 import { RECORD_PAGES } from "./pages/records.js";
@@ -104,10 +105,11 @@ export function consoleApp(parts: ConsoleParts, options: ConsoleOptions): Expres
   return app;
 }
 
-function managingPages({ server: { catalogue, policy }, site }: ConsoleParts): OwnPage[] {
+function managingPages({ server: { catalogue, policy, tools }, site }: ConsoleParts): OwnPage[] {
   const switches = catalogue.pipe ? [SWITCH_PAGE] : [SWITCH_PAGE, SWITCHES_PAGE];
   return [
     ...(catalogue.pipe ? ACCESS_PAGES : []),
+    ...(tools.some(({ confirm }) => confirm) ? APPROVAL_PAGES : []),
     ...(catalogue.http ? TOKEN_PAGES : []),
     ...(Object.keys(policy.switches).length > 0 ? switches : []),
     AUDIT_PAGE,

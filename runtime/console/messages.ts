@@ -97,11 +97,14 @@ function say({ words, values }: Reading, setting: Setting): string {
 /** A placeholder with one of these names holds a name from the spec, and gets its label. */
 function labelsOf(values: Readonly<Record<string, string>>, setting: Setting): Record<string, string> {
   const { server, t } = setting;
-  const record = server.records.find(({ name }) => name === values.record);
+  const [record, referrer] = [values.record, values.referrer].map((named) =>
+    server.records.find(({ name }) => name === named),
+  );
   const [label, field] = (values.field && fieldAt(values.field, setting)) || [];
   const choices = values.choices && field?.enum?.map((choice) => valueLabel(field, choice, t));
   return {
     ...(record && { record: recordLabel(record, "within", t) }),
+    ...(referrer && { referrer: recordLabel(referrer, "within", t) }),
     ...(values.cell && { cell: cellLabel(server, values.cell, t) }),
     ...(values.switch && { switch: switchLabel(server, values.switch, t) }),
     ...(values.role && { role: roleLabel(server, values.role, t) }),

@@ -23,6 +23,15 @@ export const CODES: Readonly<Record<ErrorCode | "unfinished", readonly [word: st
 export const FOR_PEOPLE: Readonly<Record<string, string>> = {
   "You lack {cell}.": "This needs the permission “{cell}”.",
   "The switch {switch} is off.": "The switch “{switch}” is off.",
+  "The rule {rule} does not allow this call, because of {field}.":
+    "The rule {rule} does not allow this value of {field}.",
+  "A person must confirm this call {where}. Then send the same call again. The owner can also run: {command}":
+    "A person must confirm this call.",
+  "A person must confirm this call {where}.": "A person must confirm this call.",
+  "Then send the same call again.": "",
+  "The owner can also run: {command}": "",
+  "Do not repeat it.": "",
+  "Call again without it.": "",
   "Ask the owner to allow it.": "The owner can allow it.",
   "There is no {record} with that {key}. List or search to find one.":
     "There is no such {record}. It may have been deleted.",

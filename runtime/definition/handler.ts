@@ -32,14 +32,23 @@ export interface Page<Item> {
   nextCursor: string | null;
 }
 
+/** For each field, what it must equal, or comparisons that must all hold. A field without a value meets none. */
+export type Where<Row> = { readonly [Name in keyof Row]?: Row[Name] | Comparisons<NonNullable<Row[Name]>> };
+
+interface Comparisons<Value> {
+  readonly in?: readonly Value[];
+  readonly notIn?: readonly Value[];
+  readonly atLeast?: Value;
+  readonly atMost?: Value;
+}
+
 export interface PageOptions<Row> {
   /** From 1 to 1,000; 100 if left out. */
   readonly limit?: number;
   readonly cursor?: string | null;
   /** A field's name, with `-` before it for descending order. Newest first if left out. */
   readonly order?: (keyof Row & string) | `-${keyof Row & string}`;
-  /** Fields that must equal these values. */
-  readonly where?: Partial<Row>;
+  readonly where?: Where<Row>;
 }
 
 /** Every operation on one record. A handler's type picks those that its `needs` allow. */
@@ -48,6 +57,7 @@ export interface RecordAccess<Row, New, Changes, Key extends keyof Row> {
   read(id: Row[Key]): Promise<Row>;
   list(options?: PageOptions<Row>): Promise<Page<Row>>;
   search(query: string, options?: PageOptions<Row>): Promise<Page<Row>>;
+  count(where?: Where<Row>): Promise<number>;
   create(values: New): Promise<Pick<Row, Key>>;
   update(id: Row[Key], changes: Changes): Promise<Pick<Row, Key>>;
   delete(id: Row[Key]): Promise<Pick<Row, Key>>;

@@ -33,7 +33,9 @@ export interface RecordDefinition<Fields = Values> {
   readonly table?: { readonly name: string; readonly ownerField?: string };
   /** For each way of listing: the fields that are matched exactly, and last the one that sorts. */
   readonly indexes?: readonly (readonly string[])[];
-  /** The fields that rules match exactly. An index takes even a long text of these. */
+  /** Each is a set of fields in which no two live rows agree. */
+  readonly unique?: readonly (readonly string[])[];
+  /** The fields that rules, `unique` and `onDelete` match exactly. An index takes even a long text of these. */
   readonly matched?: readonly string[];
   readonly hooks?: WriteHook<Fields>;
 }

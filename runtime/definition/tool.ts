@@ -29,6 +29,8 @@ export interface Tool extends Needs {
   readonly external?: boolean;
   readonly timeoutMs?: number;
   readonly confirm?: Confirm;
+  /** The argument whose items each stand for a call of their own, as far as rules and fields go. */
+  readonly eachOf?: string;
   readonly handler: Action;
 }
 

@@ -1,3 +1,4 @@
+import { decimalText } from "../schema/decimal.js";
 import { mapMembers } from "../schema/members.js";
 import { ranOutOn, withinBudget } from "../schema/patterns/bounded-pattern.js";
 import { fieldsOf, isValues, own, type Schema, type Values } from "../schema/schema.js";
@@ -43,6 +44,7 @@ function cannotHold(field: Schema, text: string): boolean {
 const copyOf = (value: unknown): unknown => (typeof value === "object" ? structuredClone(value) : value);
 
 function repairValue(schema: Schema, sent: unknown, call: Direction | undefined): unknown {
+  if (schema.format === "decimal" && Number.isFinite(sent)) return decimalText(sent as number);
   const value = typeof sent === "string" && schema.type !== "string" && !schema.anyOf ? spelledBy(schema, sent) : sent;
   if (schema.properties && isValues(value)) return repairInput(schema, value, call);
   return mapMembers(schema, value, "in", (member, each) => repairValue(member, each, call));

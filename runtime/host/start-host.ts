@@ -1,3 +1,4 @@
+import { resuspendTokens } from "../access/suspensions.js";
 import { ToolError } from "../base/tool-error.js";
 import type { Job } from "../definition/extension.js";
 import type { ServerDefinition } from "../definition/server.js";
@@ -6,6 +7,7 @@ import { emptyRecycleBins } from "../records/recycle-bin.js";
 import { sweepDrafts } from "../store/drafts.js";
 import { claimDataFolder } from "../store/host-lock.js";
 import { migrate } from "../store/migrations/migrate.js";
+import type { Store } from "../store/store.js";
 import { checkConfig } from "./config.js";
 import type { Host, Surroundings } from "./host.js";
 import { startJobs } from "./jobs.js";
@@ -33,7 +35,8 @@ export async function startHost(
   if (!release) {
     throw new ToolError("conflict", `Another host is already running on ${site.data}. Stop it, or use another --data.`);
   }
-  const host = await openHost(server, site, (store) => migrate(store, server, { site }), replaced).catch((error) => {
+  const prepare = (store: Store) => migrate(store, server, { site }).then(() => resuspendTokens({ store, server }));
+  const host = await openHost(server, site, prepare, replaced).catch((error) => {
     release();
     throw error;
   });

@@ -1,13 +1,20 @@
 import type { Cell, Needs, Verb } from "../definition/policy.js";
-import { fieldsOf, type Schema } from "../schema/schema.js";
+import { fieldsOf, own, type Schema } from "../schema/schema.js";
 import { waysOf } from "./decide.js";
 import { VERB_POLICIES, type VerbName } from "./verbs.js";
 
 /** As much of a tool as says which fields it gives access to. */
 export interface ToolShape extends Needs {
+  readonly name: string;
   readonly verb: VerbName;
   readonly input: Schema;
   readonly output?: Schema;
+  readonly eachOf?: string;
+}
+
+/** The arguments of one call, or of each item of a tool that takes many. */
+export function inputOfOne({ input, eachOf }: Pick<ToolShape, "input" | "eachOf">): Schema {
+  return eachOf === undefined ? input : (own(input.properties, eachOf)?.items ?? {});
 }
 
 export interface RecordShape {
@@ -17,7 +24,8 @@ export interface RecordShape {
 }
 
 /** The names of a record's own fields that a call of the tool returns, or that it sets. */
-export function reachedFields({ verb, input, output = {}, needsByType }: ToolShape, record: RecordShape): string[] {
+export function reachedFields(tool: ToolShape, record: RecordShape): string[] {
+  const [{ verb, output = {}, needsByType }, input] = [tool, inputOfOne(tool)];
   const { reaches } = VERB_POLICIES[verb];
   const type = needsByType && record.name;
   return fieldsOf(record.fields)

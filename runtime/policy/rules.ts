@@ -4,10 +4,11 @@ import type { Operand, Rule, RuleEntry, RuleTest } from "../definition/rule.js";
 import { type Choice, type Comparison, comparable, meets, withValues } from "../schema/comparison.js";
 import { isValues, own, type Scalar, type Schema, type Values } from "../schema/schema.js";
 import { waysOf } from "./decide.js";
+import { inputOfOne } from "./fields.js";
 
 type Rules = Pick<Policy, "rules">;
 
-const OPERATORS = { in: "in", notIn: "not in", atLeast: ">=", atMost: "<=" } as const;
+export const OPERATORS = { in: "in", notIn: "not in", atLeast: ">=", atMost: "<=" } as const;
 
 /** A rule leaves alone only the roles that it names, so one that is added later starts out restricted. */
 export const binds = ({ except = [] }: Rule, role: string): boolean => !except.includes(role);
@@ -17,12 +18,10 @@ export function rowRules({ rules = [] }: Rules, cell: Cell): Rule[] {
   return rules.filter(({ rows, cells }) => rows && cells?.includes(cell));
 }
 
-/** The rules on the arguments of a call that needs these cells, and is made with or in the place of these tools. */
-export function argumentRules({ rules = [] }: Rules, cells: readonly Cell[], tools: readonly string[]): Rule[] {
+/** The rules on the arguments of a tool's call that needs these cells, whomever they bind. */
+export function argumentRules({ rules = [] }: Rules, cells: readonly Cell[], tool: string): Rule[] {
   return rules.filter(
-    (rule) =>
-      rule.arguments &&
-      (rule.cells?.some((cell) => cells.includes(cell)) || rule.tools?.some((tool) => tools.includes(tool))),
+    (rule) => rule.arguments && (rule.cells?.some((cell) => cells.includes(cell)) || rule.tools?.includes(tool)),
   );
 }
 
@@ -50,23 +49,21 @@ export function choiceOf(test: RuleTest, caller: Identity): Choice {
     .filter((comparisons) => comparisons.every((comparison) => comparison !== undefined));
 }
 
-/** As much of a tool, or of a form in the console, as the rules on arguments ask about. */
+/** As much of a tool as the rules on arguments ask about. */
 export interface Ruled extends Needs {
   readonly name: string;
   readonly input: Schema;
-  /** The tools whose rules it meets besides, since they are what grants it. */
-  readonly grantedBy?: readonly string[];
   /** The argument whose items are each held to the rules, as if each were a call. */
   readonly eachOf?: string;
 }
 
 /** The one decision on a call's arguments: the words of its refusal, or nothing if every rule holds. */
 export function whyNotWith(policy: Rules, caller: Identity, tool: Ruled, input: Values): string | undefined {
-  const { name, grantedBy = [], eachOf } = tool;
+  const { name, eachOf } = tool;
   const named = typeof input.type === "string" ? own(tool.needsByType, input.type) : undefined;
   const cells = named ? [named] : waysOf(tool).flatMap(({ needs }) => needs);
-  const schema = eachOf === undefined ? tool.input : (own(tool.input.properties, eachOf)?.items ?? {});
-  for (const rule of argumentRules(policy, cells, [name, ...grantedBy])) {
+  const schema = inputOfOne(tool);
+  for (const rule of argumentRules(policy, cells, name)) {
     if (!binds(rule, caller.role)) continue;
     for (const [at, each] of (eachOf === undefined ? [input] : [own(input, eachOf)].flat()).entries()) {
       const keys = failingArguments(rule.arguments ?? [], caller, schema, each);

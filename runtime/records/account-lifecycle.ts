@@ -1,10 +1,12 @@
 import type { Account, Accounts } from "../access/accounts.js";
+import type { ClaimChanges } from "../access/claims.js";
 import { digestOf } from "../base/secret-token.js";
 import { FieldError } from "../base/tool-error.js";
 import type { ExtensionDatabase } from "../definition/extension.js";
 import { OWNER_ACCOUNT } from "../definition/identify.js";
 import type { ServerDefinition } from "../definition/server.js";
 import { hasSearchableText } from "../guards/search-texts.js";
+import { fieldsOf } from "../schema/schema.js";
 import { assertFits, type Keeper } from "../store/fit.js";
 import { OWNER, tableOf } from "../store/layout.js";
 import { readMeta, writeMeta } from "../store/meta.js";
@@ -26,8 +28,10 @@ export interface Belongings {
 
 const removalKey = ({ login }: Account): string => `removed:${digestOf(login)}`;
 
-/** The runtime deletes nothing from tables that it did not make. */
+/** The runtime deletes nothing from tables that it did not make, nor a shared row that rules may give to a name. */
 function leavesData({ records, extension }: ServerDefinition): boolean {
+  if (records.some(({ owned, fields }) => !owned && fieldsOf(fields).some(([, { from }]) => from && "account" in from)))
+    return true;
   if (extension?.accountData) return false;
   return Boolean(extension?.migrations?.length) || records.some(({ table, owned }) => table && owned);
 }
@@ -54,12 +58,17 @@ export function removeAccount(parts: Parts, account: Account): Promise<void> {
   });
 }
 
-/** With `inherits`, the account gets whatever is still stored under its name. */
-export function addAccount(
-  parts: Parts,
-  { name, password, role, inherits }: { name: string; password: string; role?: string; inherits?: boolean },
-): Promise<Account> {
-  return parts.accounts.add(name, password, role, async (db, account) => {
+interface NewAccount {
+  readonly name: string;
+  readonly password: string;
+  readonly role?: string;
+  readonly claims?: ClaimChanges;
+  /** It gets whatever is still stored under its name. */
+  readonly inherits?: boolean;
+}
+
+export function addAccount(parts: Parts, { name, password, role, claims, inherits }: NewAccount): Promise<Account> {
+  const first = async (db: Database, account: Account): Promise<void> => {
     const earlier = await readMeta(db, removalKey(account));
     if (earlier === undefined) return;
     await db.deleteFrom("tw_meta").where("name", "=", removalKey(account)).execute();
@@ -75,7 +84,8 @@ export function addAccount(
     }
     // A call that was under way at the removal may have written after it.
     await erase(parts, db, earlier);
-  });
+  };
+  return parts.accounts.add(name, password, role, { claims, first });
 }
 
 async function erase(parts: Keeper, db: Database, account: string): Promise<void> {

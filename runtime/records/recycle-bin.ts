@@ -10,6 +10,7 @@ import { NoSuchRow } from "./no-such-row.js";
 import { assertMayTouch, type Row, rowOf } from "./row.js";
 import { filtered, normalId } from "./row-filter.js";
 import { readFilter } from "./row-rules.js";
+import { assertUnique } from "./unique.js";
 
 const ROWS_AT_ONCE = 200;
 
@@ -57,6 +58,7 @@ export function restoreRow(access: Access, record: RecordDefinition, id: string)
   return access.work.write(async (db) => {
     const row = await requireBinned(access, db, record, id);
     assertMayTouch(access, "delete", row);
+    await assertUnique(access, db, row);
     await markDeleted(db, record, row.id, null);
     return row;
   });

@@ -23,15 +23,19 @@ export function normalId(record: RecordDefinition, id: unknown): string | number
   return record.table ? String(id) : String(id).toLowerCase();
 }
 
+/** The form in which a field's values are compared, in SQL and in memory alike. */
+function formOf({ named }: RecordStore, record: RecordDefinition, name: string): (value: Scalar) => Scalar {
+  const field = own(record.fields.properties, name);
+  const target = name === record.key ? record : named.get(field?.references ?? "");
+  if (target) return (value) => normalId(target, value);
+  if (isInstant(record, name)) return (value) => instant(String(value));
+  return (value) => encodeValue(comparable(field ?? {}, value)) as Scalar;
+}
+
 /** Turns comparisons of fields into those of the columns that hold them. */
-export function inColumns({ named }: RecordStore, record: RecordDefinition, choice: Choice): Choice {
+export function inColumns(recordStore: RecordStore, record: RecordDefinition, choice: Choice): Choice {
   const convert = ([name, operator, wanted]: Comparison): Comparison[] => {
-    const field = own(record.fields.properties, name);
-    const target = name === record.key ? record : named.get(field?.references ?? "");
-    const encoded = (value: Scalar): Scalar => {
-      if (target) return normalId(target, value);
-      return isInstant(record, name) ? instant(String(value)) : (encodeValue(comparable(field ?? {}, value)) as Scalar);
-    };
+    const encoded = formOf(recordStore, record, name);
     const as = (column: string, form: (value: Scalar) => Scalar) => withValues([column, operator, wanted], form);
     const exact = as(name === record.key ? keyColumn(record) : comparedColumn(record, name), encoded);
     const isIndexed = hasMatchColumn(record, name) && (operator === "=" || operator === "in");
@@ -54,10 +58,13 @@ function inSql(eb: ExpressionBuilder<Record<string, Values>, string>, [column, o
   return operator === "in" ? eb.or([]) : eb(column, "is not", null);
 }
 
-/** What `filtered` would say of a row that has these columns. */
-export function passesFilter(columns: Values, filter: RowFilter): boolean {
-  const holds = (comparison: Comparison): boolean => meets(own(columns, comparison[0]), comparison);
-  return filter.every((choice) => choice.some((comparisons) => comparisons.every(holds)));
+/** What the database would say of a row that has these fields. */
+export function passes(recordStore: RecordStore, record: RecordDefinition, values: Values, choice: Choice): boolean {
+  const holds = (comparison: Comparison): boolean => {
+    const [value, form] = [own(values, comparison[0]), formOf(recordStore, record, comparison[0])];
+    return value !== undefined && meets(form(value as Scalar), withValues(comparison, form));
+  };
+  return choice.some((comparisons) => comparisons.every(holds));
 }
 
 /** The filter with each of its values, in order, replaced. It is how a compiled query gets its stand-ins. */

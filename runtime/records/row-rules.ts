@@ -6,10 +6,9 @@ import { branchesOf } from "../policy/branches.js";
 import { binds, choiceOf, operandValue, rowRules, ruleRefusal } from "../policy/rules.js";
 import type { Choice, Comparison } from "../schema/comparison.js";
 import { fieldsOf, own, type Values } from "../schema/schema.js";
-import { encodeFields, keyColumn } from "../store/layout.js";
 import type { Access } from "./access.js";
 import type { Row } from "./row.js";
-import { inColumns, passesFilter, type RowFilter } from "./row-filter.js";
+import { inColumns, passes, type RowFilter } from "./row-filter.js";
 
 function choicesOn({ recordStore, caller }: Access, verb: Verb, record: RecordDefinition): [Rule, Choice][] {
   const { policy } = recordStore.server;
@@ -39,8 +38,8 @@ export function readBranches(access: Access, record: RecordDefinition): RowFilte
 export function brokenRule(access: Access, verb: Verb, { record, id, times, fields }: Row): Rule | undefined {
   const choices = choicesOn(access, verb, record);
   if (choices.length === 0) return undefined;
-  const columns = { ...encodeFields(record, fields), ...times, [keyColumn(record)]: id };
-  return choices.find(([, choice]) => !passesFilter(columns, [inColumns(access.recordStore, record, choice)]))?.[0];
+  const values = { ...fields, ...times, [record.key]: id };
+  return choices.find(([, choice]) => !passes(access.recordStore, record, values, choice))?.[0];
 }
 
 /** For a row as a write would leave it. */

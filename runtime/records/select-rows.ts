@@ -15,13 +15,6 @@ import { type Row, rowOf, visibleRows } from "./row.js";
 import { inColumns, mapValues, type RowFilter } from "./row-filter.js";
 import { matchOf, NO_MATCH, scanFields, scanTexts } from "./scan.js";
 
-/** What `where` asks for. `nameOf` may refuse a field. */
-export function equalities(where: Values = {}, nameOf = (name: string) => name): Comparison[] {
-  return Object.entries(where).flatMap(([name, value]) =>
-    value === undefined ? [] : [[nameOf(name), "=", value as Scalar]],
-  );
-}
-
 export interface Selection {
   /** A field's name, with `-` before it for descending order. */
   readonly order: string;

@@ -12,7 +12,8 @@ import { NEWEST_FIRST, readPage } from "./page.js";
 import { listBin, markDeleted, restoreRow } from "./recycle-bin.js";
 import { type Row, requireRow, titleOf } from "./row.js";
 import { normalId } from "./row-filter.js";
-import { equalities, summaryFields } from "./select-rows.js";
+import { summaryFields } from "./select-rows.js";
+import { comparisonsOf } from "./where.js";
 import { checkWritable } from "./writable.js";
 import { createRow, deleteRow, updateRow } from "./write-row.js";
 
@@ -56,7 +57,7 @@ export function storedRecords(
         const request = {
           scope: names,
           order: order ?? records.find(({ table }) => table)?.key ?? NEWEST_FIRST,
-          comparisons: equalities(where),
+          comparisons: comparisonsOf(where),
           queries: query ? [query] : [],
           limit,
           cursor: cursor || undefined,
@@ -98,12 +99,12 @@ async function putRow(access: Access, record: RecordDefinition, row: Omit<Stored
   if (record.table)
     throw new TypeError(`${record.name} is a \`table:\` record, whose rows only its extension can put.`);
   const { createdAt, updatedAt, deletedAt } = row;
-  const id = normalId(record, row.id);
+  const [id, binnedAt] = [normalId(record, row.id), record.softDelete && deletedAt];
   const fields = putMarks(record.fields, checkWritable(record, "ownCreate", row.fields), row.hidden);
   await access.work.write((db) => {
     const earlier = anyTables(db).deleteFrom(tableOf(record)).where("id", "=", id);
     return (record.owned ? earlier.where(OWNER, "=", access.account) : earlier).execute();
   });
-  await createRow(access, record, fields, { id, times: { createdAt, updatedAt } });
-  if (deletedAt && record.softDelete) await access.work.write((db) => markDeleted(db, record, id, deletedAt));
+  await createRow(access, record, fields, { id, times: { createdAt, updatedAt }, isDeleted: !!binnedAt });
+  if (binnedAt) await access.work.write((db) => markDeleted(db, record, id, binnedAt));
 }

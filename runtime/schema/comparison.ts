@@ -1,3 +1,4 @@
+import { decimalKey, decimalText } from "./decimal.js";
 import type { Scalar, Schema } from "./schema.js";
 
 export type Comparison = readonly [
@@ -19,6 +20,7 @@ export function withValues([key, operator, wanted]: Comparison, change: (value: 
 
 /** The form in which a field's values are compared, where two texts can mean the same. */
 export function comparable({ format }: Schema, value: Scalar): Scalar {
+  if (format === "decimal") return decimalKey(typeof value === "number" ? decimalText(value) : String(value));
   return format === "date-time" ? instant(String(value)) : value;
 }
 

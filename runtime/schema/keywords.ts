@@ -19,6 +19,7 @@ const count = (amount: number, noun: string): string => `${amount} ${noun}${amou
 const FORMAT_EXAMPLES: Readonly<Record<string, string>> = {
   "date-time": ", such as 2026-01-31T09:30:00Z",
   date: ", such as 2026-01-31",
+  decimal: ", such as 12.50",
   uri: ", such as https://example.org/page",
 };
 
@@ -65,11 +66,14 @@ export interface Annotations {
   readonly readOnly?: boolean;
   readonly immutable?: boolean;
   readonly references?: string;
+  readonly onDelete?: "restrict" | "clear" | "cascade";
   readonly clip?: number;
   readonly html?: When;
   readonly secret?: When;
   readonly revealTo?: readonly string[];
   readonly renamedFrom?: string;
+  /** For each former value of an `enum`, written as text, the value that took its place. */
+  readonly renamedValues?: Readonly<Record<string, Scalar>>;
   /** What a field of a record is set to when the row is created. */
   readonly from?: CallerValue;
   /** The environment variable that a field of the config is read from. */

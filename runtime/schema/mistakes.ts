@@ -55,7 +55,7 @@ export function describeMistakes(errors: readonly ErrorObject[], root: string): 
   const told = errors.filter((error) => error.keyword !== "if" && error.keyword !== "propertyNames");
   const byLine = new Map<string, Mistake>();
   for (const error of told.slice(0, MOST_MISTAKES)) {
-    const mistake = describe(error, root);
+    const mistake = describe({ ...error, keyword: error.keyword.replace(/:decimal$/, "") }, root);
     const line = mistake.line + whichForm(error);
     byLine.set(line, { ...mistake, line });
   }
@@ -90,13 +90,13 @@ function keyIn(step: string): string {
   return shorten(step.replaceAll("~1", "/").replaceAll("~0", "~").toWellFormed(), 64);
 }
 
-function rule({ keyword, params, message, schema, data }: ErrorObject): string {
+function rule({ keyword, params, message, schema, data, parentSchema }: ErrorObject): string {
   if ((keyword === "pattern" || keyword === "format") && ranOutOn(data)) {
     return `takes too long to check against the ${keyword} ${JSON.stringify(schema)}, so send less text`;
   }
   switch (keyword) {
     case "type":
-      return isLostNumber(data) && /^(integer|number)$/.test(params.type)
+      return isLostNumber(data) && (/^(integer|number)$/.test(params.type) || isDecimal(parentSchema))
         ? LOST_NUMBER
         : `must be ${TYPE_NAMES[params.type]}`;
     case "keptNumber":
@@ -110,4 +110,9 @@ function rule({ keyword, params, message, schema, data }: ErrorObject): string {
     default:
       return own(RULES, keyword) ? `must ${RULES[keyword]?.must(schema as never)}` : (message ?? "is not allowed");
   }
+}
+
+/** What is costly to check waits under `else`. */
+function isDecimal(rules: ErrorObject["parentSchema"]): boolean {
+  return (rules?.else ?? rules)?.format === "decimal";
 }

@@ -1,5 +1,6 @@
 import { Ajv2020, type ValidateFunction } from "ajv/dist/2020.js";
 import { MASK } from "../text/mask.js";
+import { DECIMAL, DECIMAL_BOUNDS, decimalKey, decimalText } from "./decimal.js";
 import { RULES } from "./keywords.js";
 import { describeMistakes, InvalidValues, type Mistake } from "./mistakes.js";
 import { boundedAjv } from "./patterns/bounded-ajv.js";
@@ -20,6 +21,11 @@ const ajv = boundedAjv(Ajv2020, {
 });
 for (const [keyword, { passes }] of Object.entries(RULES)) {
   if (passes) ajv.addKeyword({ keyword, validate: passes as (setting: unknown, value: unknown) => boolean });
+}
+for (const [name, holds] of Object.entries(DECIMAL_BOUNDS)) {
+  const validate = (bound: number, text: string) =>
+    !DECIMAL.test(text) || holds(decimalKey(text), decimalKey(decimalText(bound)));
+  ajv.addKeyword({ keyword: `${name}:decimal`, type: "string", validate });
 }
 ajv.addKeyword({ keyword: "storable", type: "string", validate: (_: true, text: string) => isStorable(text) });
 ajv.addKeyword(STORABLE_JSON);
@@ -93,7 +99,9 @@ function bounded(schema: Schema, contents: Values): Values {
   const [plain, size, costly]: [Values, Values, Values] = [{ type: schema.type }, {}, { ...contents }];
   for (const [keyword, setting] of Object.entries(schema)) {
     const rule = own(RULES, keyword);
-    if (rule && setting !== undefined) (rule.isSize ? size : rule.isCostly ? costly : plain)[keyword] = setting;
+    if (!rule || setting === undefined) continue;
+    if (schema.format === "decimal" && own(DECIMAL_BOUNDS, keyword)) costly[`${keyword}:decimal`] = setting;
+    else (rule.isSize ? size : rule.isCostly ? costly : plain)[keyword] = setting;
   }
   return Object.keys(size).length === 0
     ? { ...plain, ...costly }

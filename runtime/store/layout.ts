@@ -32,11 +32,16 @@ export function isInstant(record: Layout, name: string): boolean {
   return field ? field.format === "date-time" : name === "createdAt" || name === "updatedAt";
 }
 
-/** A time keeps the offset that it came with, and long text does not fit an index, so each sorts by a second column. */
+/** A time or a decimal is stored as it was spelt, and compared in a form of its own. */
+export function hasSpellings(record: Layout, name: string): boolean {
+  return isInstant(record, name) || own(record.fields.properties, name)?.format === "decimal";
+}
+
+/** Such a value sorts by a second column, and so does long text, which does not fit an index. */
 export function hasSortColumn(record: Layout, name: string): boolean {
   const field = own(record.fields.properties, name);
-  if (record.table || field?.type !== "string" || field.enum) return false;
-  return field.format === "date-time" || (record.indexes ?? []).some((index) => index.at(-1) === name);
+  if (record.table || field?.type !== "string" || (field.enum && field.format !== "decimal")) return false;
+  return hasSpellings(record, name) || (record.indexes ?? []).some((index) => index.at(-1) === name);
 }
 
 export function sortColumn(record: Layout, name: string): string {
@@ -46,7 +51,7 @@ export function sortColumn(record: Layout, name: string): string {
 
 /** The column that holds all of a field's value in the form in which it is compared. */
 export function comparedColumn(record: Layout, name: string): string {
-  return isInstant(record, name) ? sortColumn(record, name) : name;
+  return hasSpellings(record, name) ? sortColumn(record, name) : name;
 }
 
 /** An index has room for little more than its order, so text that a rule matches has its start in a second column. */

@@ -15,11 +15,17 @@ export interface AuditRow {
   reason: string;
 }
 
+interface HasClaims {
+  /** JSON. */
+  claims?: string | null;
+}
+
 /** The runtime's own tables. Times are RFC 3339 text in UTC, which sorts the same on every database. */
 export interface SystemTables {
   tw_meta: { name: string; value: string };
-  tw_accounts: { login: string; name: string; role: string; passwordHash: string; createdAt: string };
-  tw_tokens: {
+  tw_accounts: { login: string; name: string; role: string; passwordHash: string; createdAt: string } & HasClaims;
+  /** Each has a copy of its account's claims, so that a call reads one row. */
+  tw_tokens: HasClaims & {
     id: string;
     digest: string;
     prefix: string;
@@ -32,7 +38,7 @@ export interface SystemTables {
     /** A time, or the `Suspension` for which it is refused while its account stays as it is. */
     revokedAt: string | null;
   };
-  tw_clients: {
+  tw_clients: HasClaims & {
     id: string;
     name: string;
     path: string;

@@ -3,9 +3,11 @@ import { type Cell, VERBS, type Verb } from "../definition/policy.js";
 import type { RecordDefinition } from "../definition/record.js";
 import type { ServerDefinition } from "../definition/server.js";
 import type { VerbName } from "../policy/verbs.js";
-import { own, type Schema } from "../schema/schema.js";
+import { fieldsOf, own, type Schema } from "../schema/schema.js";
 import { allFields } from "../schema/walk.js";
 import { type ByName, mapped, object, optional, readFields, type WrittenFields } from "./oracle/fields.js";
+import type { TestedRule, WrittenRule } from "./oracle/rules.js";
+import { readRules, rulesOnRows } from "./oracle/rules.js";
 import { VERB_ORACLES, type VerbOracle } from "./oracle/verbs.js";
 
 type Names = string | readonly string[];
@@ -18,6 +20,8 @@ export interface WrittenSpec {
   readonly tools?: ByName<WrittenTool & Partial<Record<VerbName, Names>>>;
   readonly permissions?: {
     readonly resources?: readonly string[];
+    readonly claims?: WrittenFields;
+    readonly rules?: ByName<WrittenRule>;
     readonly roles?: ByName<Partial<Record<Verb, Names>>>;
     readonly switches?: ByName<{ readonly guards: Names }>;
   };
@@ -27,6 +31,7 @@ interface WrittenRecord extends Partial<Record<"key" | "titleField" | "table" | 
   readonly fields: WrittenFields;
   readonly owned?: boolean;
   readonly softDelete?: unknown;
+  readonly unique?: readonly (readonly string[])[];
 }
 
 export interface WrittenTool {
@@ -34,8 +39,11 @@ export interface WrittenTool {
   readonly external?: boolean;
   readonly window?: string;
   readonly order?: string;
-  readonly input?: WrittenFields;
-  readonly output?: WrittenFields;
+  readonly orders?: readonly string[];
+  readonly many?: number;
+  readonly confirm?: boolean | string | { readonly by: "console" };
+  readonly input?: WrittenFields | string;
+  readonly output?: WrittenFields | string;
   readonly fields?: readonly string[];
   readonly clearable?: boolean;
   readonly page?: { readonly default?: number; readonly max?: number };
@@ -43,7 +51,9 @@ export interface WrittenTool {
 }
 
 /** A tool as its spec describes it. */
-export interface TestedTool extends VerbOracle, Pick<WrittenTool, "external" | "window" | "order" | "filters"> {
+export interface TestedTool
+  extends VerbOracle,
+    Pick<WrittenTool, "external" | "window" | "order" | "orders" | "filters" | "many" | "confirm"> {
   readonly name: string;
   readonly input: Schema;
   readonly output?: Schema;
@@ -67,6 +77,8 @@ export interface Tested {
   readonly roles: ReadonlyMap<string, readonly Cell[]>;
   /** The cells that each switch guards. */
   readonly switches: ByName<readonly Cell[]>;
+  readonly claims: Schema;
+  readonly rules: readonly TestedRule[];
   readonly ignoredArguments: readonly string[];
   readonly strictAccept: boolean;
 }
@@ -97,6 +109,8 @@ export function testedOf(
     switches: mapped(switches, ({ guards }) =>
       cellsWhere((verb, name) => [guards].flat().some((guard) => guard === verb || guard === `${verb}:${name}`)),
     ),
+    claims: readFields(spec.permissions?.claims, spec.types),
+    rules: readRules(spec.permissions?.rules),
     ignoredArguments: spec.server?.ignoredArguments ?? IGNORED_BY_DEFAULT,
     strictAccept: spec.server?.http?.strictAccept ?? false,
   };
@@ -105,10 +119,14 @@ export function testedOf(
 /** Generated code gives only a record's hook, which is code, and the indexes that lay its table out. */
 function recordsOf(server: ServerDefinition, { records = {}, types }: WrittenSpec): RecordDefinition[] {
   return Object.entries(records).map(([name, { key = "id", titleField = "title", table, ownerField, ...written }]) => {
-    const { hooks, indexes } = server.records.find((record) => record.name === name) ?? {};
+    const { hooks, indexes, matched } = server.records.find((record) => record.name === name) ?? {};
     const fields = readFields(written.fields, types);
     return {
-      ...{ name, key, fields, hooks, indexes },
+      ...{ name, key, fields, hooks, indexes, matched },
+      unique: [
+        ...fieldsOf(fields).flatMap(([each, field]) => ("unique" in field ? [[each]] : [])),
+        ...(written.unique ?? []),
+      ],
       titleField: own(fields.properties, titleField)?.type === "string" ? titleField : undefined,
       owned: written.owned || ownerField !== undefined,
       softDelete: written.softDelete ? {} : undefined,
@@ -128,7 +146,12 @@ function toolOf(name: string, { tools, types }: WrittenSpec, all: readonly Recor
   const key = isMixed ? "id" : (record?.key ?? "id");
   const tool = { ...written, ...oracle, name, needs, records, isMixed, key };
   const signature = oracle.signature?.({ ...tool, record });
-  if (!signature) return { ...tool, input: readFields(input, types), output: output && readFields(output, types) };
+  if (!signature)
+    return {
+      ...tool,
+      input: readFields(input, types),
+      output: output === undefined ? undefined : readFields(output, types),
+    };
 
   const isNumbered = own(record.fields.properties, record.key)?.type === "integer";
   const id: Schema = isNumbered ? { type: "integer" } : { type: "string", minLength: 1, maxLength: 255 };
@@ -144,6 +167,11 @@ function toolOf(name: string, { tools, types }: WrittenSpec, all: readonly Recor
     output: signature.output,
     input: object({ ...naming, ...signature.input.properties }, required),
   };
+}
+
+/** The arguments of one call, or of each item of a tool that takes many. */
+export function oneInput({ many, input }: TestedTool): Schema {
+  return (many && input.properties?.items?.items) || input;
 }
 
 export function isWriting({ needs }: TestedTool): boolean {
@@ -162,4 +190,14 @@ export function has(schema: Schema | undefined, annotation: keyof Schema): boole
 /** Whether one of the tool's records has the annotation. */
 export function touches(tool: TestedTool, annotation: keyof Schema): boolean {
   return tool.records.some(({ fields }) => has(fields, annotation));
+}
+
+/** Whether the spec has a rule, `from`, `unique` or `onDelete` that may refuse one of the tool's valid writes. */
+export function isConstrained({ rules, records: all }: Tested, { records }: TestedTool): boolean {
+  const isReferred = (name: string): boolean =>
+    all.some(({ fields }) => fieldsOf(fields).some(([, { onDelete, references }]) => onDelete && references === name));
+  return records.some(
+    ({ name, unique, fields }) =>
+      rulesOnRows(rules, name, ...VERBS).length > 0 || unique?.length || has(fields, "from") || isReferred(name),
+  );
 }

@@ -1,28 +1,36 @@
 import { readEntries } from "../access/audit/find-entries.js";
 import { ToolError } from "../base/tool-error.js";
 import type { Entry } from "../core/ports.js";
+import type { Dialogue } from "../core/request.js";
 import type { HandlerContext } from "../definition/handler.js";
 import type { Cell } from "../definition/policy.js";
+import type { RecordDefinition } from "../definition/record.js";
 import { isValues, own, type Values } from "../schema/schema.js";
 import { Crash, demand } from "./mismatch.js";
+import type { Viewer } from "./oracle/rules.js";
+import { bindingRules } from "./oracle/rules.js";
 import { meant } from "./oracle/view.js";
+import { shownValue } from "./report/shown-value.js";
 import { type Actor, accountOf } from "./rig/callers.js";
 import type { Channel } from "./rig/channels.js";
 import type { Rig } from "./rig/rig.js";
-import { changedRows, type RawRow, readRows, undo } from "./rig/rows.js";
+import { changedRows, overwrite, type RawRow, readRows, rowKey, undo } from "./rig/rows.js";
 import type { Controls } from "./rig/stand-in.js";
 import type { WireResult } from "./rig/wires.js";
+import { fittingOf, givenClaims } from "./steps/claims.js";
 import { resolved } from "./steps/late.js";
 import type { Step } from "./steps/steps.js";
-import { isWriting, type TestedTool } from "./tested.js";
+import type { Tested } from "./tested.js";
+import { has, isWriting, type TestedTool } from "./tested.js";
 
 /** A step that is ready to be sent: its caller is arranged, and its arguments are plain. */
-export interface Attempt {
+export interface Attempt extends Viewer {
   readonly tool: TestedTool;
   readonly actor: Actor;
   readonly channel: Channel;
   readonly token: string;
-  readonly account: string;
+  readonly dialogue?: Dialogue;
+  readonly time: string;
   readonly usable: readonly Cell[];
   /** What is sent. */
   readonly args: Values;
@@ -42,7 +50,6 @@ export interface ToolReply {
 export interface Observed extends Attempt {
   readonly reply: ToolReply;
   readonly after: readonly RawRow[];
-  readonly time: string;
   readonly handled: Controls["handled"];
   readonly log: readonly string[];
 }
@@ -71,30 +78,47 @@ export class Trial {
   async prepare({ tool, actor, args, isLoose, isAtOnce }: Step, channel: Channel = this.channel): Promise<Attempt> {
     const { callers, canaries, clock, tested, wires } = this.rig;
     if (!isAtOnce) clock.advance(1);
-    const token = await callers.arrange(channel.transport, actor);
+    const given = givenClaims(tested, actor.standing ?? actor.seat, this.rig.planted);
+    const token = await callers.arrange(channel.transport, actor, given);
     // Connecting is done now, so that it is no part of what the call is held to.
     if (channel.wire) await wires.client({ channel, seat: actor.seat, token });
-    const account = accountOf(channel.transport, actor.seat);
+    const viewer = this.viewer(actor, channel);
     const type = tool.isMixed && isValues(args) ? args.type : undefined;
-    const plain = resolved(args, { rows: this.rows, account, canaries, type }) as Values;
+    const plain = resolved(args, { ...viewer, rows: this.rows, canaries, type }) as Values;
     // A cell counts only while no switch that guards it is off.
     const shut = actor.off?.flatMap((name) => tested.switches[name] ?? []) ?? [];
     const usable = (actor.cells ?? tested.roles.get(actor.role) ?? []).filter((cell) => !shut.includes(cell));
     const [sent, input] = [isLoose ? spelledOut(tool, plain) : plain, meant(tool.input, plain)];
-    return { tool, actor, channel, token, account, usable, args: sent, input, before: this.rows };
+    const time = clock.now().toISOString();
+    return { ...viewer, tool, actor, channel, token, time, usable, args: sent, input, before: this.rows };
+  }
+
+  viewer({ seat, role, standing = seat }: Actor, { transport }: Channel = this.channel): Viewer {
+    const { tested, planted } = this.rig;
+    const claims = fittingOf(tested, givenClaims(tested, standing, planted));
+    return { account: accountOf(transport, seat), claims, rules: bindingRules(tested.rules, role) };
+  }
+
+  /** Gives a row these values behind the server's back, and returns it as it then is. */
+  async overwrite(row: RawRow, values: Values): Promise<RawRow> {
+    await overwrite(this.rig.host, row, values);
+    this.story.push(`The ${row.record.name} ${row.id} is given ${shownValue(values)}.`);
+    this.rows = await readRows(this.rig.host, [row.record], this.rows);
+    return this.rows.find((each) => rowKey(each) === rowKey(row)) ?? row;
   }
 
   async send(call: Attempt): Promise<Observed> {
     const { host, wires, controls, clock, log } = this.rig;
-    const { tool, channel, actor, token } = call;
+    const { tool, channel, actor, token, dialogue } = call;
     const before = this.rows;
     controls.handled = undefined;
     log.length = 0;
     this.story.push(call);
-    const reply = replyOf(await wires.call({ channel, seat: actor.seat, token }, tool.name, call.args));
+    const reply = replyOf(await wires.call({ channel, seat: actor.seat, token, dialogue }, tool.name, call.args));
     this.count(reply.code === "ok");
     if (reply.code === "ok") this.saw(`a result of ${tool.name}`);
-    if (isWriting(tool) && host.vault.isOpen()) this.rows = await readRows(host, tool.records, before);
+    if (isWriting(tool) && host.vault.isOpen())
+      this.rows = await readRows(host, touchedBy(this.rig.tested, tool), before);
 
     const time = clock.now().toISOString();
     const outcome = { ...call, before, reply, after: this.rows, time, handled: controls.handled, log: [...log] };
@@ -154,10 +178,16 @@ export const A_REFUSED_CALL = "a refused call";
 
 export function replyOf(answer: WireResult | undefined): ToolReply {
   if (!answer) return { code: "unknown_tool", text: "There is no such tool." };
+  if (answer.resultType === "input_required") return { code: "input_required", text: JSON.stringify(answer), answer };
   const [first, ...others] = answer.content;
   const text = first?.type === "text" && others.length === 0 ? first.text : JSON.stringify(answer.content);
   const code = answer.isError ? (text.split(":", 1)[0] ?? "") : "ok";
   return { code, text, result: answer.structuredContent as Values | undefined, answer };
+}
+
+function touchedBy({ records }: Tested, tool: TestedTool): RecordDefinition[] {
+  const deletes = tool.needs.some((cell) => cell.startsWith("delete:"));
+  return records.filter((record) => tool.records.includes(record) || (deletes && has(record.fields, "onDelete")));
 }
 
 function spelledOut({ input }: TestedTool, args: Values): Values {

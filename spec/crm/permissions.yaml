@@ -2,9 +2,9 @@ permissions:
   claims:
     team?: string
   roles:
-    seller: { read: all, create: all, update: [deal], delete: [deal], label: { zh: 销售 } }
-    manager: { read: all, create: all, update: [deal], delete: [company, deal], label: { zh: 经理 } }
-    admin: { read: all, create: all, update: [deal], delete: [company, deal], label: { zh: 管理员 } }
+    seller: { read: all, create: all, update: [contact, deal], delete: [deal], label: { zh: 销售 } }
+    manager: { read: all, create: all, update: [contact, deal], delete: [company, deal], label: { zh: 经理 } }
+    admin: { read: all, create: all, update: [contact, deal], delete: [company, deal], label: { zh: 管理员 } }
   defaultRole: seller
   rules:
     team-deals: { on: [deal], except: [admin], rows: { team: $claims.team } }

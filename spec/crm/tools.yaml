@@ -7,6 +7,8 @@ tools:
     confirm: Delete the company {id}?
 
   create_contact: { description: Add a contact., create: contact }
+  import_contacts: { description: "Add several contacts, all or none.", create: contact, many: 100 }
+  update_contact: { description: Change a contact., update: contact }
   list_contacts:
     description: List contacts, newest first.
     list: contact
@@ -14,14 +16,16 @@ tools:
       company: { equals: company }
 
   create_deal: { description: Open a deal for your team., create: deal }
-  update_deal: { description: Change a deal., update: deal, fields: [title, cents, company, private] }
+  update_deal: { description: Change a deal., update: deal, fields: [title, amount, stage, company, private] }
   set_discount: { description: Give a deal a discount., update: deal, fields: [discount] }
   get_deal: { description: Read one deal in full., read: deal }
   list_deals:
     description: List the deals that you may see, newest first.
     list: deal
+    orders: [amount, -amount]
     filters:
-      minCents: { atLeast: cents }
+      stages: { in: stage }
+      minAmount: { atLeast: amount }
   delete_deal: { description: Move a deal to the recycle bin., delete: deal }
 
   search: { description: "Search companies, contacts and deals.", search: [company, contact, deal] }

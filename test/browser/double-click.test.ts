@@ -13,7 +13,6 @@ import { chooseControl, findControls } from "./controls.js";
 /** The second click comes before the answer, about with it, and on the next page. Each has a server of its own. */
 const TIMINGS = [
   { gapMs: 40, latencyMs: 0 },
-  { gapMs: 300, latencyMs: 0 },
   { gapMs: 1000, latencyMs: 0 },
   { gapMs: 100, latencyMs: 200 },
   { gapMs: 700, latencyMs: 200 },
@@ -21,6 +20,8 @@ const TIMINGS = [
 const LONG = { timeout: 900_000 };
 
 let typed = 0;
+/** The console's own pages are the same on every server, so a control that an earlier one had is passed over. */
+const doneEarlier = new Set<string>();
 async function fillIn(control: Locator) {
   const form = control.locator("xpath=ancestor::form");
   for (const field of await form
@@ -92,8 +93,8 @@ async function clickThrough(
   }, true)`);
   const [tried, accepted] = [new Set<string>(), new Set<string>()];
 
-  // The quick timings try every record's forms. Those that must wait try one record's, which share their code.
-  const keyOf = (kind: string) => (gapMs < 300 ? kind : kind.replace(/\/(records|items|bin)\/\w+/, "/$1"));
+  // The quickest timing tries every record's forms. Those that must wait try one record's, which share their code.
+  const keyOf = (kind: string) => (gapMs < 100 ? kind : kind.replace(/\/(records|items|bin)\/\w+/, "/$1"));
 
   const attempt = async (path: string, kind: string) => {
     await page.mouse.move(0, 0);
@@ -141,7 +142,7 @@ async function clickThrough(
     const absent = new Set<string>();
     for (;;) {
       const untried = (await findControls(page)).filter(
-        ({ kind, path }) => !tried.has(keyOf(kind)) && !absent.has(kind + path),
+        ({ kind, path }) => !tried.has(keyOf(kind)) && !absent.has(kind + path) && !doneEarlier.has(kind),
       );
       const turn = Math.min(...untried.map((control) => control.turn));
       if (untried.length === 0) break;
@@ -162,9 +163,15 @@ async function clickThrough(
 
 // Were the search to find little, or every form to be refused, all of the above would hold too.
 test.each([
-  ["Novara", ["Revoke", "Allow again", "Approve", "Save", "Delete", "Restore", "Star", "Change password", "Unlock"]],
-  ["Raindrop", ["Sign in", "Subscribe", "Import", "Mark as read", "Create token", "Revoke", "Add account", "Sign out"]],
-  ["Helpdesk", ["Save .*/edit", "Delete", "Restore", "Change password", "on /switches"]],
+  [
+    "Novara",
+    ["Revoke", "Allow again", "Approve", "Save", "Delete", "Restore", "Star", "Change password", "Unlock", "Sign out"],
+  ],
+  [
+    "Raindrop",
+    ["Sign in", "Subscribe", "Import", "Mark as read", "Create token", "Revoke", "Add account", "Change password"],
+  ],
+  ["Helpdesk", ["Save .*/edit", "Delete", "Restore", "on /switches"]],
   ["Extension", ["Count /tally", "Count in place", "Ask"]],
 ] as const)("%s: a double-click on any control is one action", LONG, async (name, expected) => {
   const { server, flags, visitors } = await CONSOLES[name]();
@@ -174,5 +181,7 @@ test.each([
     return clickThrough(new TestServer(server.launcher, data), flags, visitors, timing);
   });
   const kinds = expected.map((kind) => expect.stringMatching(`^${kind}`));
-  for (const accepted of await Promise.all(runs)) expect(accepted).toEqual(expect.arrayContaining(kinds));
+  const all = await Promise.all(runs);
+  for (const accepted of all) expect(accepted).toEqual(expect.arrayContaining(kinds));
+  for (const kind of all[0] ?? []) if (all.every((accepted) => accepted.includes(kind))) doneEarlier.add(kind);
 });

@@ -11,7 +11,9 @@ type Running = Awaited<ReturnType<typeof hostOf>>;
 /** A call through admission, as its result or the text of its refusal. */
 // biome-ignore lint/suspicious/noExplicitAny: a result has the shape of its tool.
 export async function callAs({ host }: Running, who: Identity, tool: string, args: object = {}): Promise<any> {
-  const result = await callTool(host, await host.pipeline.admit(host.callers.known(who, "test"), tool), tool, { ...args });
+  const result = await callTool(host, await host.pipeline.admit(host.callers.known(who, "test"), tool), tool, {
+    ...args,
+  });
   return result?.structuredContent ?? result?.content[0].text;
 }
 
@@ -35,13 +37,17 @@ export function rulesSuite(newDatabase: () => Promise<string | undefined>) {
   test("a deal exists for its team, and a private one for its owner and the manager", async () => {
     const running = await hostOf(crm, await newSite());
     const [north, alike] = [`${"n".repeat(70)}1`, `${"n".repeat(70)}2`];
-    const [ada, bo, cy] = [member("ada", "seller", north), member("bo", "seller", north), member("cy", "seller", alike)];
+    const [ada, bo, cy] = [
+      member("ada", "seller", north),
+      member("bo", "seller", north),
+      member("cy", "seller", alike),
+    ];
     const ids = {};
     for (const who of [ada, bo, cy]) {
       for (const isPrivate of [false, true]) {
         const title = `${who.account} ${isPrivate ? "private" : "open"} deal`;
         running.clock.aheadMs += 1000;
-        ids[title] = (await callAs(running, who, "create_deal", { title, cents: 1, private: isPrivate })).id;
+        ids[title] = (await callAs(running, who, "create_deal", { title, amount: 1, private: isPrivate })).id;
       }
     }
     const all = Object.keys(ids).reverse();
@@ -64,9 +70,18 @@ export function rulesSuite(newDatabase: () => Promise<string | undefined>) {
     expect(await on("delete_deal", "bo open deal")).toMatch(/^forbidden: .*own-deletions/);
     expect(await on("set_discount", "bo open deal", { discount: 11 })).toMatch(/^forbidden: .*discount.*A manager/);
     expect(await on("set_discount", "bo open deal", { discount: 10 })).toHaveProperty("id");
-    expect(await on("get_deal", "bo open deal")).toMatchObject({ discount: 10, private: false, owner: "bo", team: north });
-    expect(await callAs(running, ada, "create_deal", { title: "t", cents: 1, team: alike })).toMatch(/^invalid_arguments/);
-    expect(await callAs(running, member("di", "seller"), "create_deal", { title: "t", cents: 1 })).toMatch(/^forbidden: .*team/);
+    expect(await on("get_deal", "bo open deal")).toMatchObject({
+      discount: 10,
+      private: false,
+      owner: "bo",
+      team: north,
+    });
+    expect(await callAs(running, ada, "create_deal", { title: "t", amount: 1, team: alike })).toMatch(
+      /^invalid_arguments/,
+    );
+    expect(await callAs(running, member("di", "seller"), "create_deal", { title: "t", amount: 1 })).toMatch(
+      /^forbidden: .*team/,
+    );
   });
 
   test("an owned record becomes a field from the account with a rule, and each account keeps its rows", async () => {
@@ -85,7 +100,10 @@ permissions: { roles: { all: { read: all, create: all, delete: all } }, ${rules}
     const people = ["ann", "Ann", "Zoë"].map((account) => ({ account, role: "all" }));
     const seen = (running: Running) =>
       Promise.all(
-        people.map(async (who) => [await titlesOf(running, who, "list"), await titlesOf(running, who, "find", { query: "of" })]),
+        people.map(async (who) => [
+          await titlesOf(running, who, "list"),
+          await titlesOf(running, who, "find", { query: "of" }),
+        ]),
       );
     const before = await hostOf(await notes("owned: true,", "", ""), site);
     for (const who of people) {

@@ -1,18 +1,17 @@
 import type { Cell } from "../../../runtime/definition/policy.js";
 import { findField, isOpenScalar } from "../../checks/field-use.js";
 import { exposures } from "../../diff/secrets.js";
-import { ANY_FIELD_NAME, CELL, fieldsSpec, flag, keys, setOf, text } from "../../language/building-blocks.js";
+import { ANY_FIELD_NAME, CELL, either, fieldsSpec, flag, keys, setOf, text } from "../../language/building-blocks.js";
 import { readFields } from "../../language/field.js";
 import { objectOf, objectSchema } from "../../model/field-schema.js";
 import type { VerbDescriptor } from "../descriptor.js";
 
+const fieldsOrType = (what: string, more = "") =>
+  either(`${what}: fields, or a name from types.${more}`, text(""), fieldsSpec("", 0, ANY_FIELD_NAME));
+
 const KEYS = {
-  input: fieldsSpec("A handler's arguments, as fields.", 0, ANY_FIELD_NAME),
-  output: fieldsSpec(
-    "A handler's result, as fields. Without it, the handler returns MCP content blocks.",
-    0,
-    ANY_FIELD_NAME,
-  ),
+  input: fieldsOrType("The tool's arguments"),
+  output: fieldsOrType("The tool's result", " Without it, a handler returns MCP content blocks."),
   needs: setOf("The cells that a caller of a handler must hold, if only [].", text("Such as read:ticket.", CELL)),
   external: flag("The handler calls other services: it gets context.fetch, and runs outside any transaction."),
   hints: keys("Overrides the hints that follow from a handler's needs.", {

@@ -8,20 +8,24 @@ import { findField, isOpenScalar } from "../../checks/field-use.js";
 import { checkValueFits, hasSoundRules } from "../../checks/value-fit.js";
 import type { Reporter } from "../../diagnostics/reporter.js";
 import type { Rename } from "../../diff/renames.js";
-import { DEFAULT_MAX_LENGTH } from "../../keywords/all-keywords.js";
+import { DECIMAL_LENGTH, DEFAULT_MAX_LENGTH } from "../../keywords/all-keywords.js";
 import { keys, NAME, named, scalar, text } from "../../language/building-blocks.js";
-import { type Field, isScalarType } from "../../language/field.js";
+import type { Field } from "../../language/field.js";
+import { jsonType } from "../../language/field.js";
 import type { DraftTool } from "../../language/tool.js";
 import type { Path } from "../../load/tree.js";
 import { defined } from "../../model/defined.js";
 import { mapValues } from "../../model/schema-tree.js";
 import { QUERY } from "./pages.js";
 
-const COMPARISONS = ["equals", "atLeast", "atMost"] as const;
+const COMPARISONS = ["equals", "in", "atLeast", "atMost"] as const;
+
+const MOST_VALUES = 100;
 
 export const FilterSpec = keys("An argument that narrows the list.", {
   description: text("Tells the model what the argument selects."),
   equals: text("Selects rows where this field equals the argument."),
+  in: text("Selects rows where this field is one of the argument's values, which are a list."),
   atLeast: text("Selects rows where this field is the argument or more."),
   atMost: text("Selects rows where this field is the argument or less."),
   matches: Type.Unsafe<true>({ enum: [true], description: "Selects rows whose searchable text holds the argument." }),
@@ -46,7 +50,7 @@ function checkComparison(tool: DraftTool, filter: FilterSpec, path: Path, report
     const name = filter[key];
     if (name === undefined) continue;
     const [field] = comparable(tool, name, "a filter", [...path, key], report);
-    if (key === "equals" || field?.typeName !== "boolean") continue;
+    if (key === "equals" || key === "in" || field?.typeName !== "boolean") continue;
     const details = { field: name, use: `a filter with ${key}`, reason: "is a boolean", wanted: "it with equals" };
     report.atValue([...path, key], "unfit-field", details);
   }
@@ -88,16 +92,19 @@ export function comparable(tool: DraftTool, name: string, use: string, path: Pat
 }
 
 export function filterSchema(filter: FilterSpec, tool: DraftTool): Schema {
-  return defined({ ...filterValues(filter, tool), description: filter.description, emptyIsAbsent: true });
+  const values = filterValues(filter, tool);
+  const shape: Schema = filter.in ? { type: "array", items: defined(values), maxItems: MOST_VALUES } : values;
+  return defined({ ...shape, description: filter.description, emptyIsAbsent: true });
 }
 
 function filterValues(filter: FilterSpec, { records }: DraftTool): Schema {
   if (filter.matches) return QUERY;
   if (filter.choices) return { type: "string", enum: Object.keys(filter.choices), default: filter.default };
-  const name = filter.equals ?? filter.atLeast ?? filter.atMost ?? "";
+  const name = filter.equals ?? filter.in ?? filter.atLeast ?? filter.atMost ?? "";
   const fields = records.flatMap((record) => record.columns.get(name) ?? []);
   const [{ typeName, spec } = { typeName: undefined, spec: {} }] = fields;
-  const type = isScalarType(typeName) ? typeName : undefined;
+  const type = jsonType(typeName);
+  if (typeName === "decimal") return { type, maxLength: DECIMAL_LENGTH, format: typeName };
   if (fields.every((field) => field.spec.enum))
     return { type, enum: [...new Set(fields.flatMap((field) => field.spec.enum ?? []))] };
   if (type !== "string") return { type };
@@ -105,8 +112,9 @@ function filterValues(filter: FilterSpec, { records }: DraftTool): Schema {
   return { type, maxLength, format: spec.references ? undefined : spec.format };
 }
 
-export function filterModel({ equals, atLeast, atMost, choices }: FilterSpec): Filter {
+export function filterModel({ equals, in: among, atLeast, atMost, choices }: FilterSpec): Filter {
   if (equals) return { equals };
+  if (among) return { in: among };
   if (atLeast) return { atLeast };
   if (atMost) return { atMost };
   return choices ? { choices: structuredClone(choices) } : { matches: true };
@@ -114,6 +122,7 @@ export function filterModel({ equals, atLeast, atMost, choices }: FilterSpec): F
 
 export function renamedFilter(filter: Filter, rename: Rename): Filter {
   if ("equals" in filter) return { equals: rename(filter.equals) };
+  if ("in" in filter) return { in: rename(filter.in) };
   if ("atLeast" in filter) return { atLeast: rename(filter.atLeast) };
   if ("atMost" in filter) return { atMost: rename(filter.atMost) };
   if ("matches" in filter) return filter;

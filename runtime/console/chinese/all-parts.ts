@@ -3,6 +3,14 @@ import { FRAME } from "./frame.js";
 import { MANAGING } from "./managing.js";
 import { MISTAKES } from "./mistakes.js";
 import { RECORDS } from "./records.js";
+import { RULE_WORDS } from "./rules.js";
 
 /** The console's own English, in Simplified Chinese. */
-export const CHINESE: Readonly<Record<string, string>> = { ...ERRORS, ...MISTAKES, ...FRAME, ...RECORDS, ...MANAGING };
+export const CHINESE: Readonly<Record<string, string>> = {
+  ...ERRORS,
+  ...MISTAKES,
+  ...FRAME,
+  ...RECORDS,
+  ...MANAGING,
+  ...RULE_WORDS,
+};

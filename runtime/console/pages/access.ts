@@ -8,6 +8,7 @@ import { ToolError } from "../../base/tool-error.js";
 import type { View } from "../../definition/console.js";
 import { type Cell, VERBS } from "../../definition/policy.js";
 import { auditChange } from "../audit-change.js";
+import { sentClaims, shownClaims } from "../claims-form.js";
 import { pipeConfigurations } from "../client-configuration.js";
 import type { Exchange } from "../exchange.js";
 import { wordsOf } from "../language.js";
@@ -84,6 +85,15 @@ export const ACCESS_PAGES: readonly OwnPage[] = [
     },
   },
   {
+    path: "/access/clients/:id/claims",
+    for: "owner",
+    async post({ params: { id = "" }, form, t }, { parts }) {
+      const client = await parts.clients.setClaims(id, sentClaims(parts.server.policy, form));
+      await auditChange(parts, "client.claims", `${named(client)}: ${client.claims}`);
+      return { notice: t("The claims are saved.") };
+    },
+  },
+  {
     path: "/access/clients/:id/cells",
     for: "owner",
     async post({ params: { id = "" }, form: { cell = "", granted } }, { parts }) {
@@ -142,6 +152,7 @@ async function accessView({ t }: OwnVisit, exchange: Exchange, token?: string): 
       hasOffSwitch: switches.some(({ isOn }) => !isOn),
       verbs: VERBS.map(wordsOf),
       clients: clients.map((client) => ({
+        claims: shownClaims(parts.server.policy, client, t),
         ...described(client),
         isApproved: client.status === "approved",
         cells: cellsText(parts, client),

@@ -3,6 +3,7 @@ import { knownRole, rolesWithin } from "../../access/roles.js";
 import type { View } from "../../definition/console.js";
 import { addAccount, belongingsOf, removeAccount } from "../../records/account-lifecycle.js";
 import { auditChange } from "../audit-change.js";
+import { sentClaims, shownClaims } from "../claims-form.js";
 import { atCurrentPassword, chosenPassword, newPassword } from "../new-password.js";
 import type { OwnPage, OwnVisit } from "../page.js";
 import type { ConsoleParts } from "../parts.js";
@@ -27,6 +28,7 @@ export const ACCOUNT_PAGES: readonly OwnPage[] = [
         createdAt: account.createdAt,
         isDisabled: isDisabled(account),
         roles: choicesWith(account.role),
+        claims: shownClaims(parts.server.policy, account, t),
       }));
       return { view: "console/accounts", title: t("Accounts"), data: { accounts, roles: choicesWith(defaultRole) } };
     },
@@ -57,6 +59,16 @@ export const ACCOUNT_PAGES: readonly OwnPage[] = [
       await accounts.setRole(server, account, role);
       await auditChange(parts, "account.set", `${account.name}: ${role}`);
       return { redirect: "/accounts", notice: t("The role is changed.") };
+    },
+  },
+  {
+    path: "/accounts/:name/claims",
+    for: "owner",
+    async post({ params: { name = "" }, form, t }, { parts }) {
+      const changes = sentClaims(parts.server.policy, form);
+      const account = await parts.accounts.setClaims(await parts.accounts.find(name), changes);
+      await auditChange(parts, "account.claims", `${account.name}: ${account.claims}`);
+      return { redirect: "/accounts", notice: t("The claims are saved.") };
     },
   },
   ...(["disable", "enable"] as const).map(

@@ -58,6 +58,7 @@ export function wordMistake({ rule, setting }: Mistake, t: Translate): string {
 
 function wordFormat(format: unknown, t: Translate): string {
   if (format === "email") return t("Enter an email address.");
+  if (format === "decimal") return t("Enter a number.");
   if (format === "uri" || format === "url")
     return t("Enter a whole address, such as {example}.", { example: "https://example.org" });
   if (format === "date") return t("Enter a date, such as {example}.", { example: "2026-01-31" });

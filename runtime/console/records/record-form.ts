@@ -56,9 +56,10 @@ export class RecordForm {
   create(): Promise<StoredRow> {
     const fields = this.#checked("ownCreate", withoutBoxes(this.offered, this.typed));
     this.#askAboutLosses(fields);
-    return this.visit.records.onRow("create", `create:${this.#record.name}`, (access) =>
-      createRow(access, this.#record, fields),
-    );
+    return this.visit.records.onRow("create", `create:${this.#record.name}`, (access) => {
+      this.visit.records.assertArguments(access, "create", this.#record, fields, Object.keys(fields));
+      return createRow(access, this.#record, fields);
+    });
   }
 
   /** Reads, merges and writes in one transaction, so that no change can come in between. */
@@ -104,7 +105,10 @@ export class RecordForm {
     if (needed.length > 0) throw new InvalidValues(needed.map(missing));
     const edit = { stored: stored.fields, changes: takeMarks(record.fields, changes).fields, origins: merge.origins };
     const along = visit.records.pagesOf(record).alongWith?.(edit);
-    return updateRow(access, record, row.id, this.#checked("ownUpdate", { ...changes, ...along }), cleared);
+    const checked = this.#checked("ownUpdate", { ...changes, ...along });
+    const left = { ...seen.fields, ...changes, ...checked, [record.key]: row.id };
+    visit.records.assertArguments(access, "update", record, left, Object.keys(changes));
+    return updateRow(access, record, row.id, checked, cleared);
   }
 
   /** A field's rules are for the text that was typed, without its mark. */

@@ -1,5 +1,6 @@
 import { createHmac } from "node:crypto";
 import type { Account } from "../../access/accounts.js";
+import { storedClaims } from "../../access/claims.js";
 import { ToolError } from "../../base/tool-error.js";
 import { plainOperation } from "../../core/request.js";
 import { OWNER_ACCOUNT } from "../../definition/identify.js";
@@ -8,10 +9,15 @@ import type { RecordDefinition } from "../../definition/record.js";
 import type { RecordPages } from "../../definition/record-pages.js";
 import { putMarks } from "../../guards/hidden-values.js";
 import { mask } from "../../guards/mask.js";
+import { waysOf } from "../../policy/decide.js";
+import type { ToolShape } from "../../policy/fields.js";
+import { inputOfOne, reachedFields, toolsOfCell } from "../../policy/fields.js";
 import { cellsOf } from "../../policy/roles.js";
+import { argumentRules, binds, whyNotWith } from "../../policy/rules.js";
 import { type Access, accessOf, withAccess } from "../../records/access.js";
 import { type Row, titleOf } from "../../records/row.js";
 import { type AnyRecords, type StoredRow, storedOf, storedRecords } from "../../records/stored-records.js";
+import type { Values } from "../../schema/schema.js";
 import { own, pick } from "../../schema/schema.js";
 import type { ConsoleParts } from "../parts.js";
 import { noteChange } from "./audited-context.js";
@@ -33,7 +39,7 @@ export class VisitorRecords {
       .filter(({ name }) => own(extension?.console?.records, name) !== false)
       // Only the pipe's clients store rows under the owner's name.
       .filter(({ owned }) => account || !owned || catalogue.pipe)
-      .map((record) => rightsOf([...parts.tools.values()], record, account && cellsOf(policy, account.role)))
+      .map((record) => rightsOf(this.#granting(), record, account && cellsOf(policy, account.role)))
       .filter(({ read, create }) => read ?? create);
   }
 
@@ -58,6 +64,39 @@ export class VisitorRecords {
     });
   }
 
+  /**
+   * A form meets the rules of each granting tool that takes one of the `changed` fields. The tool's arguments are taken
+   * to be the row's `fields` as the form leaves them.
+   */
+  assertArguments(
+    { caller }: Access,
+    verb: "create" | "update",
+    record: RecordDefinition,
+    fields: Values,
+    changed: readonly string[],
+  ): void {
+    if (!caller) return;
+    for (const tool of toolsOfCell(this.#granting(), verb, record.name)) {
+      if (verb === "update" && !reachedFields(tool, record).some((name) => changed.includes(name))) continue;
+      const one = { ...tool, input: inputOfOne(tool), eachOf: undefined };
+      const refusal = whyNotWith(this.parts.server.policy, caller, one, fields);
+      if (refusal) throw new ToolError("forbidden", refusal);
+    }
+  }
+
+  /** No page has the arguments of a list, a read or a delete, so such a tool grants nothing while a rule binds them. */
+  #granting(): ToolShape[] {
+    const isBound = (tool: ToolShape, role: string): boolean =>
+      argumentRules(
+        this.parts.server.policy,
+        waysOf(tool).flatMap(({ needs }) => needs),
+        tool.name,
+      ).some((rule) => binds(rule, role));
+    return [...this.parts.tools.values()].filter(
+      (tool) => !this.account || tool.verb === "create" || tool.verb === "update" || !isBound(tool, this.account.role),
+    );
+  }
+
   /** Each step of an account is a request, audited as `console.ACTION`. Of the owner's, only changes are audited. */
   async #run<T>(action: string, needs: readonly Cell[], step: (access: Access) => Promise<T>): Promise<T> {
     const { callers, pipeline, recordStore } = this.parts;
@@ -69,7 +108,8 @@ export class VisitorRecords {
         return result;
       });
     }
-    const credentials = callers.known({ account: this.account.name, role: this.account.role }, "console");
+    const { name, role } = this.account;
+    const credentials = callers.known({ account: name, role, claims: storedClaims(this.account) }, "console");
     const operation = plainOperation(`console.${action}`, needs, (call) => step(accessOf(recordStore, call)));
     const outcome = await pipeline.request(credentials, operation, {});
     if (outcome instanceof ToolError) throw outcome;

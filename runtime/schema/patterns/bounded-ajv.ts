@@ -1,5 +1,6 @@
 import type { Ajv, Options } from "ajv";
 import formats from "ajv-formats";
+import { DECIMAL } from "../decimal.js";
 import { boundedPattern } from "./bounded-pattern.js";
 
 /** Ajv reads `code` only to write standalone validators. */
@@ -12,5 +13,5 @@ const URL_FORMAT = formats.default.get("url") as RegExp;
 export function boundedAjv(Dialect: new (options: Options) => Ajv, options: Options): Ajv {
   const ajv = new Dialect({ ...options, code: { regExp } });
   formats.default(ajv);
-  return ajv.addFormat("url", boundedPattern(URL_FORMAT.source, URL_FORMAT.flags).test);
+  return ajv.addFormat("decimal", DECIMAL).addFormat("url", boundedPattern(URL_FORMAT.source, URL_FORMAT.flags).test);
 }

@@ -1,3 +1,4 @@
+import { decimalText } from "../../schema/decimal.js";
 import { fieldsOf, isValues, own, type Schema, type Values } from "../../schema/schema.js";
 import { eachValue } from "../../schema/walk.js";
 
@@ -44,11 +45,17 @@ export function carryOver(
       // The keys of a map are data and not fields, so it moves whole.
       const hasFields = old.properties && next.properties;
       result[name] = eachValue(value, (item) =>
-        hasFields && isValues(item) ? carryOver(old, next, item, `${path}.${name}`, lose) : item,
+        hasFields && isValues(item) ? carryOver(old, next, item, `${path}.${name}`, lose) : carried(field, item),
       );
     } else if (field.default !== undefined && (!before || now.required?.includes(name))) {
       result[name] = field.default;
     }
   }
   return result;
+}
+
+function carried({ renamedValues, ...field }: Schema, value: unknown): unknown {
+  if (typeof value === "object") return value;
+  if ((field.items ?? field).format === "decimal" && typeof value === "number") return decimalText(value);
+  return own(renamedValues, String(value)) ?? value;
 }

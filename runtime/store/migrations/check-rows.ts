@@ -1,9 +1,12 @@
+import { digestOf } from "../../base/secret-token.js";
 import { ToolError } from "../../base/tool-error.js";
 import type { RecordDefinition } from "../../definition/record.js";
 import { cleanMarkup } from "../../guards/clean-markup.js";
-import { fieldsOf, type Values } from "../../schema/schema.js";
+import { comparable } from "../../schema/comparison.js";
+import type { Scalar } from "../../schema/schema.js";
+import { fieldsOf, own, type Values } from "../../schema/schema.js";
 import { findMistakes } from "../../schema/validator.js";
-import { decodeFields, OWNER, tableOf } from "../layout.js";
+import { DELETED_AT, decodeFields, OWNER, tableOf } from "../layout.js";
 import { longFields } from "../light-rows.js";
 import type { Dialect } from "../store.js";
 import { anyTables, type Database } from "../tables.js";
@@ -31,18 +34,45 @@ export async function checkRows(db: Database, dialect: Dialect, { changed, remov
   }
   for (const { source, record } of changed) {
     const changes = columnChanges(dialect, source, record);
-    const columns = [OWNER, ...columnsOf(source).keys()];
+    const columns = [OWNER, DELETED_AT, ...columnsOf(source).keys()];
+    const assertUnique = uniqueAmongRows(record);
     const reading = { table: tableOf(source), keys: ["id"], columns, long: longFields(source.fields) };
     const move = (values: Values): Values => carryOver(source.fields, record.fields, values, record.name, () => {});
     for await (const row of rowsOf(db, dialect, reading)) {
       const was = { fields: source.fields, values: decodeFields(source, row) };
       const values = migratedValues(source, record, row, was.values, (path) => found.lost.add(path));
+      assertUnique(row, values);
       for (const path of unmaskedPaths(was, { fields: record.fields, values }, record.name, move))
         found.unmasked.add(path);
       if (Object.keys(changedColumns(changes, row, record, values)).length > 0) found.rewritten.add(record.name);
     }
   }
   return found;
+}
+
+/** Gives a function that is shown each row in turn, and throws at the second with the same unique values. */
+function uniqueAmongRows({
+  name,
+  fields,
+  owned,
+  unique = [],
+}: RecordDefinition): (row: Values, values: Values) => void {
+  const seen = new Map<string, unknown>();
+  return (row, values) => {
+    for (const names of row[DELETED_AT] === null ? unique : []) {
+      if (names.some((field) => own(values, field) === undefined)) continue;
+      const held = names.map((field) => comparable(own(fields.properties, field) ?? {}, values[field] as Scalar));
+      const key = digestOf(JSON.stringify([owned && row[OWNER], names, held]));
+      if (seen.has(key)) {
+        throw new ToolError(
+          "conflict",
+          `The stored ${name} ${seen.get(key)} and ${row.id} have the same ${names.join(" and ")}, which this spec makes unique. ` +
+            "The store is as it was. First change or delete one of them under the earlier spec.",
+        );
+      }
+      seen.set(key, row.id);
+    }
+  };
 }
 
 /** A row's values under the new spec. It throws for a row that does not fit. */

@@ -5,7 +5,7 @@ import {
   encodeFields,
   hasMatchColumn,
   hasSortColumn,
-  isInstant,
+  hasSpellings,
   type Layout,
   matchColumn,
   SHORT_KEY_LENGTH,
@@ -30,7 +30,7 @@ export function columnsOf(record: Layout): Map<string, ColumnType> {
   for (const [name, field] of fieldsOf(record.fields)) {
     columns.set(name, columnType(field));
     if (hasSortColumn(record, name))
-      columns.set(sortColumn(record, name), isInstant(record, name) ? "shortKey" : "key");
+      columns.set(sortColumn(record, name), hasSpellings(record, name) ? "shortKey" : "key");
     if (hasMatchColumn(record, name)) columns.set(matchColumn(name), "shortKey");
   }
   return columns;

@@ -7,6 +7,7 @@ import type { Layout } from "../layout.js";
 /** What a store remembers of a record. Wording and bounds are left out, so changing them migrates nothing. */
 export interface StoredRecord extends Layout {
   readonly owned: boolean;
+  readonly unique?: RecordDefinition["unique"];
   /** The revision of what `looksLike` matches, if a condition uses it. */
   readonly looksLike?: number;
 }
@@ -22,7 +23,7 @@ export function shapeOf(schema: Schema): Schema {
     JSON.stringify({
       type,
       enum: schema.enum,
-      format: schema.format === "date-time" ? schema.format : undefined,
+      format: schema.format === "date-time" || schema.format === "decimal" ? schema.format : undefined,
       items: schema.items && shapeOf(schema.items),
       properties:
         schema.properties && Object.fromEntries(fieldsOf(schema).map(([name, field]) => [name, shapeOf(field)])),
@@ -38,8 +39,10 @@ export function shapeOf(schema: Schema): Schema {
   return shape;
 }
 
-export function storedRecord({ name, fields, indexes = [], owned = false, matched }: RecordDefinition): StoredRecord {
-  return { name, fields: shapeOf(fields), indexes, owned, ...(matched?.length && { matched }), ...revisionOf(fields) };
+export function storedRecord(record: RecordDefinition): StoredRecord {
+  const { name, fields, indexes = [], owned = false, matched, unique } = record;
+  const ifAny = { ...(matched?.length && { matched }), ...(unique?.length && { unique }) };
+  return { name, fields: shapeOf(fields), indexes, owned, ...ifAny, ...revisionOf(fields) };
 }
 
 export function revisionOf(fields: Schema): Pick<StoredRecord, "looksLike"> {

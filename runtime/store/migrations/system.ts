@@ -67,6 +67,10 @@ export const SYSTEM_STEPS: readonly Step[] = [
   async (db, dialect, searched) => {
     for (const record of searched) await unaccentIndex(db, dialect, record);
     const { key, shortKey, text } = dialect.types;
+    for (const table of ["tw_accounts", "tw_tokens", "tw_clients"]) {
+      if ((await dialect.columnsOf(db, table)).includes("claims")) continue;
+      await db.schema.alterTable(table).addColumn("claims", text).execute();
+    }
     await db.schema
       .createTable("tw_approvals")
       .ifNotExists()

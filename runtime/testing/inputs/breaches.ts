@@ -79,7 +79,8 @@ export function breaches(
     if (typeof type !== "string" || depth > DEEPEST) return [];
     const wrongType = replaced("type", type === "string" ? { not: "text" } : "neither");
     if (type === "array") return [wrongType, ...ofList(schema, depth)];
-    if (type === "string") return [wrongType, ...ofText(schema, strict)];
+    const bounds = strict && schema.format === "decimal" ? ofNumber(schema) : [];
+    if (type === "string") return [wrongType, ...ofText(schema, strict), ...bounds];
     if (type !== "object")
       return [wrongType, ...ofNumber(schema), ...(strict && type === "number" ? lostNumbers(String) : [])];
     const { additionalProperties: values } = schema;

@@ -2,8 +2,10 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import fc, { type Arbitrary } from "fast-check";
 import { boundedAjv } from "../../schema/patterns/bounded-ajv.js";
 import { withinBudget } from "../../schema/patterns/bounded-pattern.js";
+import type { Schema } from "../../schema/schema.js";
+import { findMistakes } from "../../schema/validator.js";
 import { type JsonSchema, NoValidValue } from "./json-schema.js";
-import { Shrinking } from "./numbers.js";
+import { Shrinking, validNumbers } from "./numbers.js";
 
 const AWKWARD = [
   ...["", " ", "\t\r\n", " padded ", "two\nlines", "\u2028", "\u200b"],
@@ -32,6 +34,23 @@ const FORMATS: Readonly<Record<string, Arbitrary<string>>> = {
   "iso-time": dateTimes.map((at) => at.slice(11)),
   "date-time": dateTimes,
   "iso-date-time": dateTimes,
+  decimal: fc.oneof(
+    fc.constantFrom(
+      "0",
+      "-0.0",
+      "007",
+      "9",
+      "10",
+      "12.5",
+      "12.50",
+      "0.1",
+      "-1",
+      "-1.5",
+      "9007199254740993",
+      "0.30000000000000000001",
+    ),
+    fc.tuple(fc.integer({ min: -999, max: 99_999 }), fc.nat(99)).map((parts) => parts.join(".")),
+  ),
   duration: fc.nat(999).map((days) => `P${days}DT1H`),
   uri: addresses,
   url: addresses,
@@ -58,6 +77,7 @@ export function fitsText(schema: JsonSchema, text: string): boolean {
   if (length < minLength || length > maxLength || (schema.notBlank && text.trim() === "")) return false;
   if (schema.enum && !schema.enum.includes(text)) return false;
   if (!text.isWellFormed() || text.includes("\0")) return false;
+  if (format === "decimal") return findMistakes(schema as Schema, text, "in").length === 0;
   if (pattern === undefined && format === undefined) return true;
   const hasShape = shapes.get(schema) ?? ajv.compile({ type: "string", pattern, format });
   shapes.set(schema, hasShape);
@@ -66,7 +86,9 @@ export function fitsText(schema: JsonSchema, text: string): boolean {
 
 export function validTexts(schema: JsonSchema, name: string): Arbitrary<string> {
   const { minLength = 0, maxLength, pattern, format = "" } = schema;
-  const shaped = [FORMATS[format] ?? [], pattern === undefined ? [] : matching(pattern)].flat();
+  const inRange =
+    format === "decimal" ? validNumbers(schema, false, name).map((number) => String(Number(number.toFixed(6)))) : [];
+  const shaped = [FORMATS[format] ?? [], inRange, pattern === undefined ? [] : matching(pattern)].flat();
   const free = freeTexts(minLength, maxLength);
   if (shaped.length === 0 && pattern === undefined) {
     return free.map((text) => (fitsText(schema, text) ? text : "x".repeat(Math.max(minLength, 1))));

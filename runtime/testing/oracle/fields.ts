@@ -4,14 +4,16 @@ import { own, pick, type Schema, type Values } from "../../schema/schema.js";
 export type ByName<T> = Readonly<Record<string, T>>;
 export type WrittenFields = ByName<string | WrittenField>;
 
-interface WrittenField extends Omit<Schema, "type" | "anyOf"> {
+interface WrittenField extends Omit<Schema, "type" | "anyOf" | "from"> {
   readonly type?: string;
+  readonly from?: string;
   readonly fields?: WrittenFields;
   readonly values?: string | WrittenField;
   readonly anyOf?: readonly (string | WrittenField)[];
 }
 
 export const LONGEST_TEXT = 100_000;
+export const LONGEST_DECIMAL = 58;
 /** On a list, these are about each item. Any other keyword is about the field. */
 const OF_VALUE = /^(enum|m(in|ax)Length|pattern|format|notBlank|(exclusiveM|m)(in|ax)imum)$/;
 
@@ -29,7 +31,11 @@ export function optional(field: Schema): Schema {
 }
 
 /** The schema of a map of fields, with shorthands, named types and default bounds written out. */
-export function readFields(fields: WrittenFields | undefined, types: ByName<WrittenFields> | undefined): Schema {
+export function readFields(
+  given: WrittenFields | string | undefined,
+  types: ByName<WrittenFields> | undefined,
+): Schema {
+  const fields = typeof given === "string" ? own(types, given) : given;
   const all = Object.entries(fields ?? {}).map(([key, written]) => {
     const name = key.replace(/\?$/, "");
     const field = readField(written, name, types);
@@ -39,7 +45,7 @@ export function readFields(fields: WrittenFields | undefined, types: ByName<Writ
 }
 
 function readField(given: string | WrittenField, name: string, types: ByName<WrittenFields> | undefined): Schema {
-  const { type = "", fields, values, anyOf, ...keywords } = typeof given === "string" ? { type: given } : given;
+  const { type = "", fields, values, anyOf, from, ...keywords } = typeof given === "string" ? { type: given } : given;
   const set = Object.entries(keywords).flatMap(([key, value]) => (value !== false || key === "default" ? key : []));
   const keywordsOf = (isOfValue: boolean): Schema =>
     pick(
@@ -55,6 +61,7 @@ function readField(given: string | WrittenField, name: string, types: ByName<Wri
       return { type: "object", additionalProperties: readField(values ?? "any", "", types) };
     if (anyOf || base === "any") return { anyOf: anyOf?.map((form) => readField(form, "", types)) };
     if (field.references) return { type: "string", enum: rules.enum, maxLength: rules.maxLength ?? 255 };
+    if (base === "decimal") return { type: "string", format: base, maxLength: LONGEST_DECIMAL, ...rules };
     const maxLength = base === "string" && !rules.enum ? Math.max(LONGEST_TEXT, rules.minLength ?? 0) : undefined;
     return { type: base as Schema["type"], maxLength, ...rules };
   };
@@ -63,5 +70,13 @@ function readField(given: string | WrittenField, name: string, types: ByName<Wri
   const when = (tests: When | undefined): When | undefined =>
     typeof tests === "object" ? [tests].flat().map((test) => ({ ...test, field: test.field ?? name })) : tests;
   const shape = (type.match(/\[]/g) ?? []).reduce(list, single());
-  return { ...shape, ...field, secret: when(field.secret), html: when(field.html) };
+  const spelt = (value: unknown): unknown =>
+    typeof value === "number" ? String(value) : Array.isArray(value) ? value.map(spelt) : value;
+  const decimals = type.startsWith("decimal") &&
+    !own(types, "decimal") && { default: spelt(field.default), examples: spelt(field.examples) as unknown[] };
+  const filled = from && {
+    readOnly: true,
+    from: from === "$account" ? { account: true as const } : { claim: from.slice("$claims.".length) },
+  };
+  return { ...shape, ...field, ...decimals, ...filled, secret: when(field.secret), html: when(field.html) };
 }

@@ -3,9 +3,11 @@ import { fieldsOf, isValues, own, pick, type Schema, type Values } from "../../s
 import { isVisible, type RawRow } from "../rig/rows.js";
 import type { TestedTool } from "../tested.js";
 import type { Attempt } from "../trial.js";
+import { compareAs } from "./compare.js";
 import { applies } from "./conditions.js";
 import { textRuns } from "./html.js";
 import { reachedRecords } from "./matrix.js";
+import { rowSchemaOf } from "./rules.js";
 import { formFor, masked, projected } from "./view.js";
 
 /** The spec does not say whether a query is found across an HTML tag. */
@@ -19,30 +21,36 @@ export interface Listed {
 }
 
 /** Every row that a list or search should give over all its pages, in order. Equal keys come in any order. */
-export function listed({ tool, input, account, usable, before }: Attempt): Listed[] {
+export function listed(call: Attempt): Listed[] {
+  const { tool, input, usable, before } = call;
   const records = reachedRecords(tool, input.type, usable);
   const filters = Object.entries(tool.filters ?? {});
   return before
-    .filter((row) => records.includes(row.record) && isVisible(row, account))
+    .filter((row) => records.includes(row.record) && isVisible(row, call))
     .flatMap((row) => {
       const matches = filters.flatMap(([name, filter]) => passes(row, filter, own(input, name)));
       return matches.includes("no") ? [] : { row, isCertain: !matches.includes("maybe") };
     })
-    .sort((a, b) => inOrder(tool, a.row, b.row));
+    .sort((a, b) => inOrder(call, a.row, b.row));
 }
 
-export function inOrder({ order = "-createdAt" }: TestedTool, a: RawRow, b: RawRow): number {
+export function orderOf({ tool, input }: Attempt): string {
+  return String((tool.orders && input.order) ?? tool.order ?? "-createdAt");
+}
+
+export function inOrder(call: Attempt, a: RawRow, b: RawRow): number {
+  const order = orderOf(call);
   const name = order.replace(/^-/, "");
-  const [first, second] = [a, b].map((row) => {
-    const value = comparable(row, name, own(row.values, name));
+  const [first, second] = [a, b].map(({ values }) => {
+    const value = own(values, name);
     return typeof value === "string" ? [...value].slice(0, SORTED_CODE_POINTS).join("") : value;
   });
   if (first === undefined || second === undefined) return Number(first === undefined) - Number(second === undefined);
-  return compare(first, second) * (name === order ? 1 : -1);
+  return compareAs(fieldOf(a, name), first, second) * (name === order ? 1 : -1);
 }
 
 export function comparedField(filter: Filter): string {
-  return String(Object.values(pick(filter, ["equals", "atLeast", "atMost"])));
+  return String(Object.values(pick(filter, ["equals", "in", "atLeast", "atMost"])));
 }
 
 /** The row as an item of the tool's result, but for a hit's snippet. */
@@ -63,24 +71,18 @@ function passes(row: RawRow, filter: Filter, wanted: unknown): Match | Match[] {
   }
   const against = (name: string, value: unknown): number => {
     const stored = own(row.values, name);
-    return stored === undefined ? Number.NaN : compare(comparable(row, name, stored), comparable(row, name, value));
+    return stored === undefined ? Number.NaN : compareAs(fieldOf(row, name), stored, value);
   };
   if ("equals" in filter) return against(filter.equals, wanted) === 0 ? "yes" : "no";
+  if ("in" in filter) return (wanted as unknown[]).some((each) => against(filter.in, each) === 0) ? "yes" : "no";
   if ("atLeast" in filter) return against(filter.atLeast, wanted) >= 0 ? "yes" : "no";
   if ("atMost" in filter) return against(filter.atMost, wanted) <= 0 ? "yes" : "no";
   const choice = Object.entries(own(filter.choices, String(wanted)) ?? {});
   return choice.every(([name, value]) => against(name, value) === 0) ? "yes" : "no";
 }
 
-function comparable({ record }: RawRow, name: string, value: unknown): unknown {
-  const field = own(record.fields.properties, name);
-  if (typeof value !== "string") return value;
-  if (field ? field.format === "date-time" : name !== record.key) return Date.parse(value);
-  return field?.references || (name === record.key && !record.table) ? value.toLowerCase() : value;
-}
-
-function compare(a: unknown, b: unknown): number {
-  return typeof a === "string" ? Buffer.from(a).compare(Buffer.from(String(b))) : Number(a) - Number(b);
+function fieldOf({ record }: RawRow, name: string): Schema {
+  return own(rowSchemaOf(record).properties, name) ?? {};
 }
 
 const SPELLED: Values = { Æ: "AE", Đ: "D", Ð: "D", Ħ: "H", Ł: "L", Ø: "O", Œ: "OE", Þ: "TH" };

@@ -4,11 +4,15 @@ import type { RecordDefinition } from "../../definition/record.js";
 import { fieldsOf, own, pick, type Values } from "../../schema/schema.js";
 import { MASK } from "../../text/mask.js";
 import { demand, demandEqual } from "../mismatch.js";
-import { changedRows, findVisible, type RawRow } from "../rig/rows.js";
+import type { RowChange } from "../rig/rows.js";
+import { changedRows, findVisible, type RawRow, unruled } from "../rig/rows.js";
 import type { Attempt, Observed, Trial } from "../trial.js";
 import { valuesUnder } from "./conditions.js";
-import { inOrder, itemOf, type Listed, listed, plain, quoted } from "./listing.js";
+import { clashes, fatesOf, referringFields } from "./integrity.js";
+import { inOrder, itemOf, type Listed, listed, orderOf, plain, quoted } from "./listing.js";
 import { isAllowed } from "./matrix.js";
+import type { Viewer } from "./rules.js";
+import { rowPasses } from "./rules.js";
 import { formFor, masked, projected } from "./view.js";
 import { clearedBy, writtenFields } from "./writing.js";
 
@@ -30,36 +34,85 @@ function refusal(code: string): Check {
   return (outcome) => refusedWith(code, outcome);
 }
 
-function namedRow({ tool, input, before, account }: Attempt): RawRow | undefined {
+function namedRow(call: Attempt, viewer: Viewer = call): RawRow | undefined {
+  const { tool, input, before } = call;
   const record = tool.isMixed ? input.type : tool.records[0]?.name;
-  return findVisible(before, String(record), own(input, tool.key), account);
+  return findVisible(before, String(record), own(input, tool.key), viewer);
+}
+
+/** Only a caller who may read the row is told that a rule keeps them from it. */
+function unlessUntouchable(call: Attempt, row: RawRow): Check | undefined {
+  if (rowPasses(call, String(call.tool.cell), row)) return undefined;
+  return refusal(call.usable.includes(`read:${row.record.name}`) ? "forbidden" : "not_found");
 }
 
 export function expectPage(call: Attempt): Check {
   return (outcome) => agreeOnPage(outcome, listed(call));
 }
 
-export function expectCreate(call: Attempt): Promise<Check> {
-  return expectWrite(call, undefined, namedRow(call) && refusal("conflict"));
+export async function expectCreate(call: Attempt): Promise<Check> {
+  const { tool, input } = call;
+  if (!tool.many) return expectWrite(call, undefined);
+  const record = tool.records[0] as RecordDefinition;
+  const checks: Check[] = [];
+  let { before } = call;
+  for (const [at, item] of (input.items as Values[]).entries()) {
+    const one = { ...call, input: item, before };
+    const fields = await foresee(one, record, undefined);
+    if (fields instanceof ToolError) {
+      return (outcome) => {
+        // What cleaning leaves of an earlier item may be refused first.
+        if (outcome.reply.text.includes("HTML")) return refusedWith("invalid_arguments", outcome);
+        refusedWith(fields.code, outcome);
+        demand(outcome.reply.text.includes(`items[${at}]`), `a refusal that names items[${at}]`, outcome.reply.text);
+      };
+    }
+    checks.push(await expectWrite(one, undefined));
+    const [id, account] = [(fields[record.key] as string) ?? `item ${at}`, record.owned ? call.account : undefined];
+    before = [...before, { record, id, account, isDeleted: false, values: fields, columns: {} }];
+  }
+  return async (outcome) => {
+    if (outcome.reply.text.includes("HTML")) return refusedWith("invalid_arguments", outcome);
+    const ids = resultOf(outcome).ids as unknown[];
+    demand(new Set(ids).size === checks.length, "an id for each item", ids);
+    for (const [at, check] of checks.entries()) {
+      const after = outcome.after.filter((row) => row.record !== record || row.id === ids[at] || !ids.includes(row.id));
+      await check({ ...outcome, after, reply: { ...outcome.reply, result: { [tool.key]: ids[at] } } });
+    }
+  };
 }
 
 export function expectUpdate(call: Attempt): Check | Promise<Check> {
   if (clearedBy(call).some((name) => own(call.input, name) !== undefined)) return refusal("invalid_arguments");
   const row = namedRow(call);
-  return row ? expectWrite(call, row) : refusal("not_found");
+  return row ? (unlessUntouchable(call, row) ?? expectWrite(call, row)) : refusal("not_found");
 }
 
 /** The hook runs before the call and after it. A field that differs between the two, such as a time, may be anything. */
-async function expectWrite(call: Attempt, row: RawRow | undefined, unlessRefused?: Check): Promise<Check> {
+async function expectWrite(call: Attempt, row: RawRow | undefined): Promise<Check> {
   const record = call.tool.records[0] as RecordDefinition;
-  const foresee = (): Promise<Values | ToolError> =>
-    writtenFields(call, record, row).catch((error) => (error instanceof ToolError ? error : {}));
-  const fields = await foresee();
-  if (fields instanceof ToolError) return refusal(fields.code);
-  return (
-    unlessRefused ??
-    (async (outcome) => agreeOnWrite(outcome, record, row, fields, record.hooks ? await foresee() : fields))
-  );
+  const fields = await foresee(call, record, row);
+  if (fields instanceof ToolError) {
+    // What cleaning leaves is refused before rules and `unique` are asked.
+    return (outcome) => refusedWith(outcome.reply.text.includes("HTML") ? "invalid_arguments" : fields.code, outcome);
+  }
+  return async (outcome) =>
+    agreeOnWrite(outcome, record, row, fields, record.hooks ? await foresee(call, record, row) : fields);
+}
+
+/** The fields that a write should leave, or its refusal. */
+async function foresee(call: Attempt, record: RecordDefinition, row: RawRow | undefined): Promise<Values | ToolError> {
+  const fields = await writtenFields(call, record, row).catch((error) => (error instanceof ToolError ? error : {}));
+  if (fields instanceof ToolError) return fields;
+  if (!row && namedRow(call, unruled(call))) return new ToolError("conflict", "the key is taken");
+  const values = {
+    createdAt: call.time,
+    ...pick(row?.values ?? {}, [record.key, "createdAt"]),
+    updatedAt: call.time,
+    ...fields,
+  };
+  if (!rowPasses(call, String(call.tool.cell), { record, values })) return new ToolError("forbidden", "a rule fails");
+  return clashes(call, record, fields, row) ? new ToolError("conflict", "it is not unique") : fields;
 }
 
 export function refusedWith(code: string, outcome: Observed): void {
@@ -92,12 +145,12 @@ export function agreeOnPage(outcome: Observed, remaining: readonly Listed[]): Ra
   });
   const ids = rows.map(({ id }) => id);
   demand(new Set(rows).size === rows.length, "each row once", ids);
-  const isSorted = rows.every((row, index) => inOrder(tool, rows[index - 1] ?? row, row) <= 0);
-  demand(isSorted, `the order ${tool.order ?? "-createdAt"}`, ids);
+  const isSorted = rows.every((row, index) => inOrder(outcome, rows[index - 1] ?? row, row) <= 0);
+  demand(isSorted, `the order ${orderOf(outcome)}`, ids);
 
   const last = nextCursor === null ? undefined : rows.at(-1);
   const left = remaining.filter(({ row }) => !rows.includes(row));
-  const missed = left.find(({ row, isCertain }) => isCertain && (!last || inOrder(tool, row, last) < 0));
+  const missed = left.find(({ row, isCertain }) => isCertain && (!last || inOrder(outcome, row, last) < 0));
   if (missed) demandEqual("also the item", itemOf(tool, missed.row), { ids, nextCursor });
   demand(items.length <= Number(input.limit), `at most ${input.limit} items`, ids);
   const mayGoOn = items.length === input.limit && left.length > 0;
@@ -129,11 +182,23 @@ export function expectRead(call: Attempt): Check {
 export function expectDelete(call: Attempt): Check {
   const row = namedRow(call);
   if (!row) return refusal("not_found");
-  const left = (is: RawRow | undefined) => is && { isDeleted: is.isDeleted, values: is.values };
+  const refused = unlessUntouchable(call, row);
+  const fates = refused ? undefined : fatesOf(call, row);
+  if (!fates) return refused ?? refusal("conflict");
+
+  const left = (was: RawRow, is: RawRow | undefined) => {
+    const { updatedAt, ...values } = is?.values ?? {};
+    if (!is || is.isDeleted) return is && { isDeleted: true, values: is.values };
+    // A hook may change more of a row whose reference is cleared.
+    return { isDeleted: false, values: was.record.hooks ? pick(values, referringFields(was.record)) : values };
+  };
   return (outcome) => {
+    const hasHook = [...fates].some(([was, is]) => was.record.hooks && is && !is.isDeleted);
+    if (hasHook && outcome.reply.code !== "ok") return unchanged(outcome);
     demandEqual("the result", { [call.tool.key]: row.id }, resultOf(outcome));
-    const changes = changedRows(outcome.before, outcome.after).map(([was, is]) => [was?.id, left(is)]);
-    demandEqual("the changes", [[row.id, row.record.softDelete && left({ ...row, isDeleted: true })]], changes);
+    const told = (changes: readonly RowChange[]) =>
+      Object.fromEntries(changes.map(([was, is]) => [was?.id ?? "new", was && left(was, is)]));
+    demandEqual("the changes", told([...fates]), told(changedRows(outcome.before, outcome.after)));
   };
 }
 
@@ -144,14 +209,14 @@ function agreeOnWrite(
   fields: Values,
   again: unknown,
 ): void {
-  const { reply, before, after, account, time } = outcome;
+  const { reply, before, after, time } = outcome;
   const hasHtml = (name: string): boolean =>
     valuesUnder("html", { properties: { [name]: own(record.fields.properties, name) ?? {} } }, fields).length > 0;
   const names = fieldsOf(record.fields).map(([name]) => name);
   // What cleaning leaves may break the field's own rules. The property for HTML checks what it leaves.
   if (names.some(hasHtml) && reply.text.includes("HTML")) return void refusedWith("invalid_arguments", outcome);
 
-  const stored = findVisible(after, record.name, resultOf(outcome)[record.key], account);
+  const stored = findVisible(after, record.name, resultOf(outcome)[record.key], unruled(outcome));
   demand(stored && stored.id === (row ?? stored).id, "the id of the written row", reply.text);
   const others = changedRows(before, after)
     .flat()

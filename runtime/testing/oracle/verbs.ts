@@ -40,7 +40,14 @@ export const VERB_ORACLES: Readonly<Record<VerbName, VerbOracle>> = {
     cell: "create",
     returns: "id",
     refusals: ["invalid_arguments", "conflict"],
-    signature: (tool) => ({ input: object(writable(tool), tool.record.fields.required), output: object(idOf(tool)) }),
+    signature(tool) {
+      const [items, id] = [object(writable(tool), tool.record.fields.required), idOf(tool)];
+      if (!tool.many) return { input: items, output: object(id) };
+      return {
+        input: object({ items: { type: "array", items, minItems: 1, maxItems: tool.many } }, ["items"]),
+        output: object({ ids: { type: "array", items: id[tool.key] } }),
+      };
+    },
     expects: expectCreate,
   },
   update: {
@@ -91,7 +98,11 @@ export const VERB_ORACLES: Readonly<Record<VerbName, VerbOracle>> = {
         return object({ ...shown, ...tagOf(each), ...idOf(tool, each), ...titleOf([each]) });
       };
       const item = object(those(columnsOf(record), ({ summary }, name) => summary || name === record.key));
-      const narrowing = mapped(filters, (filter) => ({ ...valuesOf(filter, records), emptyIsAbsent: true }));
+      const narrowing = mapped(filters, (filter): Schema => {
+        const values = valuesOf(filter, records);
+        return { ...("in" in filter ? { type: "array", items: values, maxItems: 100 } : values), emptyIsAbsent: true };
+      });
+      if (tool.orders) narrowing.order = optional({ ...TEXT, enum: tool.orders });
       return { ...paged(tool, object(narrowing), isMixed ? { anyOf: records.map(tagged) } : item), filters };
     },
     expects: expectPage,

@@ -7,6 +7,7 @@ import { findVisible, type RawRow } from "../rig/rows.js";
 import type { Attempt } from "../trial.js";
 import { applies } from "./conditions.js";
 import { holdsMask, partnerOf } from "./partners.js";
+import type { Viewer } from "./rules.js";
 import { masked } from "./view.js";
 
 function refuse(why: string): never {
@@ -27,13 +28,17 @@ export async function writtenFields(call: Attempt, record: RecordDefinition, row
   const defaults = fieldsOf(record.fields).flatMap(([name, field]) =>
     field.default === undefined ? [] : [[name, field.default]],
   );
-  const sent: Values = { ...(before ? masked(record.fields, before) : Object.fromEntries(defaults)), ...input };
+  const sent: Values = {
+    ...(before ? masked(record.fields, before) : { ...Object.fromEntries(defaults), ...fromCreator(call, record) }),
+    ...input,
+  };
   for (const name of clearedBy(call)) delete sent[name];
   const after = linked(call, record, before, unmasked(record.fields, sent, before));
   if (!record.hooks) return after;
 
   // `after` is copied apart from the others, since a hook may change it in place.
-  const write = { ...structuredClone({ before, input }), after: structuredClone(after) };
+  const caller = { account: call.account, role: call.actor.role, claims: call.claims };
+  const write = { ...structuredClone({ before, input, caller }), after: structuredClone(after) };
   const hooked = JSON.parse(JSON.stringify(pick((await record.hooks(write)) ?? write.after, names)));
   for (const [name, field] of fieldsOf(record.fields)) {
     if (hooked[name] === null) delete hooked[name];
@@ -43,6 +48,21 @@ export async function writtenFields(call: Attempt, record: RecordDefinition, row
       refuse("the hook would unmask a secret");
   }
   return hooked;
+}
+
+/** The values of the fields with `from`. One whose claim is missing is `undefined`. */
+export function creatorsValues({ account, claims }: Viewer, { fields }: RecordDefinition): Values {
+  const filled = fieldsOf(fields).flatMap(([name, { from }]) =>
+    from ? [[name, "claim" in from ? own(claims, from.claim) : account]] : [],
+  );
+  return Object.fromEntries(filled);
+}
+
+function fromCreator(viewer: Viewer, record: RecordDefinition): Values {
+  const values = creatorsValues(viewer, record);
+  if (record.fields.required?.some((name) => name in values && values[name] === undefined))
+    throw new ToolError("forbidden", "a claim is missing");
+  return pick(values, Object.keys(values));
 }
 
 /** The conditions that the caller can work out: those that do not test the secret itself. */
@@ -90,19 +110,14 @@ function unmaskedItems(schema: Schema, items: Values[], stored: Values[]): Value
   });
 }
 
-function linked(
-  { before: rows, account }: Attempt,
-  record: RecordDefinition,
-  before: Values | undefined,
-  fields: Values,
-): Values {
+function linked(call: Attempt, record: RecordDefinition, before: Values | undefined, fields: Values): Values {
   const result = { ...fields };
   for (const [name, { references }] of fieldsOf(record.fields)) {
     const value = own(fields, name);
     if (references === undefined || value === undefined) continue;
     const held = [own(before, name)].flat();
     const idOf = (id: unknown): unknown =>
-      findVisible(rows, references, id, account)?.id ??
+      findVisible(call.before, references, id, call)?.id ??
       held.find((known) => known !== undefined && (known === id || known === String(id).toLowerCase())) ??
       refuse(`${name} refers to no row`);
     if (value === "" && !record.fields.required?.includes(name)) delete result[name];

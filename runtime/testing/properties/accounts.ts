@@ -3,7 +3,7 @@ import type { Values } from "../../schema/schema.js";
 import { demand, demandEqual } from "../mismatch.js";
 import { refusedWith, resultOf } from "../oracle/model.js";
 import { type Property, type Scenario, scenario } from "../property.js";
-import { changedRows, isVisible, type RawRow } from "../rig/rows.js";
+import { changedRows, isVisible, type RawRow, unruled } from "../rig/rows.js";
 import { UNKNOWN_ID } from "../steps/field-values.js";
 import { chosen } from "../steps/late.js";
 import { stepsOf } from "../steps/steps.js";
@@ -41,9 +41,10 @@ function strangersId(tested: Tested, tool: TestedTool): Scenario {
   return scenario({
     values: fc.tuple(stepsOf(tested, tool), fc.nat(99)),
     async check(trial, [step, index]) {
-      const { args, account, before } = await trial.prepare({ ...step, isLoose: false });
+      const call = await trial.prepare({ ...step, isLoose: false });
+      const { args, account, before } = call;
       const mine = new Map(before.filter((row) => row.account === account).map((row) => [row.id, row]));
-      const theirs = before.filter((row) => !row.isDeleted && !isVisible(row, account) && !mine.has(row.id));
+      const theirs = before.filter((row) => !row.isDeleted && !isVisible(row, unruled(call)) && !mine.has(row.id));
       const used = new Set<string>([UNKNOWN_ID]);
       const swapped = (idFor: (row: RawRow) => unknown): Values =>
         JSON.parse(JSON.stringify(args), (_, value) => {

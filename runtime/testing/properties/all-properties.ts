@@ -3,6 +3,7 @@ import { ACCOUNTS } from "./accounts.js";
 import { AUDIT } from "./audit.js";
 import { CALLERS_AT_ONCE } from "./callers-at-once.js";
 import { CLIPPING } from "./clipping.js";
+import { CONFIRMATION } from "./confirmation.js";
 import { FAULTY_HANDLERS } from "./faulty-handlers.js";
 import { GATES } from "./gates.js";
 import { HTML } from "./html.js";
@@ -13,6 +14,7 @@ import { MODEL } from "./model.js";
 import { PAGING } from "./paging.js";
 import { PROTOCOL } from "./protocol.js";
 import { RATE_LIMIT } from "./rate-limit.js";
+import { RULES_PROPERTY } from "./rules.js";
 import { SECRETS } from "./secrets.js";
 import { VALID_INPUT } from "./valid-input.js";
 
@@ -23,6 +25,8 @@ export const PROPERTIES: readonly Property[] = [
   MATRIX,
   MIXED_LISTS,
   ACCOUNTS,
+  RULES_PROPERTY,
+  CONFIRMATION,
   SECRETS,
   MODEL,
   PAGING,

@@ -3,9 +3,9 @@ import type { Revision } from "../../definition/catalogue.js";
 import { pick } from "../../schema/schema.js";
 import { demand, demandEqual } from "../mismatch.js";
 import { type Property, scenario } from "../property.js";
-import type { Seat } from "../rig/callers.js";
+import type { Actor, Seat } from "../rig/callers.js";
 import { converse, headersFor, post, type RawReply, request } from "../rig/raw-wire.js";
-import { findVisible, readRows } from "../rig/rows.js";
+import { findVisible, readRows, unruled } from "../rig/rows.js";
 import type { WireResult } from "../rig/wires.js";
 import { scripts } from "../steps/steps.js";
 import type { Tested, TestedTool } from "../tested.js";
@@ -30,7 +30,8 @@ export const CALLERS_AT_ONCE: Property = {
         const marked = [0, 1, 2, 3].map((number) => ({ tool, args: { [`caller ${number}`]: 1 } }));
         const alone: Observed[] = [];
         for (const [index, step] of [...steps, ...marked].entries()) {
-          const actor = { seat: (index % 2) as Seat, role, cells: tested.cells };
+          // Front ends that connect at once are all taken for one client, so the seats must be alike.
+          const actor: Actor = { seat: (index % 2) as Seat, role, cells: tested.cells, standing: 0 };
           const call = await trial.prepare({ ...step, actor });
           if (JSON.stringify(call.args).length < LARGEST_ARGUMENTS) alone.push(await trial.send(call));
         }
@@ -55,7 +56,9 @@ export const CALLERS_AT_ONCE: Property = {
 /** Tools whose calls do not change each other's replies. The spec's own reads give the very same one each time. */
 function repeatable({ tools }: Tested): TestedTool[] {
   const reads = tools.filter((tool) => tool.cell === "read");
-  const creates = tools.filter(({ cell, records }) => cell === "create" && !records[0]?.table);
+  const creates = tools.filter(
+    ({ cell, many, records }) => cell === "create" && !many && !records[0]?.table && !records[0]?.unique?.length,
+  );
   return reads.length > 0 ? reads : creates;
 }
 
@@ -69,7 +72,7 @@ function isOwnReply(trial: Trial, { tool, account, reply: earlier }: Observed, r
   if (record && tool.cell === "create" && earlier.result) {
     // A new row has a new id, so the reply is known by whose row it names, and by that row's title.
     const [first, second] = [earlier, reply].map(({ result }) =>
-      findVisible(trial.rows, record.name, result?.[record.key], account),
+      findVisible(trial.rows, record.name, result?.[record.key], unruled({ account })),
     );
     demand(second, `the id of a new row of ${account}`, reply.text);
     const title = record.hooks ? [] : [record.titleField ?? ""];

@@ -44,11 +44,11 @@ function canOverflow({ returns, records, output }: TestedTool): boolean {
 }
 
 /** Arguments that are sure to show the caller's longest row. */
-function ofLongestRow({ tool, before, account }: Attempt): object | undefined {
+function ofLongestRow({ tool, before, ...viewer }: Attempt): object | undefined {
   if (tool.returns === "items") return { limit: tool.input.properties?.limit?.maximum };
   const size = (values: object): number => Object.values(values).reduce((sum, value) => sum + (value.length ?? 0), 0);
   const [row] = before
-    .filter((each) => tool.records.includes(each.record) && isVisible(each, account))
+    .filter((each) => tool.records.includes(each.record) && isVisible(each, viewer))
     .sort((a, b) => size(b.values) - size(a.values));
   if (!row || tool.returns !== "row") return undefined;
   return { type: tool.isMixed ? row.record.name : undefined, [tool.key]: row.id };

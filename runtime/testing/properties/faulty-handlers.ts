@@ -53,7 +53,7 @@ async function keepsToItsNeeds(trial: Trial, step: Step): Promise<void> {
   const { needs, records } = step.tool;
   const operations = (name: string): string[] =>
     needs.flatMap((cell) =>
-      cell.endsWith(`:${name}`) ? cell.replace(/:.*/, "").replace("read", "read list search").split(" ") : [],
+      cell.endsWith(`:${name}`) ? cell.replace(/:.*/, "").replace("read", "read list search count").split(" ") : [],
     );
   const allowed = Object.fromEntries(records.map(({ name }) => [name, operations(name).sort()]));
   const given = await trial.probe(step, (context) =>

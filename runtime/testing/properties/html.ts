@@ -3,7 +3,7 @@ import { demand, demandEqual } from "../mismatch.js";
 import { valuesUnder } from "../oracle/conditions.js";
 import { offWhitelist } from "../oracle/html.js";
 import { type Property, perTool } from "../property.js";
-import { changedRows, findVisible, type RawRow } from "../rig/rows.js";
+import { changedRows, findVisible, type RawRow, unruled } from "../rig/rows.js";
 import { type Step, stepsOf } from "../steps/steps.js";
 import { has, isWriting, type TestedTool, touches } from "../tested.js";
 import type { Trial } from "../trial.js";
@@ -32,7 +32,7 @@ async function storesCleanHtml(trial: Trial, step: Step): Promise<void> {
     trial.saw(STORED_HTML);
     for (const html of htmlOf(row))
       demand(offWhitelist(html).length === 0, `no ${offWhitelist(html).join(", ")}`, html);
-    if (step.tool.isHandWritten || row.record.hooks) continue;
+    if (step.tool.isHandWritten || step.tool.many || row.record.hooks) continue;
 
     const sent = fieldsOf(row.record.fields).flatMap(([name, field]) => (field.html || has(field, "html") ? name : []));
     const again = await trial.call({
@@ -40,7 +40,12 @@ async function storesCleanHtml(trial: Trial, step: Step): Promise<void> {
       args: { ...input, ...pick(row.values, Object.keys(pick(input, sent))) },
     });
     if (again.reply.code === "conflict") continue;
-    const stored = findVisible(again.after, row.record.name, again.reply.result?.[row.record.key], account);
+    const stored = findVisible(
+      again.after,
+      row.record.name,
+      again.reply.result?.[row.record.key],
+      unruled({ account }),
+    );
     demandEqual("the same HTML again,", htmlOf(row), stored ? htmlOf(stored) : again.reply.text);
   }
 }

@@ -48,10 +48,10 @@ export async function readPages(
   do {
     const page = await trial.call({ ...step, args: { ...args, limit, cursor } });
     const remaining = listed(page).flatMap((entry) => {
-      const side = last ? inOrder(tool, entry.row, last) : 1;
+      const side = last ? inOrder(page, entry.row, last) : 1;
       const earlier = given.get(rowKey(entry.row));
       // A row whose sort key was changed may come again. One that was written level with the cursor may or may not.
-      if (side < 0 || (earlier && inOrder(tool, earlier, entry.row) === 0)) return [];
+      if (side < 0 || (earlier && inOrder(page, earlier, entry.row) === 0)) return [];
       return side === 0 && !start.has(entry.row) ? { ...entry, isCertain: false } : entry;
     });
     const rows = agreeOnPage(page, remaining);

@@ -9,7 +9,7 @@ import { modelled, resultOf } from "../oracle/model.js";
 import { formFor, masked, rewritten } from "../oracle/view.js";
 import { type Property, type Scenario, scenario } from "../property.js";
 import { holdsCanary } from "../rig/canaries.js";
-import { findVisible, isVisible } from "../rig/rows.js";
+import { findVisible, isVisible, unruled } from "../rig/rows.js";
 import { fieldValues } from "../steps/field-values.js";
 import { chosen } from "../steps/late.js";
 import { hasMaskedList, REARRANGEMENTS, withFullLists, withTwins } from "../steps/masked-lists.js";
@@ -127,8 +127,8 @@ function guesses(tested: Tested, tool: TestedTool, record: RecordDefinition): Sc
     values: fc.tuple(stepsOf(tested, tool), fc.nat(99)),
     share: 0.3,
     async check(trial, [step, index]) {
-      const { account } = await trial.prepare(step);
-      const row = chosen(trial.rows, index, holdsSecrets(record, account));
+      const viewer = await trial.prepare(step);
+      const row = chosen(trial.rows, index, holdsSecrets(record, viewer));
       if (!row) return;
       const { canaries } = trial.rig;
       const right = pick(row.values, [record.key, ...secretArguments(tool, record)]);
@@ -141,7 +141,7 @@ function guesses(tested: Tested, tool: TestedTool, record: RecordDefinition): Sc
       const told = [];
       for (const args of [right, wrong]) {
         const { reply, after } = await trial.call({ ...step, args, isAtOnce: false });
-        const stored = findVisible(after, record.name, row.id, account)?.values ?? {};
+        const stored = findVisible(after, record.name, row.id, unruled(viewer))?.values ?? {};
         const { updatedAt, ...values } = masked(record.fields, stored);
         const steady = fieldsOf(record.fields).flatMap(([name, { readOnly, type }]) =>
           readOnly && type !== "boolean" ? [] : name,
@@ -172,13 +172,13 @@ function rearranges(tested: Tested, tool: TestedTool, record: RecordDefinition):
     async check(trial, [actor, index, rounds]) {
       const call = async (used: TestedTool, args: Values) =>
         modelled(trial, await trial.prepare({ actor, tool: used, args }));
-      const { account } = await trial.prepare({ actor, tool, args: {} });
-      const { id } = chosen(trial.rows, index, (row) => row.record === record && isVisible(row, account)) ?? {};
+      const viewer = await trial.prepare({ actor, tool, args: {} });
+      const { id } = chosen(trial.rows, index, (row) => row.record === record && isVisible(row, viewer)) ?? {};
       if (id === undefined) return;
       for (const [values, edit] of rounds) {
         const { after } = await call(tool, { ...withTwins(schema, values as Values), [record.key]: id });
         if (read) await call(read, read.isMixed ? { type: record.name, id } : { [record.key]: id });
-        const row = findVisible(after, record.name, id, account);
+        const row = findVisible(after, record.name, id, viewer);
         if (row) await call(tool, writtenBack(tool, row, edit));
       }
     },

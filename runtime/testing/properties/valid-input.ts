@@ -4,7 +4,8 @@ import { demand, demandEqual } from "../mismatch.js";
 import { unchanged } from "../oracle/model.js";
 import { type Property, scenario } from "../property.js";
 import { stepsOf } from "../steps/steps.js";
-import type { TestedTool } from "../tested.js";
+import type { Tested, TestedTool } from "../tested.js";
+import { isConstrained, isWriting } from "../tested.js";
 import type { Observed } from "../trial.js";
 import { noValue } from "./no-value.js";
 
@@ -29,7 +30,7 @@ export const VALID_INPUT: Property = {
           const got = pick((outcome.handled?.input ?? {}) as Values, ignored);
           demandEqual("that the handler gets no ignored argument,", {}, got);
           if (outcome.reply.code === "ok") fitsOutput(outcome, published && ajv.compile(published));
-          else isFairRefusal(outcome);
+          else isFairRefusal(tested, outcome);
         },
       });
       return [fits, noValue(tested, tool)];
@@ -47,11 +48,15 @@ function fitsOutput({ reply }: Observed, fits: ValidateFunction | undefined): vo
   demandEqual("the result as text,", reply.result, JSON.parse(reply.text));
 }
 
-function isFairRefusal(outcome: Observed): void {
+function isFairRefusal(tested: Tested, outcome: Observed): void {
   const { tool, reply, handled } = outcome;
   demand(handled, "that valid arguments reach the handler", reply.text);
   demand(reply.result === undefined, "a failure without structuredContent", reply.result);
-  const isFair = tool.isHandWritten || isHooked(tool) || tool.refusals?.some((code) => code === reply.code);
+  const fair = [
+    ...(tool.refusals ?? []),
+    ...(isWriting(tool) && isConstrained(tested, tool) ? ["forbidden", "conflict"] : []),
+  ];
+  const isFair = tool.isHandWritten || isHooked(tool) || fair.includes(reply.code);
   demand(isFair, "a result, or a refusal that the spec allows", reply.text);
   if (!tool.external) unchanged(outcome);
 }

@@ -5,6 +5,10 @@ import type { Token } from "../../access/tokens.js";
 import { OWNER_ACCOUNT } from "../../definition/identify.js";
 import type { Cell } from "../../definition/policy.js";
 import type { Host } from "../../host/host.js";
+import type { Values } from "../../schema/schema.js";
+import { own } from "../../schema/schema.js";
+import { mapped } from "../oracle/fields.js";
+import type { Standing } from "../steps/claims.js";
 import type { Tested } from "../tested.js";
 import type { Transport } from "./channels.js";
 import { type Controls, LASTING_DAYS } from "./stand-in.js";
@@ -17,6 +21,8 @@ export interface Actor {
   readonly role: string;
   /** Held in place of the role's. */
   readonly cells?: readonly Cell[];
+  /** By default, that of its seat. */
+  readonly standing?: Standing;
   /** The switches that are off. All others are on. */
   readonly off?: readonly string[];
 }
@@ -54,18 +60,22 @@ export class Owner {
     for (const name of ACCOUNTS) this.#accounts.push(await this.host.accounts.add(name, crypto.randomUUID(), role));
   }
 
-  /** Arranges that the actor's next call has just its cells and switches, and returns the token to send. */
-  async arrange(transport: Transport, actor: Actor): Promise<string> {
+  /** Arranges that the actor's next call has just its cells and switches, and these claims. It returns the token to send. */
+  async arrange(transport: Transport, actor: Actor, claims: Values = {}): Promise<string> {
     const { seat, role, cells, off = [] } = actor;
     for (const name of Object.keys(this.tested.switches)) {
       await this.#keep(name, !off.includes(name), () => this.host.switches.set(name, !off.includes(name)));
     }
     this.controls.recast = transport === "http" && cells ? { role, cells } : undefined;
+    const changes = mapped(this.tested.claims.properties, (_, name) => own(claims, name));
     if (transport === "pipe") {
-      await this.#keep(seat, `${role} ${cells}`, () => this.#approve(actor));
+      await this.#keep(seat, `${role} ${cells} ${JSON.stringify(claims)}`, () => this.#approve(actor, changes));
       this.#pipeToken ??= enablePipe(this.host.site.data, this.host.server.policy.tokens.prefix);
       return this.#pipeToken;
     }
+    await this.#keep(`claims of ${seat}`, JSON.stringify(claims), async () => {
+      this.#accounts[seat] = await this.host.accounts.setClaims(this.#accounts[seat] as Account, changes);
+    });
     const token = this.#tokens.get(`${seat} ${role}`) ?? (await this.newToken(actor, LASTING_DAYS))[0];
     this.#tokens.set(`${seat} ${role}`, token);
     return token;
@@ -93,9 +103,9 @@ export class Owner {
     this.#standing.delete(seat);
   }
 
-  async #approve({ seat, role, cells }: Actor): Promise<void> {
+  async #approve({ seat, role, cells }: Actor, claims: Values): Promise<void> {
     const { id } = await this.host.clients.meet(clientOf(seat));
-    await this.host.clients.approve(id, role);
+    await this.host.clients.approve(id, role, claims);
     if (!cells) return;
     const ofRole = this.tested.roles.get(role) ?? [];
     const granted = cells.filter((cell) => !ofRole.includes(cell));

@@ -1,12 +1,18 @@
 import fc from "fast-check";
 import { OWNER_ACCOUNT } from "../../definition/identify.js";
+import { VERBS } from "../../definition/policy.js";
 import type { RecordDefinition } from "../../definition/record.js";
 import { type Access, withAccess } from "../../records/access.js";
 import { createRow, deleteRow } from "../../records/write-row.js";
 import { fieldsOf, type Schema, type Values } from "../../schema/schema.js";
+import { rulesOnRows } from "../oracle/rules.js";
 import { meant } from "../oracle/view.js";
+import { creatorsValues } from "../oracle/writing.js";
+import { fittingOf, givenClaims } from "../steps/claims.js";
 import { fieldValues } from "../steps/field-values.js";
 import { resolved } from "../steps/late.js";
+import { passingCase, withCase } from "../steps/rule-cases.js";
+import { has } from "../tested.js";
 import { ACCOUNTS } from "./callers.js";
 import type { Rig } from "./rig.js";
 import { type RawRow, readRows } from "./rows.js";
@@ -33,25 +39,42 @@ export async function plantRows(rig: Rig, seed: number): Promise<RawRow[]> {
     .flatMap((record) => {
       const schema = plantable(record);
       const values = fieldValues(schema, { records, isPlanted: true });
-      return (record.owned ? accounts : [OWNER_ACCOUNT]).map((account, index) => {
+      const isPersonal = record.owned || rulesOnRows(tested.rules, record.name, ...VERBS).length > 0;
+      return (isPersonal ? accounts : [OWNER_ACCOUNT]).map((account, index) => {
         const samples = fc.sample(values, { seed: seed + index, numRuns: MOST_TRIES });
+        const made = new Set<unknown>();
         const held = (): RawRow[] =>
-          rows.filter((row) => row.record === record && (row.account ?? account) === account);
-        return { record, schema, account, samples, held };
+          rows.filter((row) => row.record === record && (!isPersonal || row.account === account || made.has(row.id)));
+        return { record, schema, account, samples, made, held };
       });
     });
 
+  const plant = async (
+    { record, schema, account, samples, made, held }: (typeof plots)[0],
+    turn: number,
+    known = rows,
+  ) => {
+    const claims = fittingOf(tested, givenClaims(tested, account === ACCOUNTS[1] ? 1 : 0, known));
+    const moment = { account, claims, rules: [], rows: known, canaries: rig.canaries };
+    const free = resolved(samples[turn], moment) as Values;
+    // Most rows are within every rule of their account's first caller, and the rest fall where they may.
+    const within = held().length % 3 < 2 ? passingCase(record, { ...moment, rules: tested.rules }) : {};
+    const input = meant(schema, withCase(schema, { ...free, ...creatorsValues(moment, record) }, within));
+    if (JSON.stringify(input).length > LARGEST_ROW) return;
+    const fields = held().length === 1 ? overlong(schema, input) : input;
+    await asOwner(account, async (access) => made.add((await createRow(access, record, fields)).id));
+    rows = await readRows(host, [record], rows);
+  };
   for (let turn = 0; turn < MOST_TRIES; turn++) {
     // Pairs of rows share a time, and so a sort key.
     rig.clock.advance(turn % 2);
-    for (const { record, schema, account, samples, held } of plots) {
-      if (held().length >= ROWS_EACH) continue;
-      const input = meant(schema, resolved(samples[turn], { rows, account, canaries: rig.canaries }) as Values);
-      if (JSON.stringify(input).length > LARGEST_ROW) continue;
-      const fields = held().length === 1 ? overlong(schema, input) : input;
-      await asOwner(account, (access) => createRow(access, record, fields));
-      rows = await readRows(host, [record], rows);
-    }
+    for (const plot of plots) if (plot.held().length < ROWS_EACH) await plant(plot, turn);
+  }
+  // Nothing refers to these, so `onDelete` lets them go.
+  const earlier = rows;
+  for (const plot of records.some(({ fields }) => has(fields, "onDelete")) ? plots : []) {
+    for (let turn = MOST_TRIES - 1; turn >= 0 && plot.held().length < ROWS_EACH + 2; turn--)
+      await plant(plot, turn, earlier);
   }
   for (const { record, account, held } of plots) {
     const doomed = held()[2];

@@ -4,9 +4,11 @@ import { hasSearchableText } from "../../guards/search-texts.js";
 import type { Host } from "../../host/host.js";
 import { rowOf } from "../../records/row.js";
 import { pick, type Values } from "../../schema/schema.js";
-import { DELETED_AT, keyColumn, ownerColumn, tableOf } from "../../store/layout.js";
+import { DELETED_AT, encodeFields, keyColumn, ownerColumn, tableOf } from "../../store/layout.js";
 import { indexRow } from "../../store/search-index.js";
 import { anyTables } from "../../store/tables.js";
+import type { Viewer } from "../oracle/rules.js";
+import { rowPasses } from "../oracle/rules.js";
 
 /** A row as the database has it, read past every guard. */
 export interface RawRow {
@@ -23,13 +25,16 @@ export interface RawRow {
 type Records = readonly RecordDefinition[];
 export type RowChange = readonly [was: RawRow | undefined, is: RawRow | undefined];
 
-export function isVisible(row: RawRow, account: string): boolean {
-  return !row.isDeleted && (row.account ?? account) === account;
+export function isVisible(row: RawRow, viewer: Viewer): boolean {
+  return !row.isDeleted && (row.account ?? viewer.account) === viewer.account && rowPasses(viewer, "read", row);
 }
 
-export function findVisible(rows: readonly RawRow[], record: string, id: unknown, account: string): RawRow | undefined {
+/** The same account, under no rule. A caller may write a row that they then cannot read. */
+export const unruled = ({ account }: Pick<Viewer, "account">): Viewer => ({ account, claims: {}, rules: [] });
+
+export function findVisible(rows: readonly RawRow[], record: string, id: unknown, viewer: Viewer): RawRow | undefined {
   const isNamed = (row: RawRow): boolean => row.id === (row.record.table ? id : String(id).toLowerCase());
-  return rows.find((row) => row.record.name === record && isNamed(row) && isVisible(row, account));
+  return rows.find((row) => row.record.name === record && isNamed(row) && isVisible(row, viewer));
 }
 
 /** `known` with these records read anew. A row that has not changed stays the same object. */
@@ -72,6 +77,25 @@ export async function undo(host: Host, changes: readonly RowChange[]): Promise<v
       await indexRow(db, record.name, id, host.recordStore.guards.searchTexts(record.fields, was?.values ?? {}));
     }
   });
+}
+
+/** Gives a row these values, past every guard. A view takes none, and is left as it is. */
+export async function overwrite(host: Host, { record, values, columns }: RawRow, changes: Values): Promise<void> {
+  const place = pick(columns, [keyColumn(record), ...(record.owned ? [ownerColumn(record)] : [])]);
+  const all = { ...values, ...changes };
+  const set = { ...encodeFields(record, all), ...(record.table ? place : pick(all, ["createdAt", "updatedAt"])) };
+  const table = anyTables(host.store.writer).updateTable(tableOf(record)).set(set);
+  await table
+    .where((where) => where.and(place))
+    .execute()
+    .catch((error) => (record.table ? undefined : Promise.reject(error)));
+  if (record.table || !hasSearchableText(record.fields)) return;
+  await indexRow(
+    host.store.writer,
+    record.name,
+    values[record.key],
+    host.recordStore.guards.searchTexts(record.fields, all),
+  );
 }
 
 export function rowKey({ record, account, id }: RawRow): string {

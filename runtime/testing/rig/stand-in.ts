@@ -14,6 +14,8 @@ export const LASTING_DAYS = 36_500;
 export interface Controls {
   /** Gives a role other cells than the spec does. */
   recast?: { readonly role: string; readonly cells: readonly Cell[] };
+  /** Each of these stages runs only in the trials that are about it, so that all others reach the guards behind it. */
+  enforced?: "checkArguments" | "confirm";
   /** Without one there is as good as no limit. */
   rate?: Rate;
   timeoutMs?: number;
@@ -72,5 +74,9 @@ export function watched(stages: Stages, controls: Controls): Stages {
     const timeoutMs = controls.timeoutMs ?? operation.timeoutMs;
     return stages.limitTime(Object.assign(call, { operation: { ...operation, timeoutMs, run } }), ports);
   };
-  return { ...stages, limitTime };
+  const ifEnforced =
+    (name: NonNullable<Controls["enforced"]>): Stages["run"] =>
+    (call, ports) =>
+      controls.enforced === name && stages[name](call, ports);
+  return { ...stages, limitTime, checkArguments: ifEnforced("checkArguments"), confirm: ifEnforced("confirm") };
 }

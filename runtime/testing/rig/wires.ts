@@ -3,6 +3,7 @@ import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { PassThrough } from "node:stream";
 import type { CallToolResult, Client } from "@modelcontextprotocol/client";
+import type { Dialogue } from "../../core/request.js";
 import type { Host } from "../../host/host.js";
 import { mcpEndpoint } from "../../mcp/http/endpoint.js";
 import { serveFrontEnd } from "../../mcp/pipe/front-end.js";
@@ -25,6 +26,8 @@ export interface Route {
   readonly channel: Channel;
   readonly seat: Seat;
   readonly token: string;
+  /** What a client that can ask its user would add. Such a call is made in this process. */
+  readonly dialogue?: Dialogue;
 }
 
 /** An HTTP request that was not admitted is given as the failure that its body spells, with its status. */
@@ -51,7 +54,7 @@ export class Wires {
     const text = JSON.stringify(args);
     const { transport, wire } = sender.channel;
     const limit = transport === "http" ? (this.host.server.catalogue.http?.maxBodyBytes ?? 0) : LONGEST_LINE;
-    if (!wire || Buffer.byteLength(text) + ENVELOPE_BYTES > limit)
+    if (!wire || sender.dialogue || Buffer.byteLength(text) + ENVELOPE_BYTES > limit)
       return this.#callInProcess(sender, tool, JSON.parse(text));
     const client = await this.client(sender);
     this.#rejection = undefined;
@@ -126,13 +129,17 @@ export class Wires {
     return response;
   };
 
-  async #callInProcess({ channel, seat, token }: Route, tool: string, args: Values): Promise<WireResult | undefined> {
+  async #callInProcess(
+    { channel, seat, token, dialogue }: Route,
+    tool: string,
+    args: Values,
+  ): Promise<WireResult | undefined> {
     const host = this.host;
     const credentials =
       channel.transport === "http"
         ? host.callers.ofRequest({ headers: { authorization: `Bearer ${token}` } } as IncomingMessage)
         : host.callers.ofClient(clientOf(seat), token, () => false);
-    const result = await callTool(host, await host.pipeline.admit(credentials, tool), tool, args);
+    const result = await callTool(host, await host.pipeline.admit(credentials, tool), tool, args, { dialogue });
     return result && JSON.parse(JSON.stringify(result));
   }
 }

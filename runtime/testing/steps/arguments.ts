@@ -1,14 +1,16 @@
 import fc, { type Arbitrary } from "fast-check";
 import type { RecordDefinition } from "../../definition/record.js";
-import { own, type Schema } from "../../schema/schema.js";
+import type { Values } from "../../schema/schema.js";
+import { own, pick, type Schema } from "../../schema/schema.js";
 import { isRequired } from "../inputs/json-schema.js";
 import { fitsText } from "../inputs/texts.js";
 import type { Leaf } from "../inputs/valid-values.js";
 import { comparedField, plain, searchable } from "../oracle/listing.js";
 import type { RawRow } from "../rig/rows.js";
-import { isListing, type Tested, type TestedTool } from "../tested.js";
+import { isConstrained, isListing, oneInput, type Tested, type TestedTool } from "../tested.js";
 import { fieldValues, rowIds } from "./field-values.js";
-import { chosen, Late } from "./late.js";
+import { chosen, Late, resolved } from "./late.js";
+import { passingCase, withCase } from "./rule-cases.js";
 import { secretArguments, writeBacks } from "./write-back.js";
 
 /** Makes a query of pieces of a row's texts: as it stands, without case and accents, or with words in another order. */
@@ -21,14 +23,14 @@ const RETYPINGS = fc.constantFrom<(piece: string, other: string) => string>(
 const known = new WeakMap<TestedTool, Arbitrary<unknown>>();
 
 /** Valid arguments that mostly name rows which exist, and texts and values which those rows hold. */
-export function argumentsOf({ records }: Tested, tool: TestedTool): Arbitrary<unknown> {
-  const all = known.get(tool) ?? made(tool, records);
+export function argumentsOf(tested: Tested, tool: TestedTool): Arbitrary<unknown> {
+  const all = known.get(tool) ?? made(tested, tool);
   known.set(tool, all);
   return all;
 }
 
-function made(tool: TestedTool, records: readonly RecordDefinition[]): Arbitrary<unknown> {
-  const [record] = tool.records;
+function made(tested: Tested, tool: TestedTool): Arbitrary<unknown> {
+  const [{ records }, [record]] = [tested, tool.records];
   const steer = (leaf: Leaf, usual: Arbitrary<unknown>): Arbitrary<unknown> | undefined => {
     if (!tool.cell) return forHandler(tool, leaf, usual);
     const [name = "", inner] = leaf.path;
@@ -38,9 +40,28 @@ function made(tool: TestedTool, records: readonly RecordDefinition[]): Arbitrary
       ? fc.oneof({ arbitrary: rowIds(tool.records, leaf.schema as Schema), weight: 15 }, usual)
       : undefined;
   };
-  const fresh = fieldValues(tool.input, { records, steer });
+  const free = fieldValues(tool.input, { records, steer });
+  const isWritten = record && (tool.cell === "create" || tool.cell === "update");
+  const fresh = isWritten && isConstrained(tested, tool) ? steered(tool, record, free) : free;
   const keepsSecrets = record && tool.cell === "update" && secretArguments(tool, record).length > 0;
   return keepsSecrets ? fc.oneof({ arbitrary: fresh, weight: 2 }, writeBacks(tool, record)) : fresh;
+}
+
+/** Values at random would seldom keep to a rule, or clash with a row. Mostly they are made to, and sometimes. */
+function steered(tool: TestedTool, record: RecordDefinition, free: Arbitrary<unknown>): Arbitrary<Late> {
+  return fc.tuple(free, fc.nat(3), fc.nat(99)).map(
+    ([args, way, index]) =>
+      new Late((moment) => {
+        const twin = way === 2 ? chosen(moment.rows, index, (row) => row.record === record) : undefined;
+        const values = {
+          ...(way < 3 && passingCase(record, moment)),
+          ...pick(twin?.values ?? {}, record.unique?.flat() ?? []),
+        };
+        const plain = resolved(args, moment) as Values;
+        const one = (each: Values): Values => withCase(oneInput(tool), each, values);
+        return tool.many ? { items: (plain.items as Values[]).map(one) } : one(plain);
+      }),
+  );
 }
 
 /** The spec does not say which of a handler's arguments is an id, so its name has to. */
@@ -80,7 +101,7 @@ function forListing(tool: TestedTool, name: string, schema: Schema, usual: Arbit
       }),
   );
   const given = fc.oneof({ arbitrary: fromRows, weight: 3 }, usual);
-  return isRequired(tool.input, name) ? given : fc.oneof(absent, given);
+  return isRequired(tool.input, name) || "in" in filter ? given : fc.oneof(absent, given);
 }
 
 function pieceOf({ record, values }: RawRow, start: number, length: number): string {

@@ -61,10 +61,10 @@ export function rowIds(records: readonly RecordDefinition[], schema: Schema, isA
     : fc.constantFrom(...Array(5).fill("live"), "upper", "hidden", "hidden", "unknown");
   return fc.tuple(kinds, fc.nat(99)).map(
     ([kind, index]) =>
-      new Late(({ rows, account, type }) => {
+      new Late(({ rows, type, ...viewer }) => {
         const isNamed = ({ record }: RawRow): boolean =>
           records.includes(record) && (type ?? record.name) === record.name;
-        const row = chosen(rows, index, (each) => isNamed(each) && isVisible(each, account) !== (kind === "hidden"));
+        const row = chosen(rows, index, (each) => isNamed(each) && isVisible(each, viewer) !== (kind === "hidden"));
         if (!row || kind === "unknown")
           return schema.type === "integer" ? 987_654_321 : UNKNOWN_ID.slice(0, schema.maxLength);
         return kind === "upper" && !row.record.table ? String(row.id).toUpperCase() : row.id;

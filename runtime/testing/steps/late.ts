@@ -1,11 +1,11 @@
 import { isValues, type Values } from "../../schema/schema.js";
+import type { Viewer } from "../oracle/rules.js";
 import type { Canaries } from "../rig/canaries.js";
 import type { RawRow } from "../rig/rows.js";
 
 /** How things stand when a call is about to be made. */
-export interface Moment {
+export interface Moment extends Viewer {
   readonly rows: readonly RawRow[];
-  readonly account: string;
   readonly canaries: Canaries;
   /** The `type` argument of a tool over several records. */
   readonly type?: unknown;

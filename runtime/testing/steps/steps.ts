@@ -1,7 +1,9 @@
 import fc, { type Arbitrary } from "fast-check";
+import { fieldsOf } from "../../schema/schema.js";
 import type { Actor, Seat } from "../rig/callers.js";
 import { isWriting, type Tested, type TestedTool } from "../tested.js";
 import { argumentsOf } from "./arguments.js";
+import type { Standing } from "./claims.js";
 
 export interface Step {
   readonly actor: Actor;
@@ -31,6 +33,10 @@ export function anyone(tested: Tested, tool: TestedTool): Arbitrary<Actor> {
     seat: SEATS,
     role: fc.constantFrom(...tested.roles.keys()),
     off,
+    standing:
+      fieldsOf(tested.claims).length > 0
+        ? fc.constantFrom<Standing | undefined>(undefined, 0, 1, "missing")
+        : fc.constant(undefined),
     cells: fc.option(fc.subarray([...tested.cells]), { nil: undefined, freq: 2 }),
   });
   return fc.oneof({ arbitrary: entitled(tested, tool), weight: 4 }, others);

@@ -4,6 +4,7 @@ import { testedFields } from "../../schema/condition.js";
 import { fieldsOf, pick, type Schema, type Values } from "../../schema/schema.js";
 import { fitsText } from "../inputs/texts.js";
 import { applies, valuesUnder } from "../oracle/conditions.js";
+import type { Viewer } from "../oracle/rules.js";
 import { masked, rewritten } from "../oracle/view.js";
 import { isVisible, type RawRow } from "../rig/rows.js";
 import { has, type TestedTool } from "../tested.js";
@@ -20,9 +21,9 @@ export function secretArguments({ input }: TestedTool, { fields, key }: RecordDe
   );
 }
 
-export function holdsSecrets(record: RecordDefinition, account: string): (row: RawRow) => boolean {
+export function holdsSecrets(record: RecordDefinition, viewer: Viewer): (row: RawRow) => boolean {
   return (row) =>
-    row.record === record && isVisible(row, account) && valuesUnder("secret", record.fields, row.values).length > 0;
+    row.record === record && isVisible(row, viewer) && valuesUnder("secret", record.fields, row.values).length > 0;
 }
 
 const asRead: Edit = (_, values) => values;
@@ -32,8 +33,8 @@ export function writeBacks(tool: TestedTool, record: RecordDefinition): Arbitrar
   const edits = fc.oneof(fc.constantFrom<Edit>(relabelled, asRead), REARRANGEMENTS);
   return fc.tuple(fc.nat(99), edits).map(
     ([index, edit]) =>
-      new Late(({ rows, account }) => {
-        const row = chosen(rows, index, holdsSecrets(record, account));
+      new Late(({ rows, ...viewer }) => {
+        const row = chosen(rows, index, holdsSecrets(record, viewer));
         if (!row) return { [record.key]: tool.input.properties?.[record.key]?.type === "integer" ? 0 : UNKNOWN_ID };
         return writtenBack(tool, row, edit);
       }),

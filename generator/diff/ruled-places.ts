@@ -37,9 +37,9 @@ export function rowPlaces(before: Model, after: Model): Place[] {
     const referrers = after.records.filter(({ fields }) =>
       [...fieldsOf(fields).values()].some(({ references }) => references === now.name),
     );
-    return VERBS.map((verb): Place => {
+    return VERBS.map((column): Place => {
       const side = ({ policy }: Model, record: RecordModel, key = (name: string) => name): Side => {
-        const cells = verb === "create" ? [verb] : [verb, "read"];
+        const cells = column === "create" ? [column] : [column, "read"];
         const rules = (policy.rules ?? []).filter(
           (rule) => rule.rows && cells.some((each) => rule.cells?.includes(`${each}:${record.name}` as Cell)),
         );
@@ -49,28 +49,28 @@ export function rowPlaces(before: Model, after: Model): Place[] {
         }));
         return { policy, rules: renamed, schema: rowSchema(record, key) };
       };
-      const [old, next] = withOwner(verb, ownerField(was, now), side(before, was, rename), side(after, now));
+      const [old, next] = withOwner(column, ownerField(was, now), side(before, was, rename), side(after, now));
       const pointing =
-        verb === "read" ? referrers.flatMap(({ name }): Cell[] => [`create:${name}`, `update:${name}`]) : [];
+        column === "read" ? referrers.flatMap(({ name }): Cell[] => [`create:${name}`, `update:${name}`]) : [];
       return {
-        gained: `May now ${verb} rows of ${now.name}`,
-        lost: `May no longer ${verb} rows of ${now.name}`,
+        gained: `May now ${column} rows of ${now.name}`,
+        lost: `May no longer ${column} rows of ${now.name}`,
         was: old,
         now: next,
-        cells: [`${verb}:${was.name}`, `${verb}:${now.name}`, ...pointing],
+        cells: [`${column}:${was.name}`, `${column}:${now.name}`, ...pointing],
       };
     });
   });
 }
 
 /** Writes `owned` as the rule that it amounts to. A new row is its creator's under either spec. */
-function withOwner(verb: Verb, owner: string | undefined, old: Side, next: Side): [Side, Side] {
+function withOwner(column: Verb, owner: string | undefined, old: Side, next: Side): [Side, Side] {
   if (owner === undefined) return [old, next];
   const owned: Rule = { name: "owned", rows: [[{ key: owner, operator: "in", operands: [{ account: true }] }]] };
   const schema = { properties: { ...next.schema.properties, ...old.schema.properties } };
   return [
     { ...old, schema, rules: [...old.rules, owned] },
-    verb === "create" ? { ...next, rules: [...next.rules, owned] } : next,
+    column === "create" ? { ...next, rules: [...next.rules, owned] } : next,
   ];
 }
 

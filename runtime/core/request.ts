@@ -41,6 +41,8 @@ export interface Operation<Result = unknown> extends Ruled {
   readonly external?: boolean;
   readonly timeoutMs: number;
   readonly confirm?: Confirm;
+  /** It has no arguments of its own, so whoever makes it asks the rules on arguments. */
+  readonly isPlain?: boolean;
   run(input: Values, call: Call): Promise<unknown>;
   /** Turns what `run` returned into what this role is given, or throws. */
   present(returned: unknown, role: string): Result;
@@ -86,6 +88,7 @@ export function plainOperation<Result>(
     name,
     needs,
     input: ANY_ARGUMENTS,
+    isPlain: true,
     direction: "in",
     timeoutMs: DEFAULT_TIMEOUT_MS,
     run: (_, call) => run(call),

@@ -68,7 +68,7 @@ export const CALL = {
 
   // Defaults and repairs have been made, so a rule sees what the handler will.
   checkArguments({ operation, input, caller }, { policy }) {
-    const refusal = policy.rules && whyNotWith(policy, caller, operation, input);
+    const refusal = policy.rules && !operation.isPlain && whyNotWith(policy, caller, operation, input);
     if (refusal) throw new ToolError("forbidden", refusal);
   },
 

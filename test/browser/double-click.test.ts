@@ -127,8 +127,11 @@ async function clickThrough(
     const [first, second] = (await own.at(-1)?.replies) ?? [];
     expect.soft(second, where).toEqual(first);
     await settled(page);
-    const shown = await page.locator(".problem, [data-refusal], .notice.bad[role=alert], .field-error").allInnerTexts();
+    const problems = page.locator(".problem, [data-refusal], .notice.bad[role=alert], .field-error");
     const isRefused = (first?.status ?? 200) >= 400;
+    // A box that sends its form is never busy, so its answer may still be on the way.
+    if (isRefused) await problems.first().waitFor({ state: "attached", timeout: 10_000 });
+    const shown = await problems.allInnerTexts();
     expect.soft(shown.length > 0, `${where}: ${shown}`).toBe(isRefused);
     if (first && !isRefused) accepted.add(kind);
     if (kind.endsWith("/language")) await page.context().clearCookies({ name: /_language$/ });

@@ -116,5 +116,5 @@ test("a snippet folds a long text about once, and does not keep it in memory", (
 test.each([-9, -4, -1, 0, 1])("a snippet finds a match %i characters from where a long text is cut", (offset) => {
   const text = `${"x".repeat(2 ** 14 + offset)}cafe\u0301 😀 cafe`;
   expect(snippet([text], "CAFÉ 😀")).toContain("cafe\u0301 😀");
-  expect(snippet([`${text.slice(0, -5)}${"y".repeat(200)}cafe`], "cafe")).toMatch(/ycafe$/);
+  expect(snippet([`${text.slice(0, -5)}${"y".repeat(200)}cafe`], "cafe")).toContain("xcafe\u0301");
 });

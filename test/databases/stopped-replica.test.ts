@@ -3,7 +3,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { openRemote } from "../../runtime/store/dialects/remote.js";
-import { Work } from "../../runtime/store/work.js";
 import { Visitor } from "../console/browserless.js";
 import { newFolder, ROOT } from "../harness/folders.js";
 import { start } from "../harness/processes.js";
@@ -105,17 +104,21 @@ test("on MySQL, a write's lock and limits end with it", async () => {
   const { url, store } = await withNotes("mysql");
   const session = sql`select @@autocommit, @@wait_timeout, @@net_read_timeout, @@net_write_timeout, release_all_locks()`;
   const before = await session.execute(store.writer);
-  for (const end of [(work: Work) => work.commit(async () => {}), (work: Work) => work.abandon()]) {
-    const work = new Work(store, 5000);
-    await work.write((db) => sql`insert into notes values ('a')`.execute(db));
-    await end(work);
+  const begin = (on: typeof store, limitMs?: number) =>
+    on
+      .writerFor({ limitMs, isWanted: () => true })
+      .startTransaction()
+      .execute();
+  for (const end of ["commit", "rollback"] as const) {
+    const transaction = await begin(store, 5000);
+    await sql`insert into notes values ('a')`.execute(transaction);
+    await transaction[end]().execute();
     expect(await session.execute(store.writer)).toEqual(before);
   }
 
-  const [holder, waiter] = [new Work(await storeAt(url)), new Work(store, 500)];
-  await holder.write(async () => {});
-  await expect(waiter.write(async () => {})).rejects.toThrow("Another write kept the database");
-  await holder.abandon();
+  const holder = await begin(await storeAt(url));
+  await expect(begin(store, 500)).rejects.toThrow("Another write kept the database");
+  await holder.rollback().execute();
   expect(await session.execute(store.writer)).toEqual(before);
 });
 
@@ -143,9 +146,8 @@ async function outlastStopped(setup: Setup, moment: string, limitMs?: number) {
   await vi.waitUntil(() => output.stdout.includes("stopping"), PATIENTLY);
 
   // MySQL's own limits on a stalled statement are 30 and 60 seconds.
-  const work = new Work(store, limitMs ? 25_000 : 60_000);
-  await work.write((db) => sql`insert into notes values ('after')`.execute(db));
-  await work.commit(async () => {});
+  const writer = store.writerFor({ limitMs: limitMs ? 25_000 : 60_000, isWanted: () => true });
+  await writer.transaction().execute((db) => sql`insert into notes values ('after')`.execute(db));
   child.kill("SIGCONT");
   expect(await ended).toMatchObject({ status: 0, stdout: "stopping\nfailed\n" });
   expect(await query(url, "select * from notes")).toEqual([{ note: "after" }]);

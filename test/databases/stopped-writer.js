@@ -3,12 +3,12 @@ import { writeSync } from "node:fs";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { CompiledQuery } from "kysely";
 import { openRemote } from "../../dist/runtime/store/dialects/remote.js";
-import { Work } from "../../dist/runtime/store/work.js";
 
 const [url, moment, limitMs] = process.argv.slice(2);
 const { store } = await openRemote(url);
-const work = new Work(store, limitMs ? Number(limitMs) : undefined);
-const run = (text) => work.write((db) => db.executeQuery(CompiledQuery.raw(text)));
+const turn = { limitMs: limitMs ? Number(limitMs) : undefined, isWanted: () => true };
+const transaction = await store.writerFor(turn).startTransaction().execute();
+const run = (text) => transaction.executeQuery(CompiledQuery.raw(text));
 
 // What is sent or received here is too much for the sockets' buffers, so the database is left in mid-statement.
 const MOMENTS = {
@@ -25,6 +25,16 @@ process.kill(process.pid, "SIGSTOP");
 
 await step;
 await sleep(100);
-const end = work.commit(async () => {}).then(() => "committed");
-console.log(await end.catch(() => work.abandon().then(() => "failed")));
+const end = transaction
+  .commit()
+  .execute()
+  .then(() => "committed");
+console.log(
+  await end.catch(() =>
+    transaction
+      .rollback()
+      .execute()
+      .then(() => "failed"),
+  ),
+);
 await store.close();

@@ -25,9 +25,8 @@ function keysOf({ properties = {}, additionalProperties }: Described): [string, 
 test("every key has a description for editors, and is in the manual", () => {
   const keys = [Spec, ...Object.values(DEFINITIONS)].flatMap(keysOf);
   expect(keys.filter(([, { description }]) => !description)).toEqual([]);
-  expect(keys.map(([key]) => key).filter((key) => !new RegExp(`[\`.]${key}[\`:]|\\b${key}: `).test(MANUAL))).toEqual(
-    [],
-  );
+  const pages = MANUAL + ["rules"].map((page) => readFileSync(`docs/${page}.md`, "utf8"));
+  expect(keys.map(([key]) => key).filter((key) => !new RegExp(`[\`.]${key}[\`:]|\\b${key}: `).test(pages))).toEqual([]);
 });
 
 test("the manual's examples make a spec with no diagnostics", () => {

@@ -13,6 +13,17 @@ const PIN = fields("pin: { type: string, secret: true }");
 const SEARCHED = "{ fields: { title: { type: string, searchable: true } } }";
 const TABLE = fields("", "table: books");
 
+const GET = "tools: { act: { description: Act., update: book } }";
+const rule = (text: string, more = ""): string =>
+  `permissions: { claims: { team: string, teams: "string[]" }, ${more} rules: { mine: { ${text} } } }`;
+const onRows = (test: string): string[] => [
+  fields("n?: integer, state?: { enum: [a] }, pin?: { type: string, secret: true }"),
+  GET,
+  rule(`on: [book], rows: { ${test} }`),
+];
+const child = (reference: string): string =>
+  `records: { book: { fields: { title: string } }, page: { fields: { ${reference} } } }`;
+
 /** A chain of types in which each holds the one before it `width` times. */
 function nested(levels: number, width: number): string {
   const uses = (level: number): string[] =>
@@ -23,6 +34,41 @@ function nested(levels: number, width: number): string {
 /** The code, a few words of its message, and the lines of a spec with that one mistake. */
 export const MISTAKES: readonly (readonly [DiagnosticCode, string, ...string[]])[] = [
   ["not-utf8", "UTF-8", "# caf\ufffd"],
+  ["unknown-field", '"titel"', ...onRows("titel: a")],
+  ["unknown-claim", 'Did you mean "team"', ...onRows("title: $claims.teem")],
+  ["bad-operand", "means nothing", ...onRows("title: $acount")],
+  ["bad-operand", "is not a number", ...onRows("n: { atMost: ten }")],
+  ["bad-operand", "is text", ...onRows("n: $claims.team")],
+  ["bad-operand", "is a list", ...onRows("title: $claims.teams")],
+  ["bad-operand", "none of the field's values", ...onRows("state: { notIn: [b] }")],
+  ["bad-operand", "nothing that a caller has", fields("by: { type: string, from: ada }")],
+  ["secret-exposed", "tested by a rule", ...onRows("pin: a")],
+  ["secret-exposed", "unique", fields("pin: { type: string, secret: true, unique: true }")],
+  ["unknown-role", '"boss"', GET, rule("on: [book], except: [boss], rows: { title: a }")],
+  ["unknown-resource", '"film"', GET, rule("on: [read:film], rows: { title: a }")],
+  ["unknown-tool", '"ask"', GET, rule("tools: [ask], arguments: { title: a }")],
+  ["unknown-argument", '"repo" of act', GET, rule("on: [book], arguments: { repo: a }")],
+  ["unknown-argument", '"name" of act', tool('delete: book, confirm: "Delete {name}?"')],
+  ["idle-rule", "neither on nor tools", GET, rule("rows: { title: a }")],
+  ["idle-rule", "no tool needs", GET, rule("on: [delete:book], arguments: { id: a }")],
+  ["idle-rule", "has no rows", GET, rule("on: [mail], rows: { to: a }", "resources: [book, mail],")],
+  ["exactly-one", "rows and arguments", GET, rule("on: [book], rows: { title: a }, arguments: { title: a }")],
+  [
+    "rule-leaves-out",
+    "leaves out other",
+    "tools: { act: { description: Act., update: book }, other: { description: Act., update: book } }",
+    rule("tools: [act], arguments: { title: a }"),
+  ],
+  ["bad-value", "cannot be cleared", child("book: { type: string, references: book, onDelete: clear }")],
+  ["bad-value", "the enum still has", fields("state: { enum: [a, b], renamedValues: { a: b } }")],
+  ["value-breaks-schema", ">= 0", fields("price: { type: decimal, minimum: 0, default: -0.5 }")],
+  ["unknown-type", '"query"', handler("input: query")],
+  [
+    "unconfirmed-cascade",
+    "deletes rows of page",
+    child("book: { type: string, references: book, onDelete: cascade }"),
+    "tools: { act: { description: Act., delete: book }, tear: { description: Tear., delete: page, confirm: true } }",
+  ],
   ["too-large", "nesting", `types: ${"[".repeat(40)}${"]".repeat(40)}`],
   ["too-large", "nesting", `types: ${"[".repeat(20_000)}${"]".repeat(20_000)}`],
   [

@@ -109,3 +109,13 @@ test.each<[string, object]>([
 ])("the published result of %s accepts all of its values", (field, published) => {
   expect(toolWith(field).publishedOutput).toEqual(published);
 });
+
+test("a spec's own type called decimal wins", () => {
+  const { records } = modelOf(
+    "types: { decimal: { units: integer } }\nrecords: { book: { fields: { price: decimal } } }",
+  );
+  expect(records[0].fields.properties.price).toMatchObject({
+    type: "object",
+    properties: { units: { type: "integer" } },
+  });
+});

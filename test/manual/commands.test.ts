@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { server as crm } from "../../generated/crm/server.js";
 import { server as helpdesk } from "../../generated/helpdesk/server.js";
 import { server as novara } from "../../generated/novara/server.js";
 import { server as raindrop } from "../../generated/raindrop/server.js";
@@ -56,7 +57,7 @@ test("the manual has just the commands and options of toolwright", async () => {
 
 test("the manual has just the commands and options of the servers", async () => {
   const commands: Options = {};
-  for (const server of [novara, raindrop, helpdesk])
+  for (const server of [novara, raindrop, helpdesk, crm])
     Object.assign(commands, await offered((words) => helpOf(server, words), ["--help", "--password-stdin"]));
   expect(documented(ofServers.join(""))).toEqual(commands);
   const common = (await helpOf(raindrop, [])).match(/(?<=^ {2})--[a-z-]+/gm) ?? [];

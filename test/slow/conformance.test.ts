@@ -7,14 +7,28 @@ import { hunt } from "../../runtime/testing/prove.js";
 import type { Damage } from "../../runtime/testing/rig/rig.js";
 import { testedOf } from "../../runtime/testing/tested.js";
 import { EVERY_KEYWORD } from "../conformance/every-keyword.js";
+import { EVERY_RULE } from "../conformance/every-rule.js";
 import { newFolder } from "../harness/folders.js";
 import { toolwright } from "../harness/processes.js";
 
-test("a sound server with every keyword passes, and shows every fault", { timeout: 300_000 }, async () => {
-  const { status, stdout } = await toolwright(["test", newFolder(EVERY_KEYWORD), "--prove", "--runs", "10"]);
-  expect(status, stdout).toBe(0);
-  expect(stdout).not.toContain("cannot show");
-  expect(stdout).toContain("51 of 51 faults caught.");
+test("sound servers with every keyword pass, and between them show every fault", { timeout: 400_000 }, async () => {
+  const proofs = [];
+  for (const spec of [EVERY_KEYWORD, EVERY_RULE]) {
+    const { status, stdout } = await toolwright([
+      "test",
+      newFolder(spec),
+      "--prove",
+      "--runs",
+      "10",
+      "--reporter",
+      "json",
+    ]);
+    expect(status, stdout).toBe(0);
+    proofs.push(...JSON.parse(stdout).proofs);
+  }
+  const caught = new Set(proofs.filter(({ status }) => status === "caught").map(({ fault }) => fault));
+  expect(proofs.filter(({ fault }) => !caught.has(fault))).toEqual([]);
+  expect(caught.size).toBeGreaterThan(70);
 });
 
 const throwing = (error: Error) => () => {

@@ -35,5 +35,5 @@ export function summary(report: Report): string {
 }
 
 function proofRow(fault: string, property: string, calls: string): string {
-  return `${fault.padEnd(38)}${property.padEnd(22)}${calls}`.trimEnd();
+  return `${fault.padEnd(37)} ${property.padEnd(22)}${calls}`.trimEnd();
 }

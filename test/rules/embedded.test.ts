@@ -1,0 +1,3 @@
+import { rulesSuites } from "./all-suites.js";
+
+rulesSuites(async () => undefined);

@@ -5,7 +5,7 @@ type Page = Awaited<ReturnType<Visitor["send"]>>;
 
 /** Names that Chinese writes in Latin letters too. */
 const NAMES =
-  /\b(AI|MCP|HTML|HTTPS?|OPML|RSS|Atom|XML|JSON|Markdown|UTC|[KM]i?B|Helpdesk|API Key|WiFi|Novara|Raindrop|English|Claude( Code| Desktop)?|Cursor|VS Code|Codex|Enter|Shift|Ctrl)\b/g;
+  /\b(AI|MCP|HTML|HTTPS?|OPML|RSS|Atom|XML|JSON( Feed)?|Markdown|UTC|[KM]i?B|Helpdesk|API Key|WiFi|Novara|Raindrop|English|Claude( Code| Desktop)?|Cursor|VS Code|Codex|Enter|Shift|Ctrl)\b/g;
 /** Addresses, ids, flags, and the names of files and tools. */
 const CODE = /&lt;|\w+:\/\/\S*|--[\w-]+|[\w~/.-]*\w[._]\w[\w./-]*|\b[\da-f-]{12,}\b|\dT\d[\d:]*Z/g;
 const NOT_PROSE = new Set(["script", "style", "code", "pre", "kbd"]);

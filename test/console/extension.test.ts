@@ -102,5 +102,5 @@ it("logs a page's failure, and does not show it", async () => {
 it("gives the owner of a server without a pipe a page of switches", async () => {
   expect((await owner.open("/switches")).html).toMatch(/id="switch-intake"[^>]* checked/);
   await owner.post("/switches/intake");
-  expect((await customer.submit("/records/ticket/new", { title: "x" })).text).toContain("The switch intake is off.");
+  expect((await customer.submit("/records/ticket/new", { title: "x" })).text).toContain("The switch “intake” is off.");
 });

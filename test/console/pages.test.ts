@@ -148,7 +148,7 @@ describe("an account's records", () => {
 
   it("are deleted only while the switch is on, and come back from the account's own bin", async () => {
     const { path } = await supervisor.submit("/records/ticket/new", { ...TICKET, subject: "Binned" });
-    expect((await supervisor.post(`${path}/delete`)).text).toContain("The switch deletes is off.");
+    expect((await supervisor.post(`${path}/delete`)).text).toContain("The switch “deletes” is off.");
     await owner.submit("/switches/deletes", { on: "on" });
     await supervisor.submit(`${path}/delete`);
     const restore = `${path.replace("/records", "/bin")}/restore`;

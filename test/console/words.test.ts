@@ -8,6 +8,7 @@ import { wordsOf } from "../../runtime/console/language.js";
 import { CODES, FOR_PEOPLE } from "../../runtime/console/plain-words.js";
 import { readMessage, templatesOf } from "../../runtime/console/sentences.js";
 import { VERBS } from "../../runtime/definition/policy.js";
+import { ruleRefusal } from "../../runtime/policy/rules.js";
 import { RULES } from "../../runtime/schema/keywords.js";
 import type { Schema } from "../../runtime/schema/schema.js";
 import { findMistakes } from "../../runtime/schema/validator.js";
@@ -99,6 +100,10 @@ const MESSAGES = [
   ...["string", "integer", "number", "boolean", "array", "object"].flatMap((type) =>
     findMistakes({ type } as Schema, null, "in", "a").map((mistake) => `${mistake}.`),
   ),
+  ...["create such a", "update such a", "update this", "delete this"].map((deed) =>
+    ruleRefusal({ name: "own" }, `you to ${deed} deal`),
+  ),
+  'Write a list as JSON, as in ["a", "b"].',
   ...["a: is required.", "a: cannot be both set and in clear.", `a: ${new HtmlTooDeep().message}`, "and 2 more."],
   ...Object.entries(RULES).flatMap(([name, { must }]) =>
     (name === "enum" ? [["a"]] : [1, 2]).map((setting) => `a: must ${must(setting as never)}.`),

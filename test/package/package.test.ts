@@ -59,6 +59,7 @@ test("the public surface is just this, since each name is kept for good", async 
   ]);
   expect(Object.keys(await import("toolwright/testing"))).toEqual(["conformance"]);
   expect(Object.keys(await import("toolwright/runtime")).toSorted()).toEqual([
+    "FieldError",
     "MapOf",
     "Nullable",
     "ToolError",

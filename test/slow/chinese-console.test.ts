@@ -163,5 +163,7 @@ it("finds none in Raindrop", async () => {
   await goAstray(reader, visitor, "entry");
   await lockOut(reader, address, { login: "1" });
   await reader.crawl(owner);
+  // The audit log gives an argument and its choices as a client must spell them.
+  expect(reader.english.delete('输入有误 · “state”只能是以下之一："all", "unread", "starred"。')).toBe(true);
   expectChinese(reader, ["/entries/ID", "/feeds/ID", "/tokens", "/accounts"]);
 });

@@ -24,7 +24,7 @@ test("sound servers with every keyword pass, and between them show every fault",
       "json",
     ]);
     expect(status, stdout).toBe(0);
-    proofs.push(...JSON.parse(stdout).proofs);
+    proofs.push(...JSON.parse(stdout).faults);
   }
   const caught = new Set(proofs.filter(({ status }) => status === "caught").map(({ fault }) => fault));
   expect(proofs.filter(({ fault }) => !caught.has(fault))).toEqual([]);

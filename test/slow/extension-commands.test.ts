@@ -49,7 +49,7 @@ test("what an extension keeps of a removed account goes to a later one only on r
   const add = (...more: string[]) =>
     server.run(["account", "add", "ann", "--password-stdin", ...more], { input: PASSWORD });
   await add();
-  expect((await server.run(["account", "remove", "ann"])).stderr).toContain("other tables stays");
+  expect((await server.run(["account", "remove", "ann"])).stderr).toContain("What else is stored under its name stays");
   await server.ok(["account", "remove", "ann", "--yes"]);
   expect(await add()).toMatchObject({ status: 1, stderr: expect.stringContaining("--inherit") });
   expect(await add("--inherit")).toMatchObject({ status: 0 });

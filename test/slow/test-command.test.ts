@@ -51,7 +51,8 @@ test("a secret that is returned under another name, encoded or printed fails, th
   const claims = failed[0].failures.map((text) => text.match(/the secret \w+ nowhere in the \w+/)[0]);
   expect(claims.map((claim) => claim.split(" ").at(-1))).toEqual(["reply", "reply", "server"]);
   for (const claim of claims) expect(junit.stdout).toContain(claim);
-  expect(junit.stdout).toMatch(/^<\?xml.*<testsuite name="faulty" tests="16" failures="1"/s);
+  expect(junit.stdout).toMatch(/^<\?xml/);
+  expect(junit.stdout).toContain(`<testsuite name="faulty" tests="${report.properties.length}" failures="1"`);
 });
 
 test("a tool that refuses every input leaves its property vacuous", async () => {

@@ -21,6 +21,8 @@ export const RULE_WORDS: Readonly<Record<string, string>> = {
   "That confirmation is for another call, used or expired.": "该确认属于其他调用，或已使用、已过期。",
 
   "Not set": "未设置",
+  "There is no claim {claim}.": "没有属性 {claim}。",
+  "The spec's claims: {claims}.": "规格中的属性：{claims}。",
   "Save claims": "保存属性",
   "The claims are saved.": "属性已保存。",
   'Write a list as JSON, as in ["a", "b"].': '列表请写成 JSON，如 ["a", "b"]。',

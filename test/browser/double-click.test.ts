@@ -168,13 +168,16 @@ async function clickThrough(
 test.each([
   [
     "Novara",
-    ["Revoke", "Allow again", "Approve", "Save", "Delete", "Restore", "Star", "Change password", "Unlock", "Sign out"],
+    [
+      ...["Revoke", "Allow again", "Approve", "on /switches", "Save", "Delete", "Restore", "Star"],
+      ...["Change password", "Unlock", "Sign out"],
+    ],
   ],
   [
     "Raindrop",
     ["Sign in", "Subscribe", "Import", "Mark as read", "Create token", "Revoke", "Add account", "Change password"],
   ],
-  ["Helpdesk", ["Save .*/edit", "Delete", "Restore", "on /switches"]],
+  ["Helpdesk", ["Save .*/edit", "Delete", "Restore", "Change role"]],
   ["Extension", ["Count /tally", "Count in place", "Ask"]],
 ] as const)("%s: a double-click on any control is one action", LONG, async (name, expected) => {
   const { server, flags, visitors } = await CONSOLES[name]();

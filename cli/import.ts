@@ -3,6 +3,8 @@ import { join, resolve } from "node:path";
 import type { Command as Program } from "commander";
 import { emitStubs } from "../generator/emit/stubs.js";
 import { checkedYaml } from "../generator/import/checked-yaml.js";
+import { importDatabase } from "../generator/import/import-database.js";
+import type { Imported } from "../generator/import/import-server.js";
 import { importServer, type LiveServer } from "../generator/import/import-server.js";
 import { findSpecs, specFiles } from "../generator/load/spec-files.js";
 import { applyChange } from "../generator/output/changes.js";
@@ -13,6 +15,7 @@ import type { Target } from "../runtime/testing/foreign/target.js";
 import { printable } from "../runtime/text/printable.js";
 import { shellWord } from "../runtime/text/shell-word.js";
 import { requireModel } from "./compile.js";
+import { readDatabase } from "./read-database.js";
 
 const STRICTER =
   "Every tool now refuses unknown arguments and NUL, and has default bounds on text and lists that state none.";
@@ -20,39 +23,64 @@ const STRICTER =
 export interface ImportOptions {
   readonly url?: string;
   readonly header?: readonly string[];
+  readonly database?: string;
+  readonly table?: readonly string[];
+  readonly name?: string;
   readonly out?: string;
 }
 
-export async function importSpec(
-  command: string[],
-  { url, header, out }: ImportOptions,
-  program: Program,
-): Promise<void> {
-  if ((url === undefined) === (command.length === 0)) program.error("error: give either --url URL or -- COMMAND");
+export async function importSpec(command: string[], options: ImportOptions, program: Program): Promise<void> {
+  const { url, header, database, table, name, out } = options;
+  if ([url, database, command[0]].filter((given) => given !== undefined).length !== 1)
+    program.error("error: give one of --database URL, --url URL and -- COMMAND");
   if (header && url === undefined) program.error("error: --header goes with --url");
-  const server = await describe(url === undefined ? { command } : { url, headers: header ?? [] });
-  if (server.tools.length === 0)
-    throw new Refusal("The server lists no tools for this caller, so there is nothing to import.");
+  if (table && database === undefined) program.error("error: --table goes with --database");
 
-  const { name, spec, losses, notes } = importServer(server);
+  if (database !== undefined) {
+    const found = await readDatabase(database, table);
+    const imported = importDatabase({ ...found, name: name ?? found.name });
+    const { folder, model } = await writeSpec(
+      imported,
+      out,
+      "The database has no table or view that this user can read",
+    );
+    const variable = model.config?.properties?.url?.env;
+    return void process.stderr.write(
+      `Next: set ${variable} to the database's URL, and run: toolwright run ${shellWord(folder)} serve\n`,
+    );
+  }
+  const server = await describe(url === undefined ? { command } : { url, headers: header ?? [] });
+  const imported = importServer({ ...server, name: name ?? server.name });
+  const { folder } = await writeSpec(
+    { ...imported, notes: [...imported.notes, STRICTER] },
+    out,
+    "The server lists no tools for this caller",
+  );
+  process.stderr.write(`Next: toolwright generate ${shellWord(folder)}, and fill in the stubs.\n`);
+}
+
+async function writeSpec({ name, spec, losses, notes }: Imported, out: string | undefined, whyEmpty: string) {
+  const count = Object.keys(spec.tools ?? {}).length;
+  if (count === 0) throw new Refusal(`${whyEmpty}, so there is nothing to import.`);
   const folder = out ?? defaultFolder(name);
   if (existsSync(folder) && readdirSync(folder).some((entry) => !entry.startsWith("."))) {
     throw new Refusal(`${folder} is not empty, and nothing was written. Name a new folder with --out.`);
   }
+
   const checked = await checkedYaml(spec);
   const file = join(folder, "spec.yaml");
   applyChange({ kind: "stub", file, text: checked.text });
-  const stubs = emitStubs(requireModel(file), resolve("generated", name));
+  const model = requireModel(file);
+  const stubs = emitStubs(model, resolve("generated", name));
   for (const [stub, text] of stubs) applyChange({ kind: "stub", file: stub, text });
 
   const lines = [
-    `${file}: ${stubs.size} ${stubs.size === 1 ? "tool" : "tools"}, each with a stub in ${join(folder, "handlers")}`,
+    `${file}: ${count} ${count === 1 ? "tool" : "tools"}${stubs.size > 0 ? `, each with a stub in ${join(folder, "handlers")}` : ""}`,
     ...[...losses, ...checked.losses].map((loss) => `not carried over: ${loss}`),
     ...notes,
-    STRICTER,
   ];
   process.stdout.write(`${lines.map(printable).join("\n")}\n`);
-  process.stderr.write(`Next: toolwright generate ${shellWord(folder)}, and fill in the stubs.\n`);
+  return { folder, model };
 }
 
 /** No tool is called. */

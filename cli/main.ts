@@ -80,8 +80,13 @@ await runProgram(program, process.argv.slice(2), async () => {
 
   program
     .command("import")
-    .description("Write a spec, with a stub for each tool, from a live MCP server. No tool is called.")
+    .description(
+      "Write a spec from a database's catalogue, or from a live MCP server. No row is read, and no tool called.",
+    )
     .argument("[command...]", "after --, the command that starts the server")
+    .option("--database <url>", "a PostgreSQL or MySQL URL, or the path of a SQLite file")
+    .option("--table <name...>", "only this table or view, such as orders or sales.*; may be repeated")
+    .option("--name <name>", "the server's name (default: that of what is imported)")
     .option("--url <url>", "the server's HTTP endpoint")
     .option("--header <header...>", 'such as "Authorization: Bearer TOKEN"; may be repeated')
     .option("--out <dir>", "a new folder for the spec and its stubs (default: spec/<server>)")

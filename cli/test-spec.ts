@@ -24,8 +24,10 @@ export async function testSpec(spec: string, options: TestOptions): Promise<void
 
   const flags = `--seed ${seed}${runs === DEFAULTS.runs ? "" : ` --runs ${runs}`}${options.prove ? " --prove" : ""}`;
   // A database's URL may hold its password.
-  const command = `toolwright test ${shellWord(spec)} ${flags}${database ? " --database URL" : ""}`;
-  const suite = { seed, runs, database, command, isInProcess: options.prove };
+  const sources = Object.fromEntries((options.source ?? []).map((each) => each.split(/=(.*)/s)));
+  const urls = [...(database ? ["--database URL"] : []), ...Object.keys(sources).map((name) => `--source ${name}=URL`)];
+  const command = ["toolwright test", shellWord(spec), flags, ...urls].join(" ");
+  const suite = { seed, runs, database, sources, command, isInProcess: options.prove };
   const tell = (line: string): void => void (reporter === "text" && process.stdout.write(`${line}\n`));
 
   const verdicts = await runSuite(tested, suite, (verdict) => tell(verdictLine(verdict))).catch((error) => {

@@ -6,13 +6,14 @@ export interface TestOptions {
   readonly prove?: boolean;
   readonly reporter: "text" | "junit" | "json";
   readonly database?: string;
+  readonly source?: readonly string[];
   readonly url?: string;
   readonly header?: readonly string[];
   readonly allowWrites?: boolean;
   readonly skip?: readonly string[];
 }
 
-const FOR_A_SPEC = ["prove", "database"];
+const FOR_A_SPEC = ["prove", "database", "source"];
 
 /** `args` are all of the program's, since Commander does not tell which words came after `--`. */
 export function addTest(program: Program, args: readonly string[]): void {
@@ -29,23 +30,29 @@ export function addTest(program: Program, args: readonly string[]): void {
       new Option("--reporter <format>", "how to print the results").choices(["text", "junit", "json"]).default("text"),
     )
     .option("--database <url>", "run on this PostgreSQL or MySQL database, which must be empty")
+    .option(
+      "--source <name=url>",
+      "make that source's tables in this database, which must be empty (repeatable)",
+      repeated,
+    )
     .addOption(new Option("--url <url>", "test the MCP server at this address").conflicts(FOR_A_SPEC))
     .option("--header <header>", 'with --url: send this "Name: value" (repeatable)', repeated)
     .option("--allow-writes", "without a spec: also call the tools that are not marked read-only")
     .option("--skip <tool>", "without a spec: leave this tool out (repeatable)", repeated);
 
   command.action(async (words: string[], options: TestOptions) => {
-    const { url, header, allowWrites, skip, prove, database } = options;
+    const { url, header, allowWrites, skip, prove, database, source } = options;
     const isLaunched = args.includes("--") && words.length > 0 && args.length - args.indexOf("--") - 1 === words.length;
     if (url === undefined ? words.length === 0 || (words.length > 1 && !isLaunched) : words.length > 0) {
       command.error("error: give one SPEC, or --url URL, or -- and the command that starts a server");
     }
+    if (source?.some((each) => !/^[\w-]+=./.test(each))) command.error("error: --source takes NAME=URL");
     if (header && url === undefined) command.error("error: --header goes with --url");
     if (url === undefined && !isLaunched) {
       if (allowWrites || skip) command.error("error: --allow-writes and --skip are for a server without a spec");
       return (await import("./test-spec.js")).testSpec(String(words[0]), options);
     }
-    if (prove || database) command.error("error: --prove and --database need a spec");
+    if (prove || database || source) command.error("error: --prove, --database and --source need a spec");
     const { testForeign } = await import("../runtime/testing/foreign/test-foreign.js");
     const target = url === undefined ? { command: words } : { url, headers: header ?? [] };
     const { text, failed } = await testForeign(target, options);

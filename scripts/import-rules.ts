@@ -25,6 +25,7 @@ export const LAYERS: readonly string[] = [
   "guards",
   "core",
   "store",
+  "sources",
   "vault",
   "access",
   "records",

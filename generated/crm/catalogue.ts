@@ -21,6 +21,8 @@ import listContactsInput from "./schemas/list_contacts.input.json" with { type: 
 import listContactsOutput from "./schemas/list_contacts.output.json" with { type: "json" };
 import listDealsInput from "./schemas/list_deals.input.json" with { type: "json" };
 import listDealsOutput from "./schemas/list_deals.output.json" with { type: "json" };
+import pipelineReportInput from "./schemas/pipeline_report.input.json" with { type: "json" };
+import pipelineReportOutput from "./schemas/pipeline_report.output.json" with { type: "json" };
 import searchInput from "./schemas/search.input.json" with { type: "json" };
 import searchOutput from "./schemas/search.output.json" with { type: "json" };
 import setDiscountInput from "./schemas/set_discount.input.json" with { type: "json" };
@@ -136,6 +138,13 @@ export const catalogue: Catalogue = {
       inputSchema: deleteDealInput,
       outputSchema: deleteDealOutput,
       annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: false },
+    },
+    {
+      name: "pipeline_report",
+      description: "Count and sum the deals that you may see, for each company and stage.",
+      inputSchema: pipelineReportInput,
+      outputSchema: pipelineReportOutput,
+      annotations: { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false },
     },
     {
       name: "search",

@@ -6,5 +6,5 @@ import { server } from "./server.js";
 conformance(server, {
   from: import.meta.url,
   spec: "../../spec/crm",
-  digest: "6a523665f76f8dd4",
+  digest: "f98dd672792a900d",
 });

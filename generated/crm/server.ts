@@ -16,6 +16,7 @@ import { importContactsTool } from "./tools/import-contacts.js";
 import { listCompaniesTool } from "./tools/list-companies.js";
 import { listContactsTool } from "./tools/list-contacts.js";
 import { listDealsTool } from "./tools/list-deals.js";
+import { pipelineReportTool } from "./tools/pipeline-report.js";
 import { searchTool } from "./tools/search.js";
 import { setDiscountTool } from "./tools/set-discount.js";
 import { updateContactTool } from "./tools/update-contact.js";
@@ -40,6 +41,7 @@ export const server: ServerDefinition = defineServer({
     getDealTool,
     listDealsTool,
     deleteDealTool,
+    pipelineReportTool,
     searchTool,
   ],
 });

@@ -25,6 +25,7 @@ import { checkResources } from "./resources.js";
 import { checkRoles } from "./roles.js";
 import { checkRules } from "./rules.js";
 import { checkSearches } from "./searches.js";
+import { checkSources } from "./sources.js";
 import { checkTables } from "./tables.js";
 import { checkTimeouts } from "./timeouts.js";
 import { checkTitles } from "./titles.js";
@@ -58,6 +59,7 @@ export const CHECKS: readonly Check[] = [
   checkRenames,
   checkToolVerbs,
   checkTables,
+  checkSources,
   checkMixedKeys,
   checkToolNameClashes,
   checkRequiredFields,

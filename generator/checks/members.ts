@@ -8,12 +8,15 @@ import { type Field, someField } from "../language/field.js";
 const GUARDED = ledBy("secret", "html", "clip").flatMap(({ name, isGuard }) => (isGuard ? name : []));
 
 /** No rule that protects a value may be written where it would not be enforced. */
-export function checkMembers({ fieldSets }: Draft, report: Reporter): void {
-  for (const { place, fields } of fieldSets) {
+export function checkMembers({ fieldSets, records }: Draft, report: Reporter): void {
+  const ofTables = new Set([...records.values()].flatMap(({ spec, declared }) => (spec.table ? declared : [])));
+  for (const set of fieldSets) {
+    const { place, fields } = set;
     for (const field of fields) {
       if (field.members || field.lists > 1) checkUnguarded(field, report);
-      // A column holds one type, and could not tell the text "1" from the number.
-      if (place !== "record" || field.lists > 0 || (field.typeName !== "any" && !field.spec.anyOf)) continue;
+      // A column of ours holds one type, and could not tell the text "1" from the number.
+      if (place !== "record" || ofTables.has(set) || field.lists > 0 || (field.typeName !== "any" && !field.spec.anyOf))
+        continue;
       report.atKey(field.path, "unfit-field", {
         field: field.name,
         use: "a record's own field",

@@ -4,11 +4,9 @@ import type { Field } from "../language/field.js";
 import { type DraftRecord, needsValue } from "../language/record.js";
 
 /** Something must be able to give each required field its value. */
-export function checkRequiredFields({ records, tools }: Draft, report: Reporter): void {
-  const created = new Set(tools.flatMap((tool) => (tool.demands?.newRows ? tool.records : [])));
+export function checkRequiredFields({ records }: Draft, report: Reporter): void {
   for (const record of records.values()) {
-    // Something else fills a table that no tool adds to.
-    if ((record.spec.table || report.isLost([...record.path, "table"])) && !created.has(record)) continue;
+    if (report.isLost([...record.path, "table"])) continue;
     for (const { name, path } of neededFields(record, report).filter(({ spec }) => spec.readOnly)) {
       report.atKey([...path, "readOnly"], "never-set", { field: name });
     }

@@ -17,18 +17,20 @@ export function checkReservedNames({ spec, records, fieldSets }: Draft, report: 
   }
 }
 
-function checkColumns({ spec, path, key, declared }: DraftRecord, report: Reporter): void {
+function checkColumns({ spec, path, key, keys, declared }: DraftRecord, report: Reporter): void {
   if (report.isLost([...path, "table"])) return;
   const { table, ownerField } = spec;
   const times = table ? [] : TIMES;
-  const implied = table ? [key.name, ownerField ?? key.name] : ["id", key.name, ...times];
+  const implied = table ? [...keys.map(({ name }) => name), ownerField ?? []].flat() : ["id", key.name, ...times];
   for (const { name, path } of declared.fields) {
     // A table's key and owner may be declared, under exactly their names.
     const taken = implied.find((each) => each.toLowerCase() === name.toLowerCase() && !(table && each === name));
     if (taken) report.atKey(path, "reserved-name", { noun: "field", name, taken: `the record's own ${taken}` });
   }
-  if ([...times, "truncated", "snippet", "offset", "clear"].includes(key.name)) {
-    const details = { noun: "key", name: key.name, taken: "something else that tools take or return beside it" };
+  for (const { name } of keys.filter(({ name }) =>
+    [...times, "truncated", "snippet", "offset", "clear"].includes(name),
+  )) {
+    const details = { noun: "key", name, taken: "something else that tools take or return beside it" };
     report.atValue([...path, "key"], "reserved-name", details);
   }
 }

@@ -12,7 +12,7 @@ export function checkTitles({ records, tools }: Draft, report: Reporter): void {
       isOpenText(title, "a title, as it is until titleField names another", [...title.path, "secret"], report);
     }
   }
-  for (const tool of tools.filter(({ demands }) => demands?.titlesAndTimes)) {
+  for (const tool of tools.filter(({ demands }) => demands?.titles)) {
     for (const record of tool.records.filter(({ title, path }) => !title && !report.isFlawed(path))) {
       report.atKey(tool.path, "no-title", { tool: tool.name, record: record.name });
     }

@@ -188,6 +188,21 @@ export const CATALOGUE = {
     `${quote(d.record)} is a table: record, which has only the columns that it declares, so ${d.needs}.`,
     d.fix,
   ]),
+  "unknown-source": error((d: UnknownName) => unknown("source", d, "define it under sources")),
+  "unknown-setting": error((d: UnknownName) => unknown("setting", d, "declare it under server.config")),
+  "written-credential": error((d: { owner: string }) => [
+    `${d.owner} has a credential written in the spec, where everyone who reads it can see it.`,
+    "Declare a secret setting under server.config, and write $config.NAME here.",
+  ]),
+  "read-only-source": error((d: { tool: string; cell: string; source: string }) => [
+    `${d.tool} needs ${d.cell}, but the source ${quote(d.source)} is readOnly.`,
+    "Remove the tool, or readOnly from the source.",
+  ]),
+  "bad-query": error((d: { tool: string; flaw: string; fix: string }) => [`The query of ${d.tool} ${d.flaw}.`, d.fix]),
+  "unguarded-table": error((d: { tool: string; what: string; record: string }) => [
+    `${d.tool} ${d.what}, and so would pass by the guards of the record ${quote(d.record)}.`,
+    `Write {${d.record}} in the query, which stands for the rows that the caller may see.`,
+  ]),
   "create-misses-field": error((d: { tool: string; missing: readonly string[] }) => [
     `${d.tool} could never succeed: its fields leave out the required ${listOf(d.missing)}.`,
     "Add what is missing to fields, give it a default, make it optional, or set it in the record's hooks.",
@@ -202,7 +217,7 @@ export const CATALOGUE = {
   ]),
   "unknown-choice": error((d: UnknownName) => unknown("choice", d, "add it to choices")),
   "missing-needs": error((d: { tool: string }) => [
-    `${d.tool} has a handler, so it must state its needs.`,
+    `${d.tool} acts on no record, so it must state its needs.`,
     "Add the cells that a caller must hold, as in needs: [read:ticket], or needs: [] to let every caller in.",
   ]),
 

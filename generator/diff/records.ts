@@ -1,5 +1,6 @@
 import type { Schema } from "../../runtime/schema/schema.js";
 import { duration } from "../language/duration.js";
+import { writtenName } from "../language/source-spec.js";
 import type { Model, RecordModel } from "../model/model.js";
 import { fieldsOf } from "../model/schema-tree.js";
 import { breaking, type DiffFinding, dataLoss, quoted, widening, without } from "./finding.js";
@@ -23,7 +24,13 @@ export function recordChanges(before: Model, after: Model): DiffFinding[] {
 
 function guardChanges(subject: string, was: RecordModel, now: RecordModel): DiffFinding[] {
   const [owner, newOwner] = [was.table?.ownerField, now.table?.ownerField];
+  const placeOf = ({ table }: RecordModel): string | undefined =>
+    table && `${writtenName(table)} of ${table.source ?? "the store"}`;
   const opened = [
+    was.table &&
+      now.table &&
+      placeOf(was) !== placeOf(now) &&
+      `Its rows were those of ${placeOf(was)}, and are now those of ${placeOf(now)}.`,
     was.owned && !now.owned && "It is no longer owned, so each account reaches every other's rows.",
     owner && newOwner && owner !== newOwner && `Its ownerField was ${owner}, and is now ${newOwner}.`,
     was.hooks && !now.hooks && "Its hooks are removed, and no longer check writes.",

@@ -1,5 +1,6 @@
 import type { Catalogue } from "../../runtime/definition/catalogue.js";
 import { IGNORED_ARGUMENTS } from "../language/server-spec.js";
+import { settingText } from "../language/source-spec.js";
 import type { Model } from "../model/model.js";
 import { fieldsOf, isNeeded } from "../model/schema-tree.js";
 import { breaking, type DiffFinding, widening, without } from "./finding.js";
@@ -17,6 +18,7 @@ export function serverChanges(before: Model, after: Model): DiffFinding[] {
       breaking("server.ignoredArguments", `${name} is no longer dropped, so a call that has it is refused.`),
     ),
     ...configChanges(before, after),
+    ...sourceChanges(before, after),
   ];
 }
 
@@ -52,6 +54,18 @@ function configChanges({ config: was = {} }: Model, { config: now = {} }: Model)
     ),
     ...exposures(was, now).map((message) => widening("server.config", message)),
   ];
+}
+
+function sourceChanges({ sources: before = {} }: Model, { sources: after = {} }: Model): DiffFinding[] {
+  return Object.entries(after).flatMap(([name, now]) => {
+    const [was, subject] = [before[name], `source ${name}`];
+    if (!was) return widening(subject, "The source is new.");
+    const [from, to] = [was, now].map(({ kind, url }) => `${kind} at ${settingText(url)}`);
+    return [
+      ...(from === to ? [] : [widening(subject, `It was ${from}, and is now ${to}.`)]),
+      ...(was.readOnly && !now.readOnly ? [widening(subject, "It is no longer readOnly.")] : []),
+    ];
+  });
 }
 
 function moved(subject: string, was: string | number, now: string | number, effect = ""): DiffFinding[] {

@@ -1,3 +1,4 @@
+import { keysOf, mayOmitKey } from "../../runtime/policy/keys.js";
 import type { Schema } from "../../runtime/schema/schema.js";
 import type { Model, RecordModel } from "../model/model.js";
 import { isNeeded } from "../model/schema-tree.js";
@@ -22,12 +23,17 @@ export function emitRecords({ records, types }: Model, folder: string): OutputFi
   });
 }
 
-function addTypes(module: Module, { name, fields, key, table }: RecordModel): void {
+function addTypes(module: Module, record: RecordModel): void {
+  const [{ name, fields, table }, keys] = [record, keysOf(record)];
   const all = Object.entries(fields.properties ?? {});
   const those = (test: (field: Schema, name: string) => unknown): string =>
     all.flatMap(([name, field]) => (test(field, name) ? literal(name) : [])).join(" | ") || "never";
-  const added = [...(all.some(([name]) => name === key) ? [] : [key]), ...(table ? [] : ["createdAt", "updatedAt"])];
+  const added = [
+    ...keys.filter((key) => !all.some(([name]) => name === key)),
+    ...(table ? [] : ["createdAt", "updatedAt"]),
+  ];
 
+  const isGiven = (name: string): boolean => isNeeded(fields, name) && !(keys.includes(name) && mayOmitKey(record));
   module.statement("");
   module.alias("Fields", `${module.type("Static")}<typeof fields>`);
   module.alias(
@@ -36,13 +42,15 @@ function addTypes(module: Module, { name, fields, key, table }: RecordModel): vo
   );
   module.alias(
     "New",
-    `Pick<Fields, ${those((field, name) => !field.readOnly && isNeeded(fields, name))}> & ` +
-      `Partial<Pick<Fields, ${those((field, name) => !field.readOnly && !isNeeded(fields, name))}>>`,
+    `Pick<Fields, ${those((field, name) => !field.readOnly && isGiven(name))}> & ` +
+      `Partial<Pick<Fields, ${those((field, name) => !field.readOnly && !isGiven(name))}>>`,
   );
   module.alias(
     "Changes",
-    `Partial<Pick<Fields, ${those((field, name) => !field.readOnly && !field.immutable && name !== key)}>>`,
+    `Partial<Pick<Fields, ${those((field, name) => !field.readOnly && !field.immutable && !keys.includes(name))}>>`,
   );
-  module.alias(accessType(name), `${module.type("RecordAccess")}<Row, New, Changes, ${literal(key)}>`);
+  const key = keys.map(literal).join(" | ") || "never";
+  const id = record.keys ? `, Pick<Row, ${key}>` : "";
+  module.alias(accessType(name), `${module.type("RecordAccess")}<Row, New, Changes, ${key}${id}>`);
   module.alias("Hook", `${module.type("WriteHook")}<Fields>`);
 }

@@ -23,13 +23,14 @@ export function emitServer(model: Model, folder: string): OutputFile[] {
   ];
 }
 
-function server({ config, records, tools, extension }: Model, folder: string): OutputFile {
+function server({ config, sources, records, tools, extension }: Model, folder: string): OutputFile {
   const module = new Module(folder, SERVER_FILE);
   const definition = block({
     format: FORMAT,
     catalogue: new Code(module.value("catalogue", CATALOGUE_FILE)),
     policy: new Code(module.value("policy", POLICY_FILE)),
     config: config && new Code(module.value("config", CONFIG_FILE)),
+    sources,
     records: records.map(({ name }) => new Code(module.value(recordConstant(name), recordFile(name)))),
     tools: tools.map(({ name }) => new Code(module.value(toolConstant(name), toolFile(name)))),
     extension: extension && new Code(module.defaultOf("extension", extension)),

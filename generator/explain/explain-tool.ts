@@ -2,6 +2,7 @@ import type { Cell, Verb } from "../../runtime/definition/policy.js";
 import { obstaclesOn, switchesOver } from "../../runtime/policy/decide.js";
 import { cellsOf } from "../../runtime/policy/roles.js";
 import { binds } from "../../runtime/policy/rules.js";
+import { writtenName } from "../language/source-spec.js";
 import { resourceOf } from "../language/tool.js";
 import type { Model, ToolModel } from "../model/model.js";
 import { TOOL_VERBS } from "../verbs/all-verbs.js";
@@ -42,9 +43,18 @@ function rulesOf(tool: ToolModel, ways: ToolWay[], { records }: Model, lines: Sp
         : `reaches ${record.name} rows, which all accounts share`,
       at: lines.at(["records", record.name, record.table ? "ownerField" : "owned"]),
     }));
+  const places = records.flatMap(({ name, table }) =>
+    resources.has(name) && table?.source
+      ? {
+          text: `finds ${name} in ${writtenName(table)} of the source ${table.source}`,
+          at: lines.at(["records", name, "source"]),
+        }
+      : [],
+  );
   return [
     { text: `needs ${needs}`, at: lines.at(["tools", tool.name, verb.needsKey ?? tool.action.verb]) },
     ...rows,
+    ...places,
     ...(verb.explain?.(tool, lines) ?? []),
   ];
 }

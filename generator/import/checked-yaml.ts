@@ -42,7 +42,7 @@ function styled(spec: Spec): string {
   visit(document, {
     Collection(_, node) {
       const isFlat = node.items.every((item) => isScalar(isPair(item) ? item.value : item));
-      node.flow = isFlat && JSON.stringify(node).length < 70;
+      node.flow = isFlat && JSON.stringify(node).length < 100;
     },
   });
   return document.toString(STYLE);

@@ -5,13 +5,13 @@ import type { FieldsSpec } from "../language/field-spec.js";
 import { SPEC_VERSION, type Spec, TOOL_NAME } from "../language/spec.js";
 import type { ToolSpec } from "../language/tool-spec.js";
 import { defined } from "../model/defined.js";
-import { bareName, kebabCase } from "../names.js";
+import { kebabCase } from "../names.js";
 import { importRoot } from "./import-fields.js";
+import { identifier, NameBook, snakeName } from "./names.js";
 import { type ForeignSchema, isObject } from "./plain-schema.js";
 
 /** As much as the pipe carries in one message. */
 const MAX_BODY_BYTES = 4 * 1024 * 1024;
-const LONGEST_NAME = 40;
 
 /** What a server says of itself. */
 export interface LiveServer {
@@ -118,20 +118,7 @@ function importSide(root: unknown, side: "input" | "output", { lose, note }: Rem
 
 /** A name that is allowed stays, and no other takes it. */
 function toolNames(written: readonly string[]): string[] {
-  const allowed = new RegExp(TOOL_NAME.pattern);
-  const taken = new Set<string>();
-  const claim = (name: string): boolean => !taken.has(bareName(name)) && Boolean(taken.add(bareName(name)));
-  const kept = written.map((name) => allowed.test(name) && claim(name));
-  return written.map((name, at) => {
-    if (kept[at]) return name;
-    const base = identifier(name, "tool").replaceAll("-", "_");
-    let candidate = base;
-    for (let count = 2; !claim(candidate); count++) candidate = `${base.slice(0, LONGEST_NAME - 5)}_${count}`;
-    return candidate;
-  });
-}
-
-function identifier(text: string, noun: string): string {
-  const words = kebabCase(text.normalize("NFD").replace(/\p{M}/gu, ""));
-  return (/^[a-z]/.test(words) ? words : `${noun}-${words}`).slice(0, LONGEST_NAME).replace(/-$/, "");
+  const [allowed, names] = [new RegExp(TOOL_NAME.pattern), new NameBook()];
+  const kept = written.map((name) => (allowed.test(name) && !names.has(name) ? names.claim(name) : undefined));
+  return written.map((name, at) => kept[at] ?? names.claim(snakeName(name, "tool")));
 }

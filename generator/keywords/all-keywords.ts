@@ -11,6 +11,7 @@ import {
   flag,
   NAME,
   oneOf,
+  PROSE,
   scalar,
   setOf,
   text,
@@ -224,8 +225,12 @@ const TABLE = {
       carried: (written) => (written === undefined ? undefined : readOperand(written)),
     },
   ),
+  column: keyword(text("The column of the record's table that holds the field. Default: the field's name.", PROSE), {
+    allowed: [For.COLUMNS],
+    exposes: (was, now, path) => was.column !== now.column && `${path} is now read from another column.`,
+  }),
   references: keyword(text("The record whose id the field holds. An empty string clears it."), {
-    allowed: [For.TEXT, For.COLUMNS],
+    allowed: [For.IDS, For.COLUMNS],
     isGuard: true,
     narrows: isChanged,
     renamed: (name, { record }) => record(name),

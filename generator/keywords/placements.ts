@@ -48,3 +48,8 @@ export const ONE_SPELLING: Placement = [
 ];
 export const ENUMS: Placement = ["a field with enum", ({ spec }) => spec.enum !== undefined];
 export const REFERENCES: Placement = ["a field with references", ({ spec }) => spec.references !== undefined];
+
+export const IDS: Placement = [
+  "text or integers, or a list of them",
+  ({ typeName }) => typeName === "string" || typeName === "integer",
+];

@@ -32,7 +32,7 @@ export function readDraft(spec: Spec): Draft {
   const records = new Map(
     Object.entries(spec.records ?? {}).map(([name, record]) => [name, readRecord(name, record, types)]),
   );
-  const tools = Object.entries(spec.tools ?? {}).map(([name, tool]) => readTool(name, tool, records, types));
+  const tools = Object.keys(spec.tools ?? {}).map((name) => readTool(name, spec, records, types));
   const settings = spec.server?.config;
   const config =
     settings && readFields(settings, { place: "config", owner: "the config", path: ["server", "config"] }, types);

@@ -2,6 +2,7 @@ import type { Static } from "typebox/type";
 import * as Type from "typebox/type";
 import { DURATION, either, fieldsSpec, flag, keys, MODULE, NAME, RECORD_NAME, setOf, text } from "./building-blocks.js";
 import { labelSpec } from "./label-spec.js";
+import { TABLE_NAME } from "./source-spec.js";
 
 export const RecordSpec = keys(
   "A kind of thing that the server stores.",
@@ -23,13 +24,15 @@ export const RecordSpec = keys(
     ),
     titleField: text("The field that names a row in lists, hits and the audit log. Default: title."),
     hooks: text("A file whose function may change or refuse each write.", MODULE),
-    key: text("The name of the id, as an argument and in results. Default: id.", NAME),
+    key: either(
+      "The name of the id, as an argument and in results. A table may have a list of fields, or none. Default: id.",
+      text("", NAME),
+      setOf("", text("A field.", NAME), 1),
+    ),
     plainId: flag("Declares the id as a plain string, and not as a UUID."),
     renamedFrom: text("The record's former name, whose stored data it keeps.", RECORD_NAME),
-    table: text("An existing table or view, which is neither made nor changed.", {
-      pattern: "^[A-Za-z_][A-Za-z0-9_]{0,62}$",
-      patternErrorMessage: "the name of a table: up to 63 letters, digits or _",
-    }),
+    source: text("The source that has the table. Default: the server's own store."),
+    table: text("An existing table or view, which is neither made nor changed.", TABLE_NAME),
     ownerField: text("The column of that table which holds the account. It makes the record owned.", NAME),
   },
   ["fields"],

@@ -1,5 +1,5 @@
 import type { Path } from "../load/tree.js";
-import { type Field, type FieldSet, isSingleText, readField, readFields, type Types } from "./field.js";
+import { type Field, type FieldSet, isScalarType, isSingleText, readField, readFields, type Types } from "./field.js";
 import type { RecordSpec } from "./record-spec.js";
 
 export const TIMES: readonly string[] = ["createdAt", "updatedAt"];
@@ -11,6 +11,8 @@ export interface DraftRecord {
   readonly declared: FieldSet;
   /** Declared, or else implied. */
   readonly key: Field;
+  /** That one, or for a table several or none. */
+  readonly keys: readonly Field[];
   /** Those of the two times that the record has. */
   readonly times: readonly Field[];
   /** Everything that a row holds, in the order of a read: the key, the fields and the times. */
@@ -22,16 +24,29 @@ export function readRecord(name: string, spec: RecordSpec, types: Types): DraftR
   const path = ["records", name];
   const about = { place: "record", owner: `the record ${name}`, path: [...path, "fields"] } as const;
   const declared = readFields(spec.fields ?? {}, about, types);
-  const keyName = spec.key ?? "id";
-  const key = declared.byName.get(keyName) ?? readField(keyName, "string", { ...about, path }, types);
+  const keyNamed = (each: string): Field =>
+    declared.byName.get(each) ?? readField(each, "string", { ...about, path }, types);
+  const hasNone = spec.table !== undefined && spec.key === "none" && !declared.byName.has("none");
+  const keys = hasNone ? [] : [spec.key ?? "id"].flat().map(keyNamed);
+  const [key = keyNamed("id")] = keys;
   const times = TIMES.flatMap(
     (time) =>
       declared.byName.get(time) ??
       (spec.table ? [] : readField(time, { type: "string", format: "date-time" }, { ...about, path }, types)),
   );
-  const columns = new Map([key, ...declared.byName.values(), ...times].map((field) => [field.name, field]));
+  const columns = new Map([...keys, ...declared.byName.values(), ...times].map((field) => [field.name, field]));
   const title = declared.byName.get(spec.titleField ?? "title");
-  return { name, path, spec, declared, key, times, columns, title: title && isSingleText(title) ? title : undefined };
+  return {
+    name,
+    path,
+    spec,
+    declared,
+    key,
+    keys,
+    times,
+    columns,
+    title: title && isSingleText(title) ? title : undefined,
+  };
 }
 
 /** Whether a row cannot be stored until a caller or a hook has given the field a value. */
@@ -39,8 +54,23 @@ export function needsValue(record: DraftRecord, field: Field): boolean {
   const isFilledIn =
     field.spec.from !== undefined ||
     field.name === record.spec.ownerField ||
-    (field === record.key && field.spec.readOnly && isSingleText(field));
+    (record.spec.table !== undefined && field.spec.readOnly) ||
+    isMadeKey(record, field);
   return !field.optional && field.spec.default === undefined && !isFilledIn;
+}
+
+/** Whether the field is a key that the database makes when a new row comes without one. */
+export function isMadeKey({ spec, keys }: DraftRecord, field: Field): boolean {
+  const isOnly = spec.table !== undefined && keys.length === 1 && keys[0] === field;
+  return isOnly && (spec.source !== undefined || field.typeName === "integer");
+}
+
+/** Newest first where rows have a time, and otherwise by their key, or by the first field that can sort. */
+export function defaultOrder({ columns }: DraftRecord): string | undefined {
+  if (columns.has("createdAt")) return "-createdAt";
+  return [...columns.values()].find(
+    ({ typeName, lists, spec }) => isScalarType(typeName) && lists === 0 && !spec.secret,
+  )?.name;
 }
 
 /** Those of its fields and its own, sorted, so that moving one migrates nothing. */

@@ -1,10 +1,11 @@
 import type { Static } from "typebox/type";
 import * as Type from "typebox/type";
-import { fieldsSpec, keys, named, RECORD_NAME, type TextForm } from "./building-blocks.js";
+import { fieldsSpec, keys, NAME, named, RECORD_NAME, type TextForm } from "./building-blocks.js";
 import { DEFINITIONS } from "./field-spec.js";
 import { PermissionsSpec } from "./permissions-spec.js";
 import { RecordSpec } from "./record-spec.js";
 import { ServerSpec } from "./server-spec.js";
+import { SourceSpec } from "./source-spec.js";
 import { ToolSpec } from "./tool-spec.js";
 
 export const SPEC_VERSION = 1;
@@ -17,6 +18,7 @@ export const TOOL_NAME: TextForm = {
 const TOP_LEVEL = {
   specVersion: Type.Integer({ description: `The version of the spec language, which is ${SPEC_VERSION}.` }),
   server: ServerSpec,
+  sources: named("Databases that already exist, by name.", NAME, SourceSpec),
   types: named("Maps of fields that other fields can use as their type.", RECORD_NAME, fieldsSpec("A type.", 1)),
   records: named("What the server stores, by name.", RECORD_NAME, RecordSpec),
   tools: named("What clients can call, by name.", TOOL_NAME, ToolSpec, { minProperties: 1 }),

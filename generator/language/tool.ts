@@ -6,15 +6,18 @@ import type { RecordNames } from "../model/model.js";
 import { TOOL_VERBS, VERB_NAMES } from "../verbs/all-verbs.js";
 import { type FieldSet, readFields, type Types } from "./field.js";
 import type { DraftRecord } from "./record.js";
+import type { Spec } from "./spec.js";
 import type { ToolSpec } from "./tool-spec.js";
 
-/** What a tool counts on each of its records for. The checks of a record hold it to these. */
-export type RecordDemands = Partial<Record<"newRows" | "defaultOrder" | "titlesAndTimes" | "searchableText", boolean>>;
+/** What a tool counts on each of its records for. The checks of a record hold it to these. With `noKey`, it can do without one. */
+export type RecordDemands = Partial<Record<"noKey" | "titles" | "searchableText", boolean>>;
 
 export interface DraftTool extends Needs {
   readonly name: string;
   readonly path: Path;
   readonly spec: ToolSpec;
+  /** The spec that it is part of. */
+  readonly whole: Spec;
   /** Unset unless the tool has exactly one. */
   readonly verb: VerbName | undefined;
   readonly of: RecordNames | undefined;
@@ -29,11 +32,11 @@ export interface DraftTool extends Needs {
 
 export function readTool(
   name: string,
-  spec: ToolSpec,
+  whole: Spec,
   records: ReadonlyMap<string, DraftRecord>,
   types: Types,
 ): DraftTool {
-  const path = ["tools", name];
+  const [path, spec] = [["tools", name], whole.tools?.[name] as ToolSpec];
   const verbs = VERB_NAMES.filter((verb) => spec[verb] !== undefined);
   const verb = verbs.length === 1 ? verbs[0] : undefined;
   const of = verb && TOOL_VERBS[verb].actsOn?.(spec[verb]);
@@ -43,7 +46,7 @@ export function readTool(
     return written && readFields(written, { place, owner: `the ${place} of ${name}`, path: [...path, place] }, types);
   });
   const found = [of ?? []].flat().flatMap((record) => records.get(record) ?? []);
-  const tool = { name, path, spec, verb, of, mixed: Array.isArray(of), records: found, input, output };
+  const tool = { name, path, spec, whole, verb, of, mixed: Array.isArray(of), records: found, input, output };
   return verb ? { ...tool, ...TOOL_VERBS[verb].needs(tool), demands: TOOL_VERBS[verb].demands?.(tool) } : tool;
 }
 

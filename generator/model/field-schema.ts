@@ -90,7 +90,7 @@ function valueSchema(field: Field, use: SchemaUse): Schema {
   if (typeName === "object") return { type: typeName, additionalProperties: held?.[0] ?? {} };
   if (held) return { anyOf: held };
   if (!type) return {};
-  if (!spec.references || use === "stored") return { type, ...carried(field, use, "value") };
+  if (!spec.references || use === "stored" || type !== "string") return { type, ...carried(field, use, "value") };
   // Looking the id up is the stricter test, and the empty string that clears it must pass.
   return { type, ...carried(field, "stored", "value"), maxLength: spec.maxLength ?? LONGEST_ID };
 }

@@ -1,6 +1,7 @@
 import type { Catalogue } from "../../runtime/definition/catalogue.js";
 import type { Policy } from "../../runtime/definition/policy.js";
 import type { RecordDefinition } from "../../runtime/definition/record.js";
+import type { SourceDefinition } from "../../runtime/definition/source.js";
 import type { Tool } from "../../runtime/definition/tool.js";
 import type { VerbName } from "../../runtime/policy/verbs.js";
 import type { Schema } from "../../runtime/schema/schema.js";
@@ -13,11 +14,12 @@ export interface Model {
   /** Each comes after the types that it uses. Fields hold a type's schema in full, and not its name. */
   readonly types: readonly { readonly name: string; readonly schema: Schema }[];
   readonly config?: Schema;
+  readonly sources?: Readonly<Record<string, SourceDefinition>>;
   readonly records: readonly RecordModel[];
   readonly tools: readonly ToolModel[];
-  /** An absolute path, like every file in the model. */
   /** The spec's file or folder, and what it says as plain data. The conformance test points to it. */
   readonly source: { readonly path: string; readonly data: unknown };
+  /** An absolute path, like every file in the model. */
   readonly extension?: string;
 }
 

@@ -10,7 +10,12 @@ import type { ToolModel } from "./model.js";
 /** The absolute path of the file that the spec names at `path`. */
 export type FileAt = (path: Path) => string;
 
-export function toolModel(tool: DraftTool, serverTimeout: string | undefined, fileAt: FileAt): ToolModel {
+export function toolModel(
+  tool: DraftTool,
+  serverTimeout: string | undefined,
+  fileAt: FileAt,
+  lineOf: FileAt,
+): ToolModel {
   const [verb, timeout] = [tool.verb as VerbName, tool.spec.timeout ?? serverTimeout];
   return defined({
     name: tool.name,
@@ -19,6 +24,6 @@ export function toolModel(tool: DraftTool, serverTimeout: string | undefined, fi
     ...TOOL_VERBS[verb].signature(tool),
     timeoutMs: timeout === undefined ? undefined : milliseconds(timeout),
     confirm: confirmModel(tool.spec.confirm),
-    action: defined({ verb, of: tool.of, ...TOOL_VERBS[verb].options?.(tool, fileAt) }),
+    action: defined({ verb, of: tool.of, ...TOOL_VERBS[verb].options?.(tool, fileAt, lineOf) }),
   });
 }

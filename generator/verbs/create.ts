@@ -1,6 +1,7 @@
 import { neededFields } from "../checks/required-fields.js";
 import { count, text } from "../language/building-blocks.js";
 import type { DraftRecord } from "../language/record.js";
+import { isMadeKey } from "../language/record.js";
 import { always, objectOf } from "../model/field-schema.js";
 import type { VerbDescriptor } from "./descriptor.js";
 import {
@@ -21,12 +22,13 @@ const KEYS = {
 export const create: VerbDescriptor<typeof KEYS, { readonly many?: boolean }> = overRecords({
   schema: text("Creates a row of this record."),
   keys: KEYS,
-  demands: () => ({ newRows: true }),
   check(tool, report) {
     const [record] = tool.records;
     const [{ fields }, at] = [tool.spec, [...tool.path, "fields"]];
     if (!record || !fields) return;
     checkChosenFields(tool, record, report, whyUnwritable);
+    // A table may have a default for what is left out.
+    if (record.spec.table) return;
     const missing = neededFields(record, report).flatMap(({ name, spec }) =>
       spec.readOnly || fields.includes(name) ? [] : name,
     );
@@ -35,11 +37,14 @@ export const create: VerbDescriptor<typeof KEYS, { readonly many?: boolean }> = 
   },
   signature(tool) {
     const [record, maxItems] = [tool.records[0] as DraftRecord, tool.spec.many];
-    const [items, id] = [objectOf(chosenFields(tool, record, whyUnwritable).map(argumentFor)), idOf(tool, record)];
-    if (maxItems === undefined) return { input: items, output: objectOf([id]) };
+    const fields = chosenFields(tool, record, whyUnwritable).map((field) =>
+      isMadeKey(record, field) ? { ...field, optional: true } : field,
+    );
+    const [items, id] = [objectOf(fields.map(argumentFor)), idOf(tool, record)];
+    if (maxItems === undefined) return { input: items, output: objectOf(id) };
     return {
       input: objectOf([always("items", { type: "array", items, minItems: 1, maxItems })]),
-      output: objectOf([always("ids", { type: "array", items: id.schema })]),
+      output: objectOf([always("ids", { type: "array", items: id.length > 1 ? objectOf(id) : id[0]?.schema })]),
       eachOf: "items",
     };
   },

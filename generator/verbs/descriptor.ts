@@ -31,7 +31,8 @@ export interface VerbDescriptor<Keys extends TProperties = TProperties, Options 
   checkNames?(tool: DraftTool, report: Reporter): void;
 
   signature(tool: DraftTool): Pick<ToolModel, "input" | "output" | "target" | "external" | "eachOf">;
-  options?(tool: DraftTool, fileAt: FileAt): Options;
+  /** `lineOf` gives `file:line`, from the spec's own folder. */
+  options?(tool: DraftTool, fileAt: FileAt, lineOf: FileAt): Options;
   /** The columns of each index that it wants on its records. */
   indexes?(tool: DraftTool): (readonly string[])[];
   /** Its input as clients are told it, where that is more than the server enforces. */

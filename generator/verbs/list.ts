@@ -3,6 +3,7 @@ import type { Schema } from "../../runtime/schema/schema.js";
 import type { Reporter } from "../diagnostics/reporter.js";
 import { NAME, named, setOf, text } from "../language/building-blocks.js";
 import type { DraftRecord } from "../language/record.js";
+import { defaultOrder } from "../language/record.js";
 import type { DraftTool } from "../language/tool.js";
 import { optional } from "../model/field-schema.js";
 import { mapInner, mapValues } from "../model/schema-tree.js";
@@ -23,7 +24,9 @@ import { idOf, row, taggedRecord, tagOf, titleOf } from "./parts/rows.js";
 const DEFAULT_ORDER = "-createdAt";
 
 const KEYS = {
-  order: text(`The field that sorts a list, with - before it for descending order. Default: ${DEFAULT_ORDER}.`),
+  order: text(
+    `The field that sorts a list, with - before it for descending order. Default: ${DEFAULT_ORDER}, or for a table without it the key.`,
+  ),
   orders: setOf("Gives list an argument order, which chooses one of these.", text("Such as amount or -amount."), 1),
   page: PageSpec,
   filters: named("The arguments that narrow a list, by name.", NAME, FilterSpec),
@@ -37,12 +40,14 @@ export interface ListOptions {
 }
 
 const fieldOf = (order: string): string => order.replace(/^-/, "");
+const orderOf = ({ spec, records: [record] }: DraftTool): string =>
+  spec.order ?? (record && defaultOrder(record)) ?? DEFAULT_ORDER;
 const filtersOf = ({ spec }: DraftTool): [string, FilterSpec][] => Object.entries(spec.filters ?? {});
 
 export const list: VerbDescriptor<typeof KEYS, ListOptions> = overRecords<typeof KEYS, ListOptions>({
   schema: oneOrSeveral("Lists the rows of"),
   keys: KEYS,
-  demands: ({ spec, mixed }) => ({ defaultOrder: spec.order === undefined, titlesAndTimes: mixed }),
+  demands: ({ mixed }) => ({ titles: mixed, noKey: !mixed }),
   check(tool, report) {
     if (tool.spec.order !== undefined)
       comparable(tool, fieldOf(tool.spec.order), "an order", [...tool.path, "order"], report);
@@ -59,22 +64,24 @@ export const list: VerbDescriptor<typeof KEYS, ListOptions> = overRecords<typeof
   },
   arguments: (tool) => [
     ...pageArguments(tool),
-    ...(tool.spec.orders ? [optional("order", orderSchema(tool.spec.orders, tool.spec.order))] : []),
+    ...(tool.spec.orders ? [optional("order", orderSchema(tool.spec.orders, orderOf(tool)))] : []),
     ...filtersOf(tool).map(([name, filter]) => optional(name, filterSchema(filter, tool))),
   ],
   result(tool, record) {
     const summary = ({ declared }: DraftRecord) => declared.fields.filter(({ spec }) => spec.summary);
     const tagged = (each: DraftRecord): Schema =>
-      row(each, [tagOf(each), idOf(tool, each), titleOf([each])], [...each.times, ...summary(each)]);
-    return pageOf(tool.mixed ? { anyOf: tool.records.map(tagged) } : row(record, [], [record.key, ...summary(record)]));
+      row(each, [tagOf(each), ...idOf(tool, each), titleOf([each])], [...each.times, ...summary(each)]);
+    return pageOf(
+      tool.mixed ? { anyOf: tool.records.map(tagged) } : row(record, [], [...record.keys, ...summary(record)]),
+    );
   },
-  options: ({ spec }) => ({
-    order: spec.order ?? DEFAULT_ORDER,
-    orders: spec.orders,
-    filters: mapValues(spec.filters ?? {}, filterModel),
+  options: (tool) => ({
+    order: orderOf(tool),
+    orders: tool.spec.orders,
+    filters: mapValues(tool.spec.filters ?? {}, filterModel),
   }),
   indexes(tool) {
-    const orders = [tool.spec.order ?? DEFAULT_ORDER, ...(tool.spec.orders ?? [])].map(fieldOf);
+    const orders = [orderOf(tool), ...(tool.spec.orders ?? [])].map(fieldOf);
     const matched = filtersOf(tool).flatMap(([, { in: among, equals = among, choices = {} }]) =>
       equals ? [[equals]] : Object.values(choices).map((choice) => Object.keys(choice).sort()),
     );
@@ -106,7 +113,7 @@ export const list: VerbDescriptor<typeof KEYS, ListOptions> = overRecords<typeof
   ],
 });
 
-function orderSchema(orders: readonly string[], usual = DEFAULT_ORDER): Schema {
+function orderSchema(orders: readonly string[], usual: string): Schema {
   const description = `The field to sort by, with - before it for descending order. Left out, it is ${usual}.`;
   return { type: "string", enum: orders, description, emptyIsAbsent: true };
 }

@@ -30,7 +30,7 @@ export const read: VerbDescriptor<typeof KEYS, { readonly window?: string }> = o
   },
   arguments: ({ spec }) => (spec.window ? [optional("offset", { type: "integer", minimum: 0, default: 0 })] : []),
   result(tool, record) {
-    const whole = (each: DraftRecord): Schema => row(each, [], [each.key, ...chosenFields(tool, each)]);
+    const whole = (each: DraftRecord): Schema => row(each, [], [...each.keys, ...chosenFields(tool, each)]);
     if (!tool.mixed) return whole(record);
     return { anyOf: tool.records.map((each) => objectOf([tagOf(each), always("item", whole(each))])) };
   },

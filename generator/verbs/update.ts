@@ -21,7 +21,7 @@ const KEYS = {
 
 const whyUnchangeable: WhyNot = (record, field) =>
   whyUnwritable(record, field) ??
-  (field === record.key ? "is the key" : field.spec.immutable ? "is immutable" : undefined);
+  (record.keys.includes(field) ? "is the key" : field.spec.immutable ? "is immutable" : undefined);
 
 export const update: VerbDescriptor<typeof KEYS> = overRecords({
   schema: text("Changes a row of this record."),

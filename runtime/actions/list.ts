@@ -1,12 +1,13 @@
 import type { Filter } from "../definition/filter.js";
-import { NEWEST_FIRST, readPage } from "../records/page.js";
+import { usualOrder } from "../policy/keys.js";
+import { readPage } from "../records/page.js";
 import { type Row, shown, titleOf } from "../records/row.js";
 import type { Selection } from "../records/select-rows.js";
 import type { Comparison } from "../schema/comparison.js";
 import { own, type Scalar, type Values } from "../schema/schema.js";
 import { snippet } from "../text/snippet.js";
 import type { ActionCall, OwnAction } from "./action.js";
-import { coveredRecords, isMixed, keyOf, type Subject } from "./subject.js";
+import { coveredRecords, isMixed, naming, type Subject } from "./subject.js";
 
 export interface ListOptions {
   readonly order?: string;
@@ -16,7 +17,7 @@ export interface ListOptions {
 }
 
 export function list(subject: Subject, options: ListOptions = {}): OwnAction {
-  const { order: usual = NEWEST_FIRST, orders = [], filters = {} } = options;
+  const { order: usual = orderOf(subject), orders = [], filters = {} } = options;
   const run: OwnAction["run"] = async (input, access) => {
     const given = Object.entries(filters).flatMap(([name, filter]) => {
       const value = own(input, name) as Scalar | undefined;
@@ -37,15 +38,17 @@ export function list(subject: Subject, options: ListOptions = {}): OwnAction {
 export function search(subject: Subject): OwnAction {
   const run: OwnAction["run"] = async (input, access) => {
     const query = String(input.query);
-    return pageOf(subject, input, access, { order: NEWEST_FIRST, comparisons: [], queries: [query] }, (row) => ({
+    return pageOf(subject, input, access, { order: orderOf(subject), comparisons: [], queries: [query] }, (row) => ({
       type: row.record.name,
-      [keyOf(subject)]: row.id,
+      ...naming(subject, row),
       title: titleOf(row),
       snippet: snippet(access.recordStore.guards.searchTexts(row.record.fields, row.fields), query),
     }));
   };
   return { verb: "search", run };
 }
+
+const orderOf = (subject: Subject): string => (isMixed(subject) ? "-createdAt" : usualOrder(subject));
 
 function comparisonsOf(filter: Filter, value: Scalar): Comparison[] {
   if ("equals" in filter) return [[filter.equals, "=", value]];

@@ -2,9 +2,12 @@ import type { Page, PageOptions } from "../definition/handler.js";
 import type { Verb } from "../definition/policy.js";
 import type { RecordDefinition } from "../definition/record.js";
 import { dropUndeclared } from "../guards/drop-undeclared.js";
+import { isSortable, keysOf, keyValues } from "../policy/keys.js";
 import type { Access } from "../records/access.js";
-import { NEWEST_FIRST, readPage } from "../records/page.js";
+import { reading } from "../records/access.js";
+import { readPage } from "../records/page.js";
 import { type Row, requireRow, shown } from "../records/row.js";
+import { orderInCode } from "../records/stored-records.js";
 import { comparisonsOf, countRows } from "../records/where.js";
 import { checkWritable } from "../records/writable.js";
 import { createRow, deleteRow, updateRow } from "../records/write-row.js";
@@ -16,12 +19,12 @@ type Operations = Record<string, (access: Access, ...args: never[]) => Promise<u
 
 /** What one cell lets a handler do with a record. */
 export function recordOperations(record: RecordDefinition, verb: Verb): Operations {
-  const idOf = (row: Row): Values => ({ [record.key]: row.id });
+  const idOf = (row: Row): Values => keyValues(record, row.id);
   const checked = (writing: "create" | "update", values: Values) => checkWritable(record, writing, values, record.name);
   const all: Record<Verb, Operations> = {
     read: {
       read: async (access, id: unknown) =>
-        handed(access, await access.work.read((db) => requireRow(access, db, record, id))),
+        handed(access, await reading(access, record, (db) => requireRow(access, db, record, id))),
       list: (access, options?: PageOptions<Values>) => page(access, record, [], options),
       search: (access, query: string, options?: PageOptions<Values>) => page(access, record, [query], options),
       count: async (access, where?: Values) =>
@@ -52,7 +55,7 @@ async function page(
   access: Access,
   record: RecordDefinition,
   queries: readonly string[],
-  { limit = 100, cursor, order = record.table ? record.key : NEWEST_FIRST, where }: PageOptions<Values> = {},
+  { limit = 100, cursor, order = orderInCode(record), where }: PageOptions<Values> = {},
 ): Promise<Page<Values>> {
   if (!Number.isInteger(limit) || limit < 1 || limit > LARGEST_PAGE) {
     throw new RangeError(`A page of ${record.name} has from 1 to ${LARGEST_PAGE} rows.`);
@@ -67,8 +70,8 @@ async function page(
 /** Filtering or sorting by a secret would tell what masking hides. */
 function comparable(record: RecordDefinition, name: string): string {
   const field = own(record.fields.properties, name);
-  const isBuiltIn = name === record.key || (!record.table && (name === "createdAt" || name === "updatedAt"));
-  if (field ? !field.secret && field.type !== "array" && field.type !== "object" : isBuiltIn) return name;
+  const isBuiltIn = keysOf(record).includes(name) || (!record.table && (name === "createdAt" || name === "updatedAt"));
+  if (field ? isSortable(field) : isBuiltIn) return name;
   throw new TypeError(
     `${record.name} cannot be filtered or sorted by ${name}: only by a plain field that is not secret.`,
   );

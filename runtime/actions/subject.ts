@@ -1,6 +1,8 @@
 import type { RecordDefinition } from "../definition/record.js";
 import { openWays } from "../policy/decide.js";
+import { idIn, keyValues } from "../policy/keys.js";
 import type { Access } from "../records/access.js";
+import type { Row } from "../records/row.js";
 import type { Values } from "../schema/schema.js";
 import type { ActionCall } from "./action.js";
 
@@ -11,9 +13,14 @@ export function isMixed(subject: Subject): subject is readonly RecordDefinition[
   return Array.isArray(subject);
 }
 
-/** The argument, and the result field, that holds the id. */
-export function keyOf(subject: Subject): string {
-  return isMixed(subject) ? "id" : subject.key;
+/** The id of the row that a call's arguments name. */
+export function namedId(subject: Subject, input: Values): unknown {
+  return isMixed(subject) ? input.id : idIn(subject, input);
+}
+
+/** The fields of a result that name a row. */
+export function naming(subject: Subject, { id }: Row): Values {
+  return isMixed(subject) ? { id } : keyValues(subject, id);
 }
 
 /** The record that a call is about, as the open server has it. */

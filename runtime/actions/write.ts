@@ -1,23 +1,23 @@
 import { invalidArguments, ToolError } from "../base/tool-error.js";
 import type { RecordDefinition } from "../definition/record.js";
+import { keysOf } from "../policy/keys.js";
 import type { VerbName } from "../policy/verbs.js";
 import type { Access } from "../records/access.js";
-import type { Id } from "../records/row.js";
 import { type Row, titleOf } from "../records/row.js";
 import { createRow, deleteRow, updateRow } from "../records/write-row.js";
 import { InvalidValues } from "../schema/mistakes.js";
-import { own, type Values } from "../schema/schema.js";
+import { own, pick, type Values } from "../schema/schema.js";
 import type { OwnAction } from "./action.js";
-import { keyOf, namedRecord, type Subject } from "./subject.js";
+import { namedId, namedRecord, naming, type Subject } from "./subject.js";
 
 export function create(subject: RecordDefinition, { many = false } = {}): OwnAction {
-  if (!many) return writing("create", subject, (input, access, record) => createRow(access, record, input));
+  if (!many) return writingOne("create", subject, (input, access, record) => createRow(access, record, input));
   const run: OwnAction["run"] = async (input, access) => {
-    const [record, ids] = [namedRecord(subject, input, access), [] as Id[]];
+    const [record, ids] = [namedRecord(subject, input, access), [] as unknown[]];
     for (const [at, item] of (input.items as Values[]).entries()) {
       access.trace.target = `${record.name} × ${at + 1}`;
       const row = await createRow(access, record, item).catch((error) => Promise.reject(ofItem(`items[${at}]`, error)));
-      ids.push(row.id);
+      ids.push(record.keys ? naming(record, row) : row.id);
     }
     return { ids };
   };
@@ -31,27 +31,31 @@ function ofItem(item: string, error: unknown): unknown {
 
 export function update(subject: RecordDefinition): OwnAction {
   const isClearAField = own(subject.fields.properties, "clear") !== undefined;
-  const action = writing("update", subject, ({ [subject.key]: id, ...sent }, access, record) => {
+  const action = writingOne("update", subject, (input, access, record) => {
+    const sent = pick(
+      input,
+      Object.keys(input).filter((name) => !keysOf(subject).includes(name)),
+    );
     const { clear, ...others } = sent;
     const [changes, cleared] = isClearAField ? [sent, []] : [others, (clear ?? []) as string[]];
     const both = cleared.filter((name) => own(changes, name) !== undefined);
     if (both.length > 0) throw invalidArguments(both.map((name) => `${name}: cannot be both set and in clear`));
-    return updateRow(access, record, id, changes, cleared);
+    return updateRow(access, record, namedId(subject, input), changes, cleared);
   });
   return { ...action, takesMasks: true };
 }
 
 export function remove(subject: Subject): OwnAction {
-  return writing("delete", subject, (input, access, record) => deleteRow(access, record, input[keyOf(subject)]));
+  return writingOne("delete", subject, (input, access, record) => deleteRow(access, record, namedId(subject, input)));
 }
 
 type WriteRow = (input: Values, access: Access, record: RecordDefinition) => Promise<Row>;
 
-function writing(verb: VerbName, subject: Subject, write: WriteRow): OwnAction {
+function writingOne(verb: VerbName, subject: Subject, write: WriteRow): OwnAction {
   const run: OwnAction["run"] = async (input, access) => {
     const row = await write(input, access, namedRecord(subject, input, access));
     access.trace.target = titleOf(row);
-    return { [keyOf(subject)]: row.id };
+    return naming(subject, row);
   };
   return { verb, run };
 }

@@ -27,7 +27,7 @@ export async function dispatch(
   const known = commandsOf(server).find(({ usage }) => usage === command.usage);
   const runHere = async (prepare: (store: Store) => Promise<void>): Promise<CommandResult> => {
     return openHost(server, site, prepare).then(
-      (host) => host.runCommand(command, signal).finally(() => host.vault.close()),
+      (host) => host.runCommand(command, signal).finally(() => host.close()),
       (error) => runWithoutStore(known, command, site, error),
     );
   };

@@ -66,7 +66,7 @@ export class Pipeline {
         () => error,
         (worse) => worse,
       );
-      return this.#refuse(worst, caller, operation.name, trace, call.completeEntry ?? "refusals");
+      return this.#refuse(worst, caller, operation.name, trace, call.completeEntry ?? "refusals", call.stands);
     }
   }
 
@@ -95,9 +95,10 @@ export class Pipeline {
     tool: string,
     trace: Trace,
     where: "admissions" | "refusals" | CompleteEntry,
+    stands = false,
   ): Promise<ToolError> {
     const { audit, log } = this.#ports;
-    const refusal = this.#forCaller(error, trace, typeof where === "string");
+    const refusal = this.#forCaller(error, trace, !stands);
     const outcome = refusal.code === "internal" || refusal.code === "unavailable" ? "failed" : "refused";
     const reason = `${refusal.code}: ${refusal.message}`;
     const entry: Entry = { caller: name, account, tool, target: trace.target, outcome, reason };

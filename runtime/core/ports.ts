@@ -1,5 +1,5 @@
 import type { Log } from "../base/log.js";
-import type { Policy } from "../definition/policy.js";
+import type { Cell, Policy } from "../definition/policy.js";
 import type { Scrub } from "../guards/scrubber.js";
 import type { Values } from "../schema/schema.js";
 import type { Caller } from "./caller.js";
@@ -22,6 +22,7 @@ export type CompleteEntry = (entry: Entry) => Promise<void>;
 export interface CallWork {
   /** Waits for the steps that were started, and takes no more. */
   settle(): Promise<void>;
+  commit(): Promise<void>;
   abandon(): Promise<void>;
 }
 
@@ -39,6 +40,8 @@ export interface Asking {
 export interface Ports {
   readonly policy: Policy;
   readonly ignoredArguments: readonly string[];
+  /** The cells that write to a source, where an audit entry cannot commit along with the change. */
+  readonly sourceWrites: ReadonlySet<Cell>;
   readonly vault: { assertUnlocked(): void; touch(): void };
   readonly rates: { limit(key: string): Promise<void> };
   readonly switches: { off(): Promise<readonly string[]> };

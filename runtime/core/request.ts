@@ -71,8 +71,10 @@ export interface Call {
   grants: Grants;
   input: Values;
   result?: unknown;
-  /** Set once an external operation's entry has been begun. */
+  /** Set once the entry of an operation that reaches beyond the store has been begun. */
   completeEntry?: CompleteEntry;
+  /** What it has done can no longer be undone. */
+  stands?: boolean;
 }
 
 export const DEFAULT_TIMEOUT_MS = 10_000;

@@ -1,8 +1,9 @@
 import { ToolError } from "../base/tool-error.js";
+import type { Cell } from "../definition/policy.js";
 import { fittingClaims } from "../guards/fit-claims.js";
 import { secretsIn } from "../guards/mask.js";
 import { repairInput } from "../guards/repair-input.js";
-import { decide, onlyReads } from "../policy/decide.js";
+import { decide, onlyReads, waysOf } from "../policy/decide.js";
 import { whyNotWith } from "../policy/rules.js";
 import { own } from "../schema/schema.js";
 import { assertValid } from "../schema/validator.js";
@@ -74,12 +75,13 @@ export const CALL = {
 
   confirm: (call, ports) => call.operation.confirm && spendAgreement(call, ports),
 
-  beginAudit: (call, { audit }) =>
-    call.operation.external &&
+  beginAudit: (call, { audit, sourceWrites }) =>
+    (call.operation.external || (sourceWrites.size > 0 && neededBy(call).some((cell) => sourceWrites.has(cell)))) &&
     audit
       .begin(onlyReads(call.operation) ? "reads" : "writes", entryOf(call, "failed", UNFINISHED))
       .then((complete) => {
         call.completeEntry = complete;
+        call.stands = call.operation.external;
       }),
 
   limitTime: ({ operation: { timeoutMs }, cancellation }) =>
@@ -95,7 +97,13 @@ export const CALL = {
     call.result = call.operation.present(call.result, call.caller.role);
   },
 
-  audit: (call, { audit }) => call.completeEntry?.(entryOf(call, "ok")) ?? audit.commit(call.work, entryOf(call, "ok")),
+  audit: (call, { audit }) =>
+    call.completeEntry
+      ? call.work.commit().then(() => {
+          call.stands = true;
+          return call.completeEntry?.(entryOf(call, "ok"));
+        })
+      : audit.commit(call.work, entryOf(call, "ok")),
 } satisfies Record<string, Stage<Call>>;
 
 export type Stages = Record<keyof typeof ADMISSION, Stage<Admission>> & Record<keyof typeof CALL, Stage<Call>>;
@@ -105,3 +113,5 @@ export const STAGES: Stages = { ...ADMISSION, ...CALL };
 function entryOf({ caller, operation, trace }: Call, outcome: Entry["outcome"], reason = trace.reason): Entry {
   return { caller: caller.name, account: caller.account, tool: operation.name, target: trace.target, outcome, reason };
 }
+
+const neededBy = ({ operation }: Call): Cell[] => waysOf(operation).flatMap(({ needs }) => needs);

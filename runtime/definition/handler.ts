@@ -52,13 +52,13 @@ export interface PageOptions<Row> {
 }
 
 /** Every operation on one record. A handler's type picks those that its `needs` allow. */
-export interface RecordAccess<Row, New, Changes, Key extends keyof Row> {
+export interface RecordAccess<Row, New, Changes, Key extends keyof Row, Id = Row[Key]> {
   /** Throws `not_found` when the caller has no such live row. */
-  read(id: Row[Key]): Promise<Row>;
+  read(id: Id): Promise<Row>;
   list(options?: PageOptions<Row>): Promise<Page<Row>>;
   search(query: string, options?: PageOptions<Row>): Promise<Page<Row>>;
   count(where?: Where<Row>): Promise<number>;
   create(values: New): Promise<Pick<Row, Key>>;
-  update(id: Row[Key], changes: Changes): Promise<Pick<Row, Key>>;
-  delete(id: Row[Key]): Promise<Pick<Row, Key>>;
+  update(id: Id, changes: Changes): Promise<Pick<Row, Key>>;
+  delete(id: Id): Promise<Pick<Row, Key>>;
 }

@@ -25,12 +25,20 @@ export interface RecordDefinition<Fields = Values> {
   readonly fields: Schema;
   /** The name of the id, as an argument and in results. */
   readonly key: string;
+  /** For a table whose key is several fields, or none. `key` then means nothing. */
+  readonly keys?: readonly string[];
   readonly titleField?: string;
   readonly owned?: boolean;
   readonly softDelete?: { readonly keepMs?: number };
   readonly renamedFrom?: string;
   /** Set for a table or view that the runtime neither makes nor migrates. */
-  readonly table?: { readonly name: string; readonly ownerField?: string };
+  readonly table?: {
+    readonly name: string;
+    readonly schema?: string;
+    /** Without one, it is in the server's own store. */
+    readonly source?: string;
+    readonly ownerField?: string;
+  };
   /** For each way of listing: the fields that are matched exactly, and last the one that sorts. */
   readonly indexes?: readonly (readonly string[])[];
   /** Each is a set of fields in which no two live rows agree. */

@@ -3,9 +3,10 @@ import type { Catalogue } from "./catalogue.js";
 import type { Extension } from "./extension.js";
 import type { Policy } from "./policy.js";
 import type { RecordDefinition } from "./record.js";
+import type { SourceDefinition } from "./source.js";
 import type { Tool } from "./tool.js";
 
-/** Format 2 may have rules, `confirm`, `from`, lists of conditions and `looksLike`, which format 1 would not enforce. */
+/** Format 2 may have rules, `confirm`, sources and much else that a runtime of format 1 would not enforce. */
 const NEWEST_FORMAT = 2;
 
 export interface ServerDefinition {
@@ -13,6 +14,7 @@ export interface ServerDefinition {
   readonly format: number;
   readonly catalogue: Catalogue;
   readonly policy: Policy;
+  readonly sources?: Readonly<Record<string, SourceDefinition>>;
   readonly records: readonly RecordDefinition[];
   readonly tools: readonly Tool[];
   /** An object whose fields each name their variable in `env`. */

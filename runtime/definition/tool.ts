@@ -1,12 +1,14 @@
 import type { Schema, Values } from "../schema/schema.js";
 import type { Static, TSchema } from "../schema/typebox.js";
 import type { Needs } from "./policy.js";
+import type { Query } from "./source.js";
 
 /** What the functions in `verbs` return. Only the runtime runs it, and what it is given is the runtime's business. */
 export interface Action<Input = Values> {
   readonly verb: string;
   /** Whether a secret argument may be the mask, whatever its own rules are. */
   readonly takesMasks?: boolean;
+  readonly query?: Query;
   readonly run: (input: Input, call: never) => Promise<unknown>;
 }
 

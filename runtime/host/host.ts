@@ -6,6 +6,7 @@ import type { Ports } from "../core/ports.js";
 import type { Stages } from "../core/stages.js";
 import type { PipeHost } from "../mcp/pipe/listen.js";
 import type { RowGuards } from "../records/row-guards.js";
+import type { Redirect } from "../sources/sources.js";
 import type { RateWindows } from "../store/rate-windows.js";
 import type { Environment } from "./config.js";
 
@@ -18,6 +19,7 @@ export interface Surroundings {
   readonly approvalWaitMs: number;
   readonly env: Environment;
   readonly fetch: typeof fetch;
+  readonly redirect: Redirect;
   now(): Date;
 }
 
@@ -25,4 +27,6 @@ export interface Surroundings {
 export interface Host extends PipeHost, ConsoleParts, CommandParts {
   readonly tools: ReadonlyMap<string, ToolOperation>;
   readonly rates: RateWindows;
+  /** Closes the store and the sources. */
+  close(): Promise<void>;
 }

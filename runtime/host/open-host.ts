@@ -18,13 +18,20 @@ import { runCommand, writingUntil } from "../commands/run-command.js";
 import { Pipeline } from "../core/pipeline.js";
 import type { Ports } from "../core/ports.js";
 import { STAGES } from "../core/stages.js";
+import type { Cell } from "../definition/policy.js";
+import { VERBS } from "../definition/policy.js";
 import type { ServerDefinition } from "../definition/server.js";
 import type { Site } from "../definition/site.js";
 import type { RecordStore } from "../records/access.js";
 import { ROW_GUARDS } from "../records/row-guards.js";
+import type { Kind } from "../sources/kind.js";
+import type { OpenLink, SourceLink } from "../sources/link-pool.js";
+import { openSources } from "../sources/sources.js";
+import { linkTo } from "../sources/sqlite/link.js";
+import { Tables } from "../sources/tables.js";
 import { openRemote } from "../store/dialects/remote.js";
 import { sqliteStore } from "../store/dialects/sqlite.js";
-import { StoreFiles } from "../store/dialects/sqlite-files.js";
+import { StoreFiles, storeFile } from "../store/dialects/sqlite-files.js";
 import { assertFits } from "../store/fit.js";
 import { readMeta } from "../store/meta.js";
 import { memoryWindows, type RateWindows } from "../store/rate-windows.js";
@@ -40,7 +47,7 @@ const IGNORED_ARGUMENTS = ["wait_for_previous", "toolCallId"];
 
 /**
  * Opens the store unless it has a password, and wires every part to those below it. Whenever the store is opened,
- * `prepare` migrates it before anything reads from it. `host.vault.close()` ends it all.
+ * `prepare` migrates it before anything reads from it. `host.close()` ends it all.
  */
 export async function openHost(
   server: ServerDefinition,
@@ -54,6 +61,16 @@ export async function openHost(
   const { values: config, scrub } = readConfig(server, env);
   const log: Log = (level, message) => writeLog(level, scrub?.(message) ?? message);
   const { store, rates, files } = await openStorage(server, site);
+
+  const hasQuery = server.tools.some(({ handler: { query } }) => query && !query.source);
+  const ownStore = { kind: store.dialect.name, opener: (kind: Kind) => storeOpener(kind, site, files) };
+  const sources = await openSources({
+    server,
+    config,
+    log,
+    redirect: replaced.redirect,
+    store: hasQuery ? ownStore : undefined,
+  });
 
   let cursorKey: KeyObject | undefined;
   const vault = new Vault({
@@ -84,6 +101,8 @@ export async function openHost(
     store,
     server,
     named: new Map(server.records.map((record) => [record.name, record])),
+    sources,
+    tables: new Tables({ store, server, sources, log }),
     guards: rowGuards,
     now,
     cursorKey() {
@@ -98,6 +117,11 @@ export async function openHost(
   const ports: Ports = {
     policy,
     ignoredArguments: catalogue.ignoredArguments ?? IGNORED_ARGUMENTS,
+    sourceWrites: new Set(
+      server.records.flatMap(({ name, table }) =>
+        table?.source ? VERBS.slice(1).map((verb): Cell => `${verb}:${name}`) : [],
+      ),
+    ),
     vault,
     rates: { limit: (key) => limits.take("calls", key, policy.rateLimit) },
     switches,
@@ -122,14 +146,39 @@ export async function openHost(
     extensionContext: (flags = site.flags, signal) => extensionContext(host, flags, signal),
     runCommand: (request, signal) =>
       runCommand(host, { ...host, ...keepersOn(writingUntil(signal, store)) }, request, signal),
+    close() {
+      for (const source of sources.values()) source.close();
+      return vault.close();
+    },
   };
   try {
     await vault.start();
     return host;
   } catch (error) {
-    await vault.close();
+    await host.close();
     throw explained(store, error);
   }
+}
+
+/** The key of an encrypted store never leaves this process, so its queries run here. */
+function storeOpener(kind: Kind, site: Site, files: StoreFiles | undefined): OpenLink {
+  const open = kind.opener(site.database ?? storeFile(site.data), true);
+  if (!files) return open;
+  const own = linkTo(() => files.file("reader"));
+  return async (use) => {
+    let apart: SourceLink | undefined;
+    return {
+      get isAlive() {
+        return apart?.isAlive ?? true;
+      },
+      async query(text, values) {
+        if (files.key || !files.isOpen) return own.query(text, values);
+        apart ??= await open(use);
+        return apart.query(text, values);
+      },
+      close: () => apart?.close(),
+    };
+  };
 }
 
 async function openStorage(

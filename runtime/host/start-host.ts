@@ -8,6 +8,7 @@ import { sweepDrafts } from "../store/drafts.js";
 import { claimDataFolder } from "../store/host-lock.js";
 import { migrate } from "../store/migrations/migrate.js";
 import type { Store } from "../store/store.js";
+import { checkSources } from "./check-sources.js";
 import { checkConfig } from "./config.js";
 import type { Host, Surroundings } from "./host.js";
 import { startJobs } from "./jobs.js";
@@ -40,6 +41,11 @@ export async function startHost(
     release();
     throw error;
   });
+  await checkSources(host).catch(async (error) => {
+    await host.close();
+    release();
+    throw error;
+  });
 
   const stopJobs = startJobs(host, [
     { everyMs: BIN_INTERVAL_MS, run: () => emptyRecycleBins(host.recordStore) },
@@ -52,7 +58,7 @@ export async function startHost(
     host,
     async stop() {
       await stopJobs();
-      await host.vault.close();
+      await host.close();
       release();
     },
   };

@@ -44,6 +44,7 @@ const TABLE = {
   list: { cell: "read", reaches: ({ field, isTitle, type }) => field.summary || (isTitle && type !== undefined) },
   search: { cell: "read", reaches: ({ field, isTitle }) => isTitle || isSearched(field) },
   handler: { reveals: true },
+  sql: { reveals: true },
 } satisfies Record<string, VerbPolicy>;
 
 export type VerbName = keyof typeof TABLE;

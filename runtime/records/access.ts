@@ -4,13 +4,19 @@ import type { Call } from "../core/request.js";
 import { newTrace, type Trace } from "../core/trace.js";
 import type { RecordDefinition } from "../definition/record.js";
 import type { Grants } from "../policy/decide.js";
+import type { Source } from "../sources/source.js";
+import type { Tables } from "../sources/tables.js";
 import { assertFits, type Keeper } from "../store/fit.js";
+import type { Store } from "../store/store.js";
+import type { Database } from "../store/tables.js";
 import { Work } from "../store/work.js";
 import type { RowGuards } from "./row-guards.js";
 
 /** The server's records, and all that reading and writing them takes. */
 export interface RecordStore extends Keeper {
   readonly named: ReadonlyMap<string, RecordDefinition>;
+  readonly sources: ReadonlyMap<string, Source>;
+  readonly tables: Tables;
   readonly guards: RowGuards;
   /** Signs cursors. It is in the store, so a cursor outlives a restart. */
   cursorKey(): KeyObject;
@@ -34,6 +40,30 @@ export type WithAccess = <T>(step: (access: Access) => Promise<T>) => Promise<T>
 export function accessOf(recordStore: RecordStore, { caller, grants, work, trace }: Call): Access {
   // The pipeline's work is the one that the store gave it.
   return { recordStore, account: caller.account, caller, grants, work: work as Work, trace };
+}
+
+/** For use inside a step: the database that has the record's rows. After this, its table is known. */
+export async function dbOf({ recordStore, work }: Access, { table }: RecordDefinition): Promise<Database> {
+  const db = work.db(table?.source);
+  if (table) await recordStore.tables.read(table.source, db);
+  return db;
+}
+
+export function reading<T>(access: Access, record: RecordDefinition, step: (db: Database) => Promise<T>): Promise<T> {
+  return access.work.read(record.table ? () => dbOf(access, record).then(step) : step);
+}
+
+export function writing<T>(access: Access, record: RecordDefinition, step: (db: Database) => Promise<T>): Promise<T> {
+  return access.work.write(record.table ? () => dbOf(access, record).then(step) : step, record.table?.source);
+}
+
+/** What differs in the database that has the record's rows. */
+export function engineOf(
+  { store, sources }: RecordStore,
+  { table }: RecordDefinition,
+): Pick<Store, "dialect" | "queries"> {
+  const source = table?.source === undefined ? undefined : sources.get(table.source);
+  return source ? { dialect: source.kind.dialect, queries: source.queries } : store;
 }
 
 /** Runs `step` outside the pipeline, and commits its writes unless it throws. */

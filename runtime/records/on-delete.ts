@@ -5,10 +5,10 @@ import { holdsCell } from "../policy/decide.js";
 import type { Values } from "../schema/schema.js";
 import { fieldsOf, own } from "../schema/schema.js";
 import { ownerColumn } from "../store/layout.js";
-import type { Database } from "../store/tables.js";
 import type { Access } from "./access.js";
+import { dbOf, engineOf } from "./access.js";
 import type { Row } from "./row.js";
-import { rowOf } from "./row.js";
+import { rowOf, whole } from "./row.js";
 import { brokenRule } from "./row-rules.js";
 import { rowsHolding } from "./unique.js";
 
@@ -25,14 +25,14 @@ export interface Deletion {
 const placeKey = ([{ account }, { record, id }]: Placed): string => `${record.name} ${id} ${record.owned && account}`;
 
 /** Follows `onDelete` from a row. It changes nothing, so that every refusal comes before the first write. */
-export async function planDeletion(access: Access, db: Database, first: Row): Promise<Deletion> {
+export async function planDeletion(access: Access, first: Row): Promise<Deletion> {
   const deleted = new Map([[placeKey([access, first]), [access, first] as Placed]]);
   const referring: [Placed, field: string, target: Row][] = [];
   for (const [holder, target] of deleted.values()) {
     for (const record of access.recordStore.named.values()) {
       for (const [name, { references, onDelete }] of fieldsOf(record.fields)) {
         if (references !== target.record.name || !onDelete) continue;
-        for (const placed of await referrers(holder, db, record, name, target)) {
+        for (const placed of await referrers(holder, record, name, target)) {
           if (onDelete !== "cascade") referring.push([placed, name, target]);
           else if (!deleted.has(placeKey(placed)))
             deleted.set(placeKey(placed), allowed(access, "delete", placed, first));
@@ -52,25 +52,26 @@ export async function planDeletion(access: Access, db: Database, first: Row): Pr
     }
     const changes = cleared.get(placeKey(placed))?.[2] ?? {};
     const held = own({ ...fields, ...changes }, name);
-    changes[name] = Array.isArray(held) ? held.filter((id) => id !== target.id) : undefined;
+    changes[name] = Array.isArray(held) ? held.filter((id) => String(id) !== String(target.id)) : undefined;
     cleared.set(placeKey(placed), [...allowed(access, "update", placed, first), changes]);
   }
   return { deleted: [...deleted.values()], cleared: [...cleared.values()] };
 }
 
-async function referrers(access: Access, db: Database, record: RecordDefinition, name: string, target: Row) {
+async function referrers(access: Access, record: RecordDefinition, name: string, target: Row) {
   // Only its own account can refer to an owned row.
   const ofAll = !(record.owned && target.record.owned);
   const isList = record.fields.properties?.[name]?.type === "array";
-  const all = rowsHolding(access, db, record, isList ? {} : { [name]: target.id }, ofAll).selectAll();
-  const { holds } = access.recordStore.store.dialect;
+  const db = await dbOf(access, record);
+  const all = whole(rowsHolding(access, db, record, isList ? {} : { [name]: target.id }, ofAll), record);
+  const { holds } = engineOf(access.recordStore, record).dialect;
   const found = await (isList ? all.where(holds(sql.id(name), JSON.stringify(target.id))) : all).execute();
   return found
     .map((columns): Placed => {
       const account = record.owned ? String(columns[ownerColumn(record)]) : access.account;
-      return [{ ...access, account }, rowOf(record, columns)];
+      return [{ ...access, account }, rowOf(access.recordStore, record, columns)];
     })
-    .filter(([, { fields }]) => [own(fields, name)].flat().includes(target.id));
+    .filter(([, { fields }]) => [own(fields, name)].flat().map(String).includes(String(target.id)));
 }
 
 function allowed(access: Access, verb: "update" | "delete", placed: Placed, first: Row): Placed {

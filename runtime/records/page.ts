@@ -1,13 +1,15 @@
 import { setImmediate } from "node:timers/promises";
 import type { RecordDefinition } from "../definition/record.js";
-import { compareValues } from "../schema/comparison.js";
+import { comparable, compareValues } from "../schema/comparison.js";
+import type { Scalar } from "../schema/schema.js";
+import { own } from "../schema/schema.js";
 import type { Access } from "./access.js";
+import { dbOf } from "./access.js";
 import { type Position, writeCursor } from "./cursor.js";
+import { fieldOfOrder } from "./in-order.js";
 import type { Row } from "./row.js";
 import { readBranches, readFilter } from "./row-rules.js";
 import { type SelectedRow, type Selection, selectRows } from "./select-rows.js";
-
-export const NEWEST_FIRST = "-createdAt";
 
 export interface PageRequest extends Selection {
   /** What the cursor is bound to besides the account and the selection, such as the tool. */
@@ -35,18 +37,32 @@ export function readPage<Kept = Row>(
   const [cursorKey, { readCursor }] = [access.recordStore.cursorKey(), access.recordStore.guards];
   const scope = [access.account, request.scope, order, comparisons, queries];
 
-  return access.work.read(async (db) => {
+  const direction = order.startsWith("-") ? -1 : 1;
+  // A position in one source's table means nothing to another table, so each then has its own.
+  const isApart = records.length > 1 && records.some(({ table }) => table?.source);
+
+  return access.work.read(async (store) => {
     const after = cursor === undefined ? undefined : readCursor(cursorKey, scope, cursor);
     if (queries.some((query) => query.trim() === "")) return { rows: [], nextCursor: null };
+    const reached: Position[] = isApart && after ? JSON.parse(String(after[0])) : [];
     const pages: SelectedRow[][] = [];
     for (const record of records) {
+      const db = record.table ? await dbOf(access, record) : store;
+      const from = isApart ? reached.findLast((position) => position[2] === record.name) : after;
       // A search reads rows until its page is full, which each branch would do again.
-      for (const branch of queries.length > 0 ? [readFilter(access, record)] : readBranches(access, record)) {
-        pages.push(await selectRows(access, db, record, request, branch, after, limit + 1));
+      for (const branch of queries.length > 0 || isApart
+        ? [readFilter(access, record)]
+        : readBranches(access, record)) {
+        pages.push(await selectRows(access, db, record, request, branch, from, limit + 1));
       }
     }
-    const found = pages.length === 1 ? (pages[0] ?? []) : merged(pages.flat(), order.startsWith("-") ? -1 : 1);
-    const last = found.length > limit ? found[limit - 1] : undefined;
+    const found =
+      pages.length === 1 ? (pages[0] ?? []) : isApart ? interleaved(pages, order) : merged(pages.flat(), direction);
+    const passed = found.length > limit ? found.slice(0, limit).map(({ position }) => position) : [];
+    const furthest = new Map([...reached, ...(isApart ? passed : [])].map((position) => [position[2], position]));
+    const last: Position | undefined =
+      isApart && passed.length > 0 ? [JSON.stringify([...furthest.values()]), "", ""] : passed.at(-1);
+
     const rows: Kept[] = [];
     for (const { row, fetch } of found.slice(0, limit)) {
       if (!row) {
@@ -56,7 +72,24 @@ export function readPage<Kept = Row>(
       const whole = row ?? (await fetch());
       if (whole) rows.push(keep(whole));
     }
-    return { rows, nextCursor: last ? writeCursor(cursorKey, scope, last.position) : null };
+    return { rows, nextCursor: last ? writeCursor(cursorKey, scope, last) : null };
+  });
+}
+
+/** Takes the first of the pages' next rows each time, so that each record's rows stay in its database's order. */
+function interleaved(pages: SelectedRow[][], order: string): SelectedRow[] {
+  const name = fieldOfOrder(order);
+  const placed = ({ row, position: [value, , record] }: SelectedRow): Position => {
+    const known = row && (own(row.fields, name) ?? own(row.times, name));
+    const field = own(row?.record.fields.properties, name) ?? {};
+    return [known === undefined ? value : (comparable(field, known as Scalar) as string), "", record];
+  };
+  return pages.flat().map(() => {
+    const waiting = pages.filter((page) => page.length > 0);
+    const [next] = waiting.sort(([a], [b]) =>
+      compare(placed(a as SelectedRow), placed(b as SelectedRow), name === order ? 1 : -1),
+    );
+    return next?.shift() as SelectedRow;
   });
 }
 

@@ -4,12 +4,12 @@ import { keepMarks, takeMarks } from "../guards/hidden-values.js";
 import { holds, onSiblings } from "../schema/condition.js";
 import { InvalidValues, type Mistake, mistakeAt } from "../schema/mistakes.js";
 import { fieldsOf, own, type Values } from "../schema/schema.js";
-import { findMistakes } from "../schema/validator.js";
+import { mistakesOf } from "../schema/validator.js";
 import { eachValue } from "../schema/walk.js";
 import { shapeOf } from "../store/migrations/shape.js";
-import type { Database } from "../store/tables.js";
 import { MASK } from "../text/mask.js";
 import type { Access } from "./access.js";
+import { dbOf } from "./access.js";
 import { findRow } from "./row.js";
 import { normalId } from "./row-filter.js";
 
@@ -21,22 +21,16 @@ interface Change {
 }
 
 /** The steps between a valid input and the fields that are stored. They refuse before anything is written. */
-export async function prepareFields(
-  access: Access,
-  db: Database,
-  record: RecordDefinition,
-  change: Change,
-): Promise<Values> {
+export async function prepareFields(access: Access, record: RecordDefinition, change: Change): Promise<Values> {
   const { guards } = access.recordStore;
   const kept = guards.keepSecrets(record.fields, change.before, change.written);
-  const linked = await checkReferences(access, db, record, change.before, kept);
+  const linked = await checkReferences(access, record, change.before, kept);
   return guards.cleanMarkup(record.fields, await runHook(access, record, change, linked));
 }
 
 /** Only a reference that changes is checked, so that a row whose target was deleted can still be edited. */
 async function checkReferences(
   access: Access,
-  db: Database,
   record: RecordDefinition,
   before: Values | undefined,
   fields: Values,
@@ -54,7 +48,7 @@ async function checkReferences(
     result[name] = eachValue(value, (id) => normalId(target, id));
     const known = new Set([own(before, name)].flat());
     for (const id of new Set([result[name]].flat())) {
-      if (known.has(id) || (await findRow(access, db, target, id))) continue;
+      if (known.has(id) || (await findRow(access, await dbOf(access, target), target, id))) continue;
       mistakes.push(mistakeAt(name, "references", `must be the ${target.key} of an existing ${target.name}`));
       break;
     }
@@ -79,7 +73,10 @@ async function runHook(
   const forged = fieldsOf(record.fields).find(([name, { from }]) => from && own(result, name) !== own(fields, name));
   if (forged) throw new Error(`The hook of ${record.name} changed ${forged[0]}, which comes from the row's creator.`);
 
-  const mistakes = findMistakes(shape, result, "in");
+  // A table gives its own values to what is left out, or refuses the row.
+  const isLeft = ({ rule, path }: Mistake): boolean =>
+    record.table !== undefined && rule === "required" && !/[.[]/.test(path);
+  const mistakes = mistakesOf(shape, result, "in").flatMap((mistake) => (isLeft(mistake) ? [] : mistake.line));
   if (mistakes.length > 0)
     throw new Error(`The hook of ${record.name} left a row that does not fit: ${mistakes.join("; ")}.`);
   for (const [name, { secret }] of fieldsOf(record.fields)) {

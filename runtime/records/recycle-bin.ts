@@ -7,7 +7,7 @@ import { indexRow } from "../store/search-index.js";
 import { anyTables, type Database, type Rows } from "../store/tables.js";
 import type { Access, RecordStore } from "./access.js";
 import { NoSuchRow } from "./no-such-row.js";
-import { assertMayTouch, type Row, rowOf } from "./row.js";
+import { assertMayTouch, owned, type Row, rowOf } from "./row.js";
 import { filtered, normalId } from "./row-filter.js";
 import { readFilter } from "./row-rules.js";
 import { assertUnique } from "./unique.js";
@@ -15,9 +15,12 @@ import { assertUnique } from "./unique.js";
 const ROWS_AT_ONCE = 200;
 
 function binnedRows(access: Access, db: Database, record: RecordDefinition): Rows {
-  const { recordStore, account } = access;
-  const rows = filtered(anyTables(db).selectFrom(tableOf(record)).selectAll() as Rows, readFilter(access, record));
-  return recordStore.guards.onlyOwned(rows, record, account).where(DELETED_AT, ">", keptSince(recordStore, record));
+  const rows = anyTables(db).selectFrom(tableOf(record)).selectAll() as Rows;
+  return filtered(rows, owned(access, record, readFilter(access, record))).where(
+    DELETED_AT,
+    ">",
+    keptSince(access.recordStore, record),
+  );
 }
 
 function keptSince(recordStore: RecordStore, { softDelete }: RecordDefinition): string {
@@ -33,7 +36,7 @@ export function listBin(access: Access, records: readonly RecordDefinition[], li
     for (const record of records.filter(({ softDelete }) => softDelete)) {
       const rows = binnedRows(access, db, record).orderBy(DELETED_AT, "desc");
       for (const columns of await (limit === undefined ? rows : rows.limit(limit)).execute()) {
-        found.push(binnedRow(record, columns));
+        found.push(binnedRow(access, record, columns));
       }
     }
     const deletedAt = ({ times }: Row): number => Date.parse(String(times.deletedAt));
@@ -46,11 +49,11 @@ export async function requireBinned(access: Access, db: Database, record: Record
     record.softDelete &&
     (await binnedRows(access, db, record).where("id", "=", normalId(record, id)).executeTakeFirst());
   if (!columns) throw new NoSuchRow(record, `The recycle bin has no ${record.name} with that id.`);
-  return binnedRow(record, columns);
+  return binnedRow(access, record, columns);
 }
 
-function binnedRow(record: RecordDefinition, columns: Values): Row {
-  const row = rowOf(record, columns);
+function binnedRow({ recordStore }: Access, record: RecordDefinition, columns: Values): Row {
+  const row = rowOf(recordStore, record, columns);
   return { ...row, times: { ...row.times, deletedAt: columns[DELETED_AT] } };
 }
 

@@ -26,14 +26,21 @@ export function normalId(record: RecordDefinition, id: unknown): string | number
 /** The form in which a field's values are compared, in SQL and in memory alike. */
 function formOf({ named }: RecordStore, record: RecordDefinition, name: string): (value: Scalar) => Scalar {
   const field = own(record.fields.properties, name);
-  const target = name === record.key ? record : named.get(field?.references ?? "");
+  const target = name === record.key && !record.keys ? record : named.get(field?.references ?? "");
   if (target) return (value) => normalId(target, value);
   if (isInstant(record, name)) return (value) => instant(String(value));
   return (value) => encodeValue(comparable(field ?? {}, value)) as Scalar;
 }
 
-/** Turns comparisons of fields into those of the columns that hold them. */
-export function inColumns(recordStore: RecordStore, record: RecordDefinition, choice: Choice): Choice {
+/**
+ * Turns comparisons of fields into those of the columns that hold them. A guard compares text exactly. Where a caller
+ * only `seeks` rows, someone else's table compares as it does for its own clients.
+ */
+export function inColumns(recordStore: RecordStore, record: RecordDefinition, choice: Choice, seeks = false): Choice {
+  if (record.table) {
+    const table = recordStore.tables.of(record);
+    return choice.map((comparisons) => comparisons.flatMap((comparison) => table.compare(comparison, !seeks)));
+  }
   const convert = ([name, operator, wanted]: Comparison): Comparison[] => {
     const encoded = formOf(recordStore, record, name);
     const as = (column: string, form: (value: Scalar) => Scalar) => withValues([column, operator, wanted], form);

@@ -3,6 +3,7 @@ import type { Verb } from "../definition/policy.js";
 import type { RecordDefinition } from "../definition/record.js";
 import type { Rule } from "../definition/rule.js";
 import { branchesOf } from "../policy/branches.js";
+import { keyValues } from "../policy/keys.js";
 import { binds, choiceOf, operandValue, rowRules, ruleRefusal } from "../policy/rules.js";
 import type { Choice, Comparison } from "../schema/comparison.js";
 import { fieldsOf, own, type Values } from "../schema/schema.js";
@@ -26,6 +27,8 @@ export function readFilter(access: Access, record: RecordDefinition): RowFilter 
 export function readBranches(access: Access, record: RecordDefinition): RowFilter[] {
   const choices = choicesOn(access, "read", record).map(([, choice]) => choice);
   if (choices.length === 0) return [[]];
+  // Someone else's table has none of those indexes, and an order that only it knows.
+  if (record.table) return [readFilter(access, record)];
   const apart = ([key, operator, value]: Comparison): Choice =>
     operator === "in" ? [value].flat().map((each) => [[key, "=", each]]) : [[[key, operator, value]]];
   const whole = branchesOf(choices);
@@ -35,11 +38,13 @@ export function readBranches(access: Access, record: RecordDefinition): RowFilte
 }
 
 /** The first rule on this verb that the row does not pass. */
-export function brokenRule(access: Access, verb: Verb, { record, id, times, fields }: Row): Rule | undefined {
+export function brokenRule(access: Access, verb: Verb, { record, id, times, fields, isDraft }: Row): Rule | undefined {
   const choices = choicesOn(access, verb, record);
   if (choices.length === 0) return undefined;
-  const values = { ...fields, ...times, [record.key]: id };
-  return choices.find(([, choice]) => !passes(access.recordStore, record, values, choice))?.[0];
+  const values = { ...fields, ...times, ...(!isDraft && keyValues(record, id)) };
+  const isDecided = (choice: Choice): boolean =>
+    !isDraft || choice.flat().every(([name]) => own(values, name) !== undefined);
+  return choices.find(([, choice]) => isDecided(choice) && !passes(access.recordStore, record, values, choice))?.[0];
 }
 
 /** For a row as a write would leave it. */

@@ -2,14 +2,16 @@ import { setImmediate } from "node:timers/promises";
 import { type RawBuilder, sql } from "kysely";
 import type { RecordDefinition } from "../definition/record.js";
 import type { Values } from "../schema/schema.js";
-import { decodeFields, keyColumn, tableOf } from "../store/layout.js";
+import { keyColumn, tableOf } from "../store/layout.js";
 import { isHeavy, isPastShare } from "../store/light-rows.js";
 import { textTable } from "../store/search-index.js";
 import type { Dialect } from "../store/store.js";
 import type { Rows } from "../store/tables.js";
 import { searchForm } from "../text/search-form.js";
 import type { Access } from "./access.js";
-import { inOrder, placingColumns, positionOf, running, type Slice, withLightFields } from "./in-order.js";
+import { engineOf } from "./access.js";
+import { inOrder, placingColumns, positionOf, running, type Slice, withIds, withLightFields } from "./in-order.js";
+import { rowOf, whole } from "./row.js";
 
 const FEWEST_AT_ONCE = 64;
 const MOST_AT_ONCE = 4096;
@@ -61,13 +63,15 @@ export function scanTexts(
 
 /** The keys of the first `rows` whose fields hold the needles, for a record without an index. */
 export function scanFields(access: Access, rows: Rows, wanted: Slice, needles: readonly string[]): Promise<unknown[]> {
-  const [{ record }, { guards, store }] = [wanted, access.recordStore];
+  const [{ record }, { recordStore }] = [wanted, access];
   return scan(access, wanted, {
-    slice: (count) => withLightFields(store.dialect, rows, { ...wanted, count }),
-    alone: () => rows.selectAll(),
+    slice: (count) => withLightFields(engineOf(recordStore, record).dialect, rows, { ...wanted, count }),
+    alone: () => whole(rows, record),
     isHeavy,
     passes(columns) {
-      const texts = guards.searchTexts(record.fields, decodeFields(record, columns)).map(searchForm);
+      const texts = recordStore.guards
+        .searchTexts(record.fields, rowOf(recordStore, record, columns).fields)
+        .map(searchForm);
       return needles.every((needle) => texts.some((text) => text.includes(needle)));
     },
   });
@@ -82,19 +86,20 @@ interface Scan {
 }
 
 /** Reads on in order until `count` rows have passed. Other callers get their turn every few milliseconds. */
-async function scan({ work }: Access, { record, order, after, count }: Slice, how: Scan): Promise<unknown[]> {
-  const [key, passed] = [keyColumn(record), [] as unknown[]];
+async function scan({ work }: Access, wanted: Slice, how: Scan): Promise<unknown[]> {
+  const [{ record, order, after, count }, passed] = [wanted, [] as unknown[]];
   let turnEnds = performance.now() + TURN_MS;
   for (let from = after, size = FEWEST_AT_ONCE; ; ) {
-    const slice = await inOrder(running(how.slice(size)), { record, order, after: from, count: size });
+    const slice = await inOrder(running(how.slice(size)), { ...wanted, after: from, count: size });
     for (const light of slice) {
       if (performance.now() > turnEnds) {
         await setImmediate();
         work.assertOpen();
         turnEnds = performance.now() + TURN_MS;
       }
-      const columns = how.isHeavy(light) ? await how.alone().where(key, "=", light[key]).executeTakeFirst() : light;
-      if (columns && how.passes(columns) && passed.push(light[key]) === count) return passed;
+      const [, id] = positionOf(record, order, light);
+      const columns = how.isHeavy(light) ? await withIds(how.alone(), record, [id]).executeTakeFirst() : light;
+      if (columns && how.passes(columns) && passed.push(id) === count) return passed;
     }
     const last = slice[size - 1];
     if (!last) return passed;

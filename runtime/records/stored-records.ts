@@ -2,13 +2,15 @@ import { ToolError } from "../base/tool-error.js";
 import type { RecordDefinition } from "../definition/record.js";
 import type { Records, Stored } from "../definition/records.js";
 import { keepMarks, putMarks, takeMarks } from "../guards/hidden-values.js";
+import { keysOf, usualOrder } from "../policy/keys.js";
 import { InvalidValues, missing } from "../schema/mistakes.js";
 import { pick, type Values } from "../schema/schema.js";
 import { OWNER, tableOf } from "../store/layout.js";
 import { anyTables } from "../store/tables.js";
 import { snippet } from "../text/snippet.js";
 import type { Access, RecordStore, WithAccess } from "./access.js";
-import { NEWEST_FIRST, readPage } from "./page.js";
+import { reading, writing } from "./access.js";
+import { readPage } from "./page.js";
 import { listBin, markDeleted, restoreRow } from "./recycle-bin.js";
 import { type Row, requireRow, titleOf } from "./row.js";
 import { normalId } from "./row-filter.js";
@@ -49,14 +51,15 @@ export function storedRecords(
     });
 
   return {
-    read: (name, id) => onRow((access) => access.work.read((db) => requireRow(access, db, named(name), id))),
+    read: (name, id) =>
+      onRow((access) => reading(access, named(name), (db) => requireRow(access, db, named(name), id))),
     list: (names, { limit = 100, cursor, order, where, query } = {}) =>
       withAccess(async (access) => {
         const records = names.map(named);
         access.trace.target = names.join(", ");
         const request = {
           scope: names,
-          order: order ?? records.find(({ table }) => table)?.key ?? NEWEST_FIRST,
+          order: order ?? orderInCode(records.find(({ table }) => table)),
           comparisons: comparisonsOf(where),
           queries: query ? [query] : [],
           limit,
@@ -78,7 +81,7 @@ export function storedRecords(
         const needed = cleared.filter((field) => record.fields.required?.includes(field));
         if (needed.length > 0) throw new InvalidValues(needed.map(missing));
         const checked = checkWritable(record, "ownUpdate", changes);
-        const { fields } = await access.work.write((db) => requireRow(access, db, record, id));
+        const { fields } = await writing(access, record, (db) => requireRow(access, db, record, id));
         return updateRow(access, record, id, keepMarks(record.fields, fields, checked), cleared);
       }),
     delete: async (name, id) => void (await onRow((access) => deleteRow(access, named(name), id))),
@@ -86,6 +89,11 @@ export function storedRecords(
     restore: async (name, id) => void (await onRow((access) => restoreRow(access, named(name), id))),
     put: (row) => withAccess((access) => putRow(access, named(row.record), row)),
   };
+}
+
+/** What a list that code asks for is sorted by. Someone else's table is sure to have an index only for its key. */
+export function orderInCode(record: RecordDefinition | undefined): string {
+  return record?.table ? (keysOf(record)[0] ?? usualOrder(record)) : "-createdAt";
 }
 
 export function storedOf(row: Row): StoredRow {

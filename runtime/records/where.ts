@@ -4,6 +4,7 @@ import type { Comparison } from "../schema/comparison.js";
 import type { Scalar, Values } from "../schema/schema.js";
 import { isValues, own } from "../schema/schema.js";
 import type { Access } from "./access.js";
+import { reading } from "./access.js";
 import { visibleRows } from "./row.js";
 import { filtered, inColumns } from "./row-filter.js";
 
@@ -27,8 +28,10 @@ export function countRows(
   record: RecordDefinition,
   comparisons: readonly Comparison[],
 ): Promise<number> {
-  return access.work.read(async (db) => {
-    const rows = filtered(visibleRows(access, db, record), [inColumns(access.recordStore, record, [comparisons])]);
+  return reading(access, record, async (db) => {
+    const rows = filtered(visibleRows(access, db, record), [
+      inColumns(access.recordStore, record, [comparisons], true),
+    ]);
     return Number((await rows.select(({ fn }) => fn.countAll().as("count")).executeTakeFirstOrThrow()).count);
   });
 }

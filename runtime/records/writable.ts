@@ -1,5 +1,6 @@
 import type { RecordDefinition } from "../definition/record.js";
 import { repairInput } from "../guards/repair-input.js";
+import { keysOf, mayOmitKey } from "../policy/keys.js";
 import { fieldsOf, type Schema, type Values } from "../schema/schema.js";
 import { assertValid } from "../schema/validator.js";
 
@@ -17,12 +18,15 @@ export function checkWritable(record: RecordDefinition, writing: Writing, values
   return repaired;
 }
 
-function writableSchemas({ fields, key }: RecordDefinition): Record<Writing, Schema> {
+function writableSchemas(record: RecordDefinition): Record<Writing, Schema> {
+  const [{ fields }, keys] = [record, keysOf(record)];
   const all = fieldsOf(fields);
   const settable = all.filter(([, field]) => !field.readOnly);
-  const required = settable.map(([name]) => name).filter((name) => fields.required?.includes(name));
+  const required = settable
+    .map(([name]) => name)
+    .filter((name) => fields.required?.includes(name) && !(name === record.key && mayOmitKey(record)));
   const changing = (some: typeof all): Schema => {
-    const changeable = some.filter(([name, field]) => !field.immutable && name !== key);
+    const changeable = some.filter(([name, field]) => !field.immutable && !keys.includes(name));
     const withoutDefaults = changeable.map(([name, field]) => [name, { ...field, default: undefined }]);
     return { type: "object", properties: Object.fromEntries(withoutDefaults) };
   };

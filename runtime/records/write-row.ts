@@ -1,23 +1,26 @@
 import { isDeepStrictEqual } from "node:util";
 import { v7 as uuid } from "uuid";
-import { ToolError } from "../base/tool-error.js";
 import type { RecordDefinition } from "../definition/record.js";
 import { takeMarks } from "../guards/hidden-values.js";
 import { mask, secretsIn } from "../guards/mask.js";
 import { hasSearchableText } from "../guards/search-texts.js";
 import { holds } from "../schema/condition.js";
-import { fieldsOf, own, pick, type Values } from "../schema/schema.js";
+import { fieldsOf, pick, type Values } from "../schema/schema.js";
 import { mapFields } from "../schema/walk.js";
-import { DELETED_AT, encodeFields, keyColumn, ownerColumn, tableOf } from "../store/layout.js";
+import type { Place } from "../sources/table-writes.js";
+import { allOrNothing, deleteFrom, lockIn } from "../sources/table-writes.js";
+import { DELETED_AT, encodeFields, OWNER, tableOf } from "../store/layout.js";
 import { indexRow } from "../store/search-index.js";
 import { anyTables, type Database } from "../store/tables.js";
 import { MASK } from "../text/mask.js";
 import type { Access } from "./access.js";
+import { writing } from "./access.js";
 import type { Placed } from "./on-delete.js";
 import { outOfReach, planDeletion } from "./on-delete.js";
 import { prepareFields } from "./prepare-fields.js";
-import { assertMayTouch, findRow, type Row, requireRow } from "./row.js";
+import { assertMayTouch, type Row, requireRow } from "./row.js";
 import { assertMayLeave, brokenRule, fromCaller } from "./row-rules.js";
+import { createInTable, updateInTable } from "./table-rows.js";
 import { assertUnique } from "./unique.js";
 
 /** `kept` is for a row that already has an id and times, as one that is imported does. */
@@ -27,7 +30,7 @@ export function createRow(
   input: Values,
   kept?: Pick<Row, "id" | "times"> & { readonly isDeleted: boolean },
 ): Promise<Row> {
-  return access.work.write(async (db) => {
+  return writing(access, record, async (db) => {
     const defaults = fieldsOf(record.fields).flatMap(([name, field]) =>
       field.default === undefined ? [] : [[name, field.default]],
     );
@@ -36,21 +39,18 @@ export function createRow(
       ...input,
       ...fromCaller(access, record, input),
     };
-    const fields = await prepareFields(access, db, record, { before: undefined, written, input });
-    const id = kept?.id ?? (own(fields, record.key) as Row["id"] | undefined) ?? uuid();
-    if (own(fields, record.key) !== undefined && (await findRow(access, db, record, id))) {
-      throw new ToolError("conflict", `There is already a ${record.name} with that ${record.key}. Choose another.`);
-    }
+    const fields = await prepareFields(access, record, { before: undefined, written, input });
+    if (record.table) return createInTable(access, db, record, fields);
+
     const now = access.recordStore.now().toISOString();
-    const times = kept?.times ?? (record.table ? {} : { createdAt: now, updatedAt: now });
-    assertMayLeave(access, "create", { record, id, times, fields });
-    if (!kept?.isDeleted) await assertUnique(access, db, { record, id, times, fields });
-    const owner = record.owned || !record.table ? { [ownerColumn(record)]: access.account } : {};
+    const row = { record, id: kept?.id ?? uuid(), times: kept?.times ?? { createdAt: now, updatedAt: now }, fields };
+    assertMayLeave(access, "create", row);
+    if (!kept?.isDeleted) await assertUnique(access, db, row);
     await anyTables(db)
       .insertInto(tableOf(record))
-      .values({ ...encodeFields(record, fields), ...times, ...owner, [keyColumn(record)]: id })
+      .values({ ...encodeFields(record, fields), ...row.times, [OWNER]: access.account, id: row.id })
       .execute();
-    return indexed(access, db, { record, id, times, fields });
+    return indexed(access, db, row);
   });
 }
 
@@ -61,61 +61,92 @@ export function updateRow(
   input: Values,
   cleared: readonly string[] = [],
 ): Promise<Row> {
-  return access.work.write(async (db) => {
-    const row = await requireRow(access, db, record, id);
-    assertMayTouch(access, "update", row);
-    const updated = await updatedRow(access, db, row, input, cleared);
+  return writing(access, record, async (db) => {
+    const row = await rowToChange(access, db, record, id, "update");
+    const updated = await updatedRow(access, row, input, cleared);
     if (updated === row) return row;
     assertMayLeave(access, "update", updated);
     await assertUnique(access, db, updated, row.fields);
-    return saveRow(access, db, updated);
+    return record.table ? allOrNothing(db, () => saveRow(access, db, row, updated)) : saveRow(access, db, row, updated);
   });
 }
 
+/** Others write to a source too, so there the row is locked, and then read again. */
+async function rowToChange(
+  access: Access,
+  db: Database,
+  record: RecordDefinition,
+  id: unknown,
+  verb: "update" | "delete",
+) {
+  const find = async (): Promise<Row> => {
+    const row = await requireRow(access, db, record, id);
+    assertMayTouch(access, verb, row);
+    return row;
+  };
+  const row = await find();
+  if (!record.table?.source) return row;
+  await lockIn(access.recordStore.tables.of(record), db, row.place as Place);
+  return find();
+}
+
 /** The row as these changes would leave it, which is the same object if there is nothing to write. */
-async function updatedRow(access: Access, db: Database, row: Row, input: Values, cleared: readonly string[]) {
+async function updatedRow(access: Access, row: Row, input: Values, cleared: readonly string[]) {
   const { record } = row;
   access.trace.storedSecrets.push(...secretsIn(record.fields, takeMarks(record.fields, row.fields).fields));
   // A secret that the caller left alone is written back as the mask, so that one rule covers both ways to keep it.
   const written = { ...mask(record.fields, row.fields), ...input };
   for (const name of cleared) delete written[name];
-  const fields = await prepareFields(access, db, record, { before: row.fields, written, input });
+  const fields = await prepareFields(access, record, { before: row.fields, written, input });
+
   // Skipping the write for a secret that was sent again would confirm the guess through `updatedAt`.
   if (!sendsSecret(record, written) && isDeepStrictEqual(fields, row.fields)) return row;
   const times = record.table ? {} : { ...row.times, updatedAt: access.recordStore.now().toISOString() };
-  return { ...row, times, fields };
+  return {
+    ...row,
+    times,
+    fields,
+    sent: Object.keys(input).filter((name) => sendsSecret(record, pick(written, [name]))),
+  };
 }
 
-async function saveRow(access: Access, db: Database, row: Row): Promise<Row> {
-  await changeRow(access, db, row, { ...encodeFields(row.record, row.fields), ...pick(row.times, ["updatedAt"]) });
+async function saveRow(
+  access: Access,
+  db: Database,
+  was: Row,
+  row: Row & { readonly sent?: readonly string[] },
+): Promise<Row> {
+  if (row.record.table) return updateInTable(access, db, was, row, row.sent);
+  await changeRow(db, row, { ...encodeFields(row.record, row.fields), ...pick(row.times, ["updatedAt"]) });
   return indexed(access, db, row);
 }
 
 export function deleteRow(access: Access, record: RecordDefinition, id: unknown): Promise<Row> {
-  return access.work.write(async (db) => {
-    const row = await requireRow(access, db, record, id);
-    assertMayTouch(access, "delete", row);
-    const { deleted, cleared } = await planDeletion(access, db, row);
-    const updated: Placed[] = [];
+  return writing(access, record, async (db) => {
+    const row = await rowToChange(access, db, record, id, "delete");
+    const { deleted, cleared } = await planDeletion(access, row);
+    const updated: [...Placed, next: Row][] = [];
     for (const [holder, referrer, changes] of cleared) {
       const unset = Object.keys(changes).filter((name) => changes[name] === undefined);
-      const next = await updatedRow(holder, db, referrer, pick(changes, Object.keys(changes)), unset);
+      const next = await updatedRow(holder, referrer, pick(changes, Object.keys(changes)), unset);
       if (brokenRule(holder, "update", next)) throw outOfReach(next, row);
-      updated.push([holder, next]);
+      updated.push([holder, referrer, next]);
     }
-    for (const [holder, next] of updated) await saveRow(holder, db, next);
-    for (const [holder, doomed] of deleted.toReversed()) await removeRow(holder, db, doomed);
-    return row;
+    const change = async (): Promise<Row> => {
+      for (const [holder, referrer, next] of updated) await saveRow(holder, db, referrer, next);
+      for (const [holder, doomed] of deleted.toReversed()) await removeRow(holder, db, doomed);
+      return row;
+    };
+    // A table may still refuse.
+    return [...deleted, ...updated].some(([, each]) => each.record.table) ? allOrNothing(db, change) : change();
   });
 }
 
 async function removeRow(access: Access, db: Database, row: Row): Promise<void> {
-  if (row.record.softDelete)
-    return changeRow(access, db, row, { [DELETED_AT]: access.recordStore.now().toISOString() });
-  await anyTables(db)
-    .deleteFrom(tableOf(row.record))
-    .where((where) => where.and(placeOf(access, row)))
-    .execute();
+  const { record, id, place } = row;
+  if (place) return deleteFrom(access.recordStore.tables.of(record), db, place);
+  if (record.softDelete) return changeRow(db, row, { [DELETED_AT]: access.recordStore.now().toISOString() });
+  await anyTables(db).deleteFrom(tableOf(record)).where("id", "=", id).execute();
   await indexed(access, db, { ...row, fields: {} });
 }
 
@@ -128,22 +159,13 @@ function sendsSecret(record: RecordDefinition, written: Values): boolean {
   return found;
 }
 
-/** A `table:` record's key is unique only within an account. */
-function placeOf({ account }: Access, { record, id }: Row): Values {
-  return { [keyColumn(record)]: id, ...(record.table && record.owned ? { [ownerColumn(record)]: account } : {}) };
-}
-
-async function changeRow(access: Access, db: Database, row: Row, columns: Values): Promise<void> {
-  await anyTables(db)
-    .updateTable(tableOf(row.record))
-    .set(columns)
-    .where((where) => where.and(placeOf(access, row)))
-    .execute();
+async function changeRow(db: Database, { record, id }: Row, columns: Values): Promise<void> {
+  await anyTables(db).updateTable(tableOf(record)).set(columns).where("id", "=", id).execute();
 }
 
 async function indexed({ recordStore }: Access, db: Database, row: Row): Promise<Row> {
   const { record, id, fields } = row;
-  if (!record.table && hasSearchableText(record.fields)) {
+  if (hasSearchableText(record.fields)) {
     await indexRow(db, record.name, id, recordStore.guards.searchTexts(record.fields, fields));
   }
   return row;

@@ -65,6 +65,8 @@ export interface Annotations {
   readonly nullable?: boolean;
   readonly readOnly?: boolean;
   readonly immutable?: boolean;
+  /** The column of a table that holds the field, if it has another name. */
+  readonly column?: string;
   readonly references?: string;
   readonly onDelete?: "restrict" | "clear" | "cascade";
   readonly clip?: number;

@@ -4,7 +4,7 @@ import { fieldsOf, own, type Schema, type Values } from "../schema/schema.js";
 import { firstCodePoints } from "../text/code-points.js";
 
 /** Text sorts by this many code points and then by id, which keeps indexes and cursors small. */
-const SORTED_CODE_POINTS = 255;
+export const SORTED_CODE_POINTS = 255;
 export const SHORT_KEY_LENGTH = 64;
 
 export const OWNER = "_owner";
@@ -45,6 +45,7 @@ export function hasSortColumn(record: Layout, name: string): boolean {
 }
 
 export function sortColumn(record: Layout, name: string): string {
+  if (record.table) return `_by${name}`;
   if (name === record.key) return keyColumn(record);
   return hasSortColumn(record, name) ? `_by${name}` : name;
 }

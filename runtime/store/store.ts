@@ -2,6 +2,7 @@ import type { CreateIndexBuilder, CreateTableBuilder, Expression, RawBuilder, Sq
 import { describeError } from "../base/log.js";
 import { ToolError } from "../base/tool-error.js";
 import type { ColumnTypes } from "../definition/extension.js";
+import type { DatabaseKind } from "../definition/source.js";
 import type { CompiledQueries } from "./compiled-queries.js";
 import type { SharedReads } from "./shared-reads.js";
 import type { Database } from "./tables.js";
@@ -38,6 +39,7 @@ export interface Trigger {
 
 /** Everything that differs between databases. Nothing outside `dialects/` knows which one it is talking to. */
 export interface Dialect {
+  readonly name: DatabaseKind;
   readonly types: ColumnTypes;
   /** Adds `seq`, a primary key that counts up. */
   withSequence(table: CreateTableBuilder<string>): CreateTableBuilder<string>;
@@ -64,7 +66,7 @@ export interface Dialect {
   /** Without one, a search tries `holds` on the rows in order. */
   readonly textIndex?: TextIndex;
   /** For a planner that would rather read a whole table in order: its rows with these keys, each looked up. */
-  among?(table: string, key: string, keys: readonly unknown[]): RawBuilder<Record<string, unknown>>;
+  among?(table: Expression<unknown>, key: string, keys: readonly unknown[]): RawBuilder<Record<string, unknown>>;
   /** Plain words for an error that is the machine's or the file's and not the program's. */
   explain(error: unknown): string | undefined;
 }

@@ -83,7 +83,7 @@ export type AnyTables = Record<string, Record<string, unknown>>;
 export type Rows = SelectQueryBuilder<AnyTables, string, Record<string, unknown>>;
 
 /** Rows that stand in for a table, under its name. */
-export type Source = AliasedExpression<Record<string, unknown>, string>;
+export type StandIn = AliasedExpression<Record<string, unknown>, string>;
 
 /** The same connection, for tables whose names come from a spec. */
 export function anyTables(db: Database): Kysely<AnyTables> {

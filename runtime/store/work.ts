@@ -3,32 +3,54 @@ import { ToolError } from "../base/tool-error.js";
 import { assertFits, type Keeper } from "./fit.js";
 import type { Database, SystemTables } from "./tables.js";
 
+/** One call's use of a database other than the store. */
+export interface Session {
+  readonly db: Database;
+  /** From here on, its statements are one transaction. */
+  begin(): Promise<void>;
+  commit(): Promise<void>;
+  /** Stops its statement and undoes its writes. */
+  abandon(): void;
+}
+
+export interface Workplace extends Keeper {
+  readonly sources?: ReadonlyMap<string, { session(): Session }>;
+}
+
 /**
  * One call's use of the store. It reads without waiting until its first write, then holds the writer to the end, so
  * that its writes and its audit entry commit together or not at all.
  */
 export class Work {
-  readonly #keeper: Keeper;
+  readonly #keeper: Workplace;
   readonly #limitMs: number | undefined;
   #transaction: ControlledTransaction<SystemTables> | undefined;
+  #sessions: Map<string, Session> | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #closed = false;
   #broken: { readonly error: unknown } | undefined;
 
   /** `limitMs` is the call's time limit, at which a database server ends the transaction even if this process cannot. */
-  constructor(keeper: Keeper, limitMs?: number) {
+  constructor(keeper: Workplace, limitMs?: number) {
     this.#keeper = keeper;
     this.#limitMs = limitMs;
   }
 
-  read<T>(step: (db: Database) => Promise<T>): Promise<T> {
-    return this.#enqueue(() => step(this.#transaction ?? this.#keeper.store.reader));
+  /** For use inside a step: a source, or the store, as this call sees it. */
+  db(source?: string): Database {
+    return source === undefined ? (this.#transaction ?? this.#keeper.store.reader) : this.#session(source).db;
   }
 
-  write<T>(step: (db: Database) => Promise<T>): Promise<T> {
+  read<T>(step: (db: Database) => Promise<T>): Promise<T> {
+    return this.#enqueue(() => step(this.db()));
+  }
+
+  write<T>(step: (db: Database) => Promise<T>, source?: string): Promise<T> {
     return this.#enqueue(async () => {
       try {
-        return await step(this.#transaction ?? (await this.#begin()));
+        if (source !== undefined) await this.#session(source).begin();
+        else if (!this.#transaction) await this.#begin();
+        return await step(this.db(source));
       } catch (error) {
         // A refusal comes before a step's first change. Anything else may leave half of one, even if it is caught.
         if (!(error instanceof ToolError)) this.#broken = { error };
@@ -49,6 +71,7 @@ export class Work {
 
   /** Runs `last` inside the transaction, if a write began one, and commits. */
   async commit(last?: (transaction: Database | undefined) => Promise<void>): Promise<void> {
+    for (const session of this.#sessions?.values() ?? []) await session.commit();
     await last?.(this.#transaction);
     await this.#transaction?.commit().execute();
     this.#transaction = undefined;
@@ -57,12 +80,22 @@ export class Work {
   /** Undoes every write at once, also under a step that is still waiting for something. */
   async abandon(): Promise<void> {
     this.#closed = true;
+    for (const session of this.#sessions?.values() ?? []) session.abandon();
     const transaction = this.#transaction;
     this.#transaction = undefined;
     await transaction?.rollback().execute();
   }
 
-  async #begin(): Promise<Database> {
+  #session(source: string): Session {
+    this.assertOpen();
+    this.#sessions ??= new Map();
+    const session = this.#sessions.get(source) ?? this.#keeper.sources?.get(source)?.session();
+    if (!session) throw new Error(`The server has no source ${source}.`);
+    this.#sessions.set(source, session);
+    return session;
+  }
+
+  async #begin(): Promise<void> {
     const writer = this.#keeper.store.writerFor?.({ limitMs: this.#limitMs, isWanted: () => !this.#closed });
     const transaction = await (writer ?? this.#keeper.store.writer).startTransaction().execute();
     this.#transaction = transaction;
@@ -73,7 +106,6 @@ export class Work {
       this.#broken = { error };
       throw error;
     });
-    return transaction;
   }
 
   /** Steps run one after another, so that a handler's parallel updates cannot interleave their reads and writes. */

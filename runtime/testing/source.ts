@@ -33,10 +33,9 @@ export function loadSource(server: ServerDefinition, source: SpecSource | Outlin
     throw new Error(
       `The spec of ${name} is missing from ${paths[0]}. If it has moved, give its new path to \`toolwright generate\`.`,
     );
-  const spec = readSpec(path);
-  if (digestOf(spec) !== source.digest)
+  if (digestOf(readSpec(path, { locatesFiles: false })) !== source.digest)
     throw new Error(`${path} has changed since ${name} was generated from it. Run \`toolwright generate\`.`);
-  return [testedOf(server, spec), path];
+  return [testedOf(server, readSpec(path)), path];
 }
 
 /** An outline has no records and no schemas, so those are taken from the generated code, on trust. */

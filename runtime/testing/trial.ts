@@ -14,7 +14,7 @@ import { shownValue } from "./report/shown-value.js";
 import { type Actor, accountOf } from "./rig/callers.js";
 import type { Channel } from "./rig/channels.js";
 import type { Rig } from "./rig/rig.js";
-import { changedRows, overwrite, type RawRow, readRows, rowKey, undo } from "./rig/rows.js";
+import { changedRows, erase, overwrite, type RawRow, readRows, rowKey, undo } from "./rig/rows.js";
 import type { Controls } from "./rig/stand-in.js";
 import type { WireResult } from "./rig/wires.js";
 import { fittingOf, givenClaims } from "./steps/claims.js";
@@ -101,10 +101,24 @@ export class Trial {
 
   /** Gives a row these values behind the server's back, and returns it as it then is. */
   async overwrite(row: RawRow, values: Values): Promise<RawRow> {
-    await overwrite(this.rig.host, row, values);
+    await overwrite(this.rig, row, values);
     this.story.push(`The ${row.record.name} ${row.id} is given ${shownValue(values)}.`);
-    this.rows = await readRows(this.rig.host, [row.record], this.rows);
+    this.rows = await readRows(this.rig, alongWith(this.rig.tested, [row.record]), this.rows);
     return this.rows.find((each) => rowKey(each) === rowKey(row)) ?? row;
+  }
+
+  /** Deletes these rows behind the server's back. */
+  async erase(rows: readonly RawRow[], told: string): Promise<void> {
+    for (const row of rows) await erase(this.rig, row);
+    this.story.push(told);
+    this.rows = await readRows(
+      this.rig,
+      alongWith(
+        this.rig.tested,
+        rows.map(({ record }) => record),
+      ),
+      this.rows,
+    );
   }
 
   async send(call: Attempt): Promise<Observed> {
@@ -118,7 +132,7 @@ export class Trial {
     this.count(reply.code === "ok");
     if (reply.code === "ok") this.saw(`a result of ${tool.name}`);
     if (isWriting(tool) && host.vault.isOpen())
-      this.rows = await readRows(host, touchedBy(this.rig.tested, tool), before);
+      this.rows = await readRows(this.rig, touchedBy(this.rig.tested, tool), before);
 
     const time = clock.now().toISOString();
     const outcome = { ...call, before, reply, after: this.rows, time, handled: controls.handled, log: [...log] };
@@ -166,9 +180,9 @@ export class Trial {
   }
 
   async reset(): Promise<void> {
-    const { host, planted, controls } = this.rig;
+    const { planted, controls } = this.rig;
     for (const name of Object.keys(controls)) if (name !== "recast") Reflect.deleteProperty(controls, name);
-    await undo(host, changedRows(planted, this.rows));
+    await undo(this.rig, changedRows(planted, this.rows));
     this.rows = planted;
   }
 }
@@ -185,9 +199,18 @@ export function replyOf(answer: WireResult | undefined): ToolReply {
   return { code, text, result: answer.structuredContent as Values | undefined, answer };
 }
 
-function touchedBy({ records }: Tested, tool: TestedTool): RecordDefinition[] {
+/** Adds the records that a write to these may change too: those of the same table, or of tables that the kit did not make. */
+function alongWith({ records, sources }: Tested, written: readonly RecordDefinition[]): RecordDefinition[] {
+  const isNear = ({ table: a }: RecordDefinition, { table: b }: RecordDefinition): unknown =>
+    a && b && a.source === b.source && (a.name === b.name || sources[a.source ?? ""]?.testSchema);
+  return records.filter((record) => written.some((each) => each === record || isNear(each, record)));
+}
+
+function touchedBy(tested: Tested, tool: TestedTool): RecordDefinition[] {
   const deletes = tool.needs.some((cell) => cell.startsWith("delete:"));
-  return records.filter((record) => tool.records.includes(record) || (deletes && has(record.fields, "onDelete")));
+  const isTouched = (record: RecordDefinition): boolean =>
+    tool.records.includes(record) || (deletes && has(record.fields, "onDelete"));
+  return alongWith(tested, tested.records.filter(isTouched));
 }
 
 function spelledOut({ input }: TestedTool, args: Values): Values {

@@ -48,3 +48,23 @@ function isHeld(literal: string): boolean {
 function digitsOf(literal: string): string {
   return literal.replace(/e.*|\./gi, "").replace(/^0+/, "");
 }
+
+const LONG_NUMBER = /\d[\d.]{15}|\d[eE]/;
+const SIGNED_TOKENS = /\\.|"|-?\d[\d.eE+-]*/g;
+
+/** `JSON.parse`, but a number that would lose digits comes as the text that spells it. */
+export function parseExactly(text: string): unknown {
+  if (!LONG_NUMBER.test(text)) return JSON.parse(text);
+  let isInString = false;
+  const quoted = text.replace(SIGNED_TOKENS, (token) => {
+    if (token === '"') isInString = !isInString;
+    if (isInString || !/^-?\d/.test(token)) return token;
+    const [number, digits] = [
+      Number(token),
+      (literal: string) => digitsOf(literal.replace("-", "")).replace(/0+$/, ""),
+    ];
+    const isKept = digits(token) === digits(number.toExponential()) && (Math.abs(number) < 2 ** 53 || /e/i.test(token));
+    return isKept ? token : `"${token}"`;
+  });
+  return JSON.parse(quoted);
+}

@@ -27,5 +27,16 @@ tools:
       stages: { in: stage }
       minAmount: { atLeast: amount }
   delete_deal: { description: Move a deal to the recycle bin., delete: deal }
+  pipeline_report:
+    description: Count and sum the deals that you may see, for each company and stage.
+    sql: |
+      select c.name as company, d.stage, count(*) as deals, sum(d.amount) as amount
+      from {deal} d left join {company} c on c.id = d.company
+      where :stage is null or d.stage = :stage
+      group by c.id, c.name, d.stage
+      order by sum(d.amount) desc, c.name, d.stage
+    input:
+      stage?: { enum: [open, won, lost] }
+    output: { company?: string, stage: string, deals: integer, amount: decimal }
 
   search: { description: "Search companies, contacts and deals.", search: [company, contact, deal] }

@@ -40,6 +40,6 @@ export function checkChosenFields(tool: DraftTool, record: DraftRecord, report: 
 }
 
 export function argumentFor(field: Field): NamedSchema {
-  const { nullable: _, ...schema } = fieldSchema(field, "incoming");
+  const { nullable: _, column: __, ...schema } = fieldSchema(field, "incoming");
   return { name: field.name, schema: mayBeLeftOut(field) ? loosened(schema) : schema, required: !field.optional };
 }

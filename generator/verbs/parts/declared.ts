@@ -1,8 +1,11 @@
 import type { Cell } from "../../../runtime/definition/policy.js";
 import { findField, isOpenScalar } from "../../checks/field-use.js";
+import type { Reporter } from "../../diagnostics/reporter.js";
 import { exposures } from "../../diff/secrets.js";
 import { ANY_FIELD_NAME, CELL, either, fieldsSpec, flag, keys, setOf, text } from "../../language/building-blocks.js";
+import type { Draft } from "../../language/draft.js";
 import { readFields } from "../../language/field.js";
+import type { DraftTool } from "../../language/tool.js";
 import { objectOf, objectSchema } from "../../model/field-schema.js";
 import type { VerbDescriptor } from "../descriptor.js";
 
@@ -28,14 +31,12 @@ export const DECLARED: Omit<VerbDescriptor<typeof KEYS>, "schema" | "options" | 
   keys: KEYS,
   needs: ({ spec }) => ({ needs: (spec.needs ?? []) as readonly Cell[] }),
   needsKey: "needs",
-  check({ name, path, spec, input }, report, { types }) {
+  check(tool, report, draft) {
+    const { name, path, spec } = tool;
     if (!spec.needs && !report.isLost([...path, "needs"])) report.atKey(path, "missing-needs", { tool: name });
-    if (spec.target === undefined) return;
-    const at = [...path, "target"];
-    const none = { place: "input", owner: `the input of ${name}`, path: [...path, "input"] } as const;
-    const field = findField(spec.target, { declared: input ?? readFields({}, none, types) }, at, report);
-    if (field) isOpenScalar(field, "the target in the audit log", at, report);
+    checkTarget(tool, report, draft);
   },
+
   signature: ({ input, output, spec }) => ({
     input: input ? objectSchema(input, "incoming") : objectOf([]),
     output: output && objectSchema(output, "returned"),
@@ -51,3 +52,11 @@ export const DECLARED: Omit<VerbDescriptor<typeof KEYS>, "schema" | "options" | 
     ...exposures(was.output ?? {}, now.output ?? {}, "output"),
   ],
 };
+
+export function checkTarget({ name, path, spec, input }: DraftTool, report: Reporter, { types }: Draft): void {
+  if (spec.target === undefined) return;
+  const at = [...path, "target"];
+  const none = { place: "input", owner: `the input of ${name}`, path: [...path, "input"] } as const;
+  const field = findField(spec.target, { declared: input ?? readFields({}, none, types) }, at, report);
+  if (field) isOpenScalar(field, "the target in the audit log", at, report);
+}

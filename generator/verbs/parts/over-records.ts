@@ -8,13 +8,14 @@ import { recordConstant, recordFile } from "../../emit/file-names.js";
 import { literal } from "../../emit/literal.js";
 import { either, setOf, text } from "../../language/building-blocks.js";
 import type { Draft } from "../../language/draft.js";
+import type { Field } from "../../language/field.js";
 import type { DraftRecord } from "../../language/record.js";
 import type { DraftTool } from "../../language/tool.js";
 import { defined } from "../../model/defined.js";
 import { always, LONGEST_ID, loosened, type NamedSchema, objectOf, optional } from "../../model/field-schema.js";
 import type { RecordNames } from "../../model/model.js";
 import type { VerbDescriptor } from "../descriptor.js";
-import { idOf, keyName, typeOf } from "./rows.js";
+import { idOf, keyNames, typeOf } from "./rows.js";
 
 interface RecordVerb<Keys extends TProperties, Options extends object>
   extends Pick<VerbDescriptor<Keys, Options>, "schema" | "keys">,
@@ -42,10 +43,10 @@ export function overRecords<Keys extends TProperties, Options extends object = o
     signature(tool) {
       const record = tool.records[0] as DraftRecord;
       const type = verb.takesKey ? always("type", typeOf(tool)) : optional("type", loosened(typeOf(tool)));
-      const key = verb.takesKey ? [always(keyName(tool, record), idSchema(record))] : [];
+      const key = verb.takesKey ? keyNames(tool, record).map(([name, field]) => always(name, idSchema(field))) : [];
       return {
         input: objectOf([...(tool.mixed ? [type] : []), ...key, ...(verb.arguments?.(tool, record) ?? [])]),
-        output: verb.result?.(tool, record) ?? objectOf([idOf(tool, record)]),
+        output: verb.result?.(tool, record) ?? objectOf(idOf(tool, record)),
       };
     },
     listedInput: verb.takesKey ? withUuid : undefined,
@@ -79,7 +80,7 @@ function checkRecordsExist({ path, verb, of = [] }: DraftTool, report: Reporter,
 }
 
 /** A malformed id is simply not found, so no format is enforced. */
-function idSchema({ key }: DraftRecord): Schema {
+function idSchema(key: Field): Schema {
   const { description } = key.spec;
   if (key.typeName === "integer") return defined({ type: "integer", description });
   return defined({ type: "string", minLength: 1, maxLength: LONGEST_ID, description });
@@ -89,5 +90,8 @@ function idSchema({ key }: DraftRecord): Schema {
 function withUuid(tool: DraftTool, input: Schema): Schema {
   const [record] = tool.records;
   if (!record || tool.records.some(({ spec }) => spec.table || spec.plainId)) return input;
-  return { ...input, properties: { ...input.properties, [keyName(tool, record)]: { type: "string", format: "uuid" } } };
+  return {
+    ...input,
+    properties: { ...input.properties, [tool.mixed ? "id" : record.key.name]: { type: "string", format: "uuid" } },
+  };
 }

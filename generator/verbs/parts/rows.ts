@@ -10,18 +10,21 @@ export function row(record: DraftRecord, fixed: readonly NamedSchema[], fields: 
   const shown = [...new Set(fields)].filter((field) => !fixed.some(({ name }) => name === field.name));
   const properties = shown.map((field) => ({
     ...propertyOf(field, "stored"),
-    ...(field === record.key && { required: true }),
+    ...(record.keys.includes(field) && { required: true }),
   }));
   const isCut = fixed.some(({ schema }) => schema.clip) || someField(shown, ({ spec }) => spec.clip);
   return objectOf([...fixed, ...properties, ...(isCut ? [TRUNCATED] : [])]);
 }
 
-export function keyName({ mixed }: DraftTool, record: DraftRecord): string {
-  return mixed ? "id" : record.key.name;
+/** The fields that name a row, each under the name that the tool gives it. */
+export function keyNames({ mixed }: DraftTool, record: DraftRecord): (readonly [string, Field])[] {
+  return record.keys.map((key) => [mixed ? "id" : key.name, key]);
 }
 
-export function idOf(tool: DraftTool, record: DraftRecord): NamedSchema {
-  return always(keyName(tool, record), { type: record.key.typeName === "integer" ? "integer" : "string" });
+export function idOf(tool: DraftTool, record: DraftRecord): NamedSchema[] {
+  return keyNames(tool, record).map(([name, { typeName }]) =>
+    always(name, { type: typeName === "integer" ? "integer" : "string" }),
+  );
 }
 
 export function typeOf({ records }: DraftTool): Schema {

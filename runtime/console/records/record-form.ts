@@ -2,6 +2,7 @@ import { ToolError } from "../../base/tool-error.js";
 import type { View } from "../../definition/console.js";
 import type { RecordDefinition } from "../../definition/record.js";
 import { putMarks, takeMarks } from "../../guards/hidden-values.js";
+import { keyValues } from "../../policy/keys.js";
 import type { Access } from "../../records/access.js";
 import { type Row, requireRow, titleOf } from "../../records/row.js";
 import { type StoredRow, storedOf } from "../../records/stored-records.js";
@@ -106,7 +107,7 @@ export class RecordForm {
     const edit = { stored: stored.fields, changes: takeMarks(record.fields, changes).fields, origins: merge.origins };
     const along = visit.records.pagesOf(record).alongWith?.(edit);
     const checked = this.#checked("ownUpdate", { ...changes, ...along });
-    const left = { ...seen.fields, ...changes, ...checked, [record.key]: row.id };
+    const left = { ...seen.fields, ...changes, ...checked, ...keyValues(record, row.id) };
     visit.records.assertArguments(access, "update", record, left, Object.keys(changes));
     return updateRow(access, record, row.id, checked, cleared);
   }

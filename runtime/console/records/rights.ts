@@ -1,6 +1,7 @@
 import type { Cell, Verb } from "../../definition/policy.js";
 import type { RecordDefinition } from "../../definition/record.js";
 import { reachedFields, type ToolShape, toolsOfCell } from "../../policy/fields.js";
+import { keysOf } from "../../policy/keys.js";
 import { isSearched, VERB_POLICIES } from "../../policy/verbs.js";
 import { fieldsOf, own, type Schema } from "../../schema/schema.js";
 
@@ -45,7 +46,10 @@ export function rightsOf(tools: readonly ToolShape[], record: RecordDefinition, 
     create: part("create", (_, field) => !field.readOnly),
     update:
       read &&
-      part("update", (name, field) => !field.readOnly && !field.immutable && name !== record.key && isRead(name)),
+      part(
+        "update",
+        (name, field) => !field.readOnly && !field.immutable && !keysOf(record).includes(name) && isRead(name),
+      ),
     canSearch: searched.length > 0 && searched.every(([name]) => isRead(name)),
     canDelete: may("delete"),
     hasBin: Boolean(read && may("delete") && record.softDelete),

@@ -28,12 +28,20 @@ const CAUSES: readonly (readonly [RegExp, string])[] = [
   ],
   [/^ER_DBACCESS_DENIED_ERROR /, "this user may not use it"],
   [/^(3D000|ER_BAD_DB_ERROR) |^08P01 no such database/, "there is no database of that name, so create it first"],
+  [/^(ENOENT|SQLITE_CANTOPEN) /, "there is no such file, or it cannot be opened"],
+  [/^SQLITE_(NOTADB|CORRUPT)/, "its file is not a SQLite database, or is damaged"],
 ];
+
+/** Why a database will not take this URL, if that is what the error says. */
+export function causeOfRefusal(error: unknown): string | undefined {
+  const { code, message } = error as { code?: string; message?: string };
+  return CAUSES.find(([signs]) => signs.test(`${code} ${message}`))?.[1];
+}
 
 export function down(error: unknown): DatabaseDown {
   const { code = "no answer", message } = error as { code?: string; message?: string };
   if (/^25P0[34] |disconnected by the server because of inactivity/.test(`${code} ${message}`))
     return new DatabaseDown("The database ended this write at its time limit.");
-  const [, cause = code] = CAUSES.find(([signs]) => signs.test(`${code} ${message}`)) ?? [];
+  const cause = causeOfRefusal(error) ?? code;
   return new DatabaseDown(`The database cannot be reached: ${cause}. Check --database and its server.`);
 }

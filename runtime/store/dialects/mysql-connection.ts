@@ -1,4 +1,5 @@
 import { MysqlAdapter, MysqlIntrospector, MysqlQueryCompiler, sql } from "kysely";
+import type { ConnectionOptions } from "mysql2/promise";
 import { createPool, type PoolOptions, type QueryError, type ResultSetHeader } from "mysql2/promise";
 import { isLoopback } from "../../text/loopback.js";
 import { mysql } from "./mysql.js";
@@ -10,7 +11,8 @@ import type { Pool } from "./remote-driver.js";
 const WRITE_LOCK = "concat('toolwright:', left(sha2(database(), 256), 40))";
 
 /** mysql2 escapes values with backslashes, which a server's own `sql_mode` could turn off. */
-const SESSION = "set sql_mode = 'STRICT_ALL_TABLES,ONLY_FULL_GROUP_BY', transaction_isolation = 'READ-COMMITTED'";
+const SESSION =
+  "set sql_mode = 'STRICT_ALL_TABLES,ONLY_FULL_GROUP_BY', transaction_isolation = 'READ-COMMITTED', time_zone = '+00:00'";
 
 const ENDED_FOR_SILENCE = 4031;
 
@@ -39,13 +41,7 @@ export const mysqlRemote: Remote = {
   },
 
   poolsAt(url) {
-    const options = {
-      ...optionsWithTls(url),
-      // Without TLS, MySQL sends the key that protects the password. Only on loopback can nobody swap it on the way.
-      allowPublicKeyRetrieval: isLoopback(new URL(url).hostname),
-      charset: "utf8mb4",
-      decimalNumbers: true,
-    };
+    const options = { ...connectionOptions(url), decimalNumbers: true };
     return (connectionLimit) => newPool({ ...options, connectionLimit });
   },
 
@@ -59,6 +55,12 @@ export const mysqlRemote: Remote = {
     return insertId ? Number(insertId) : Number.POSITIVE_INFINITY;
   },
 };
+
+export function connectionOptions(url: string): ConnectionOptions {
+  // Without TLS, MySQL sends the key that protects the password. Only on loopback can nobody swap it on the way.
+  const allowPublicKeyRetrieval = isLoopback(new URL(url).hostname);
+  return { ...optionsWithTls(url), ...{ allowPublicKeyRetrieval }, charset: "utf8mb4" };
+}
 
 function newPool(options: PoolOptions): Pool {
   const pool = createPool(options);

@@ -15,6 +15,7 @@ const CAUSES: Record<string, string> = {
 };
 
 export const mysql: Dialect = {
+  name: "mysql",
   types: {
     shortKey: exact("varchar(64)"),
     key: exact("varchar(255)"),

@@ -8,6 +8,7 @@ import { DatabaseDown } from "./remote-driver.js";
 const text = sql`text collate "C"`;
 
 export const postgres: Dialect = {
+  name: "postgres",
   types: { shortKey: text, key: text, text, integer: sql`bigint`, number: sql`double precision` },
   withSequence: (table) => table.addColumn("seq", "bigserial", (column) => column.primaryKey()),
   hasTable: async (db, table) =>

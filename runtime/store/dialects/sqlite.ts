@@ -21,6 +21,7 @@ const CAUSES: Record<string, string> = {
 const text = sql`text`;
 
 export const sqlite: Dialect = {
+  name: "sqlite",
   types: { shortKey: text, key: text, text, integer: sql`integer`, number: sql`real` },
   withSequence: (table) => table.addColumn("seq", "integer", (column) => column.primaryKey()),
   hasTable: async (db, table) =>
@@ -38,7 +39,7 @@ export const sqlite: Dialect = {
   textIndex: trigrams,
   // The left side of a cross join is always the outer loop.
   among: (table, key, keys) => sql`(
-    select kept.* from json_each(${JSON.stringify(keys)}) found cross join ${sql.id(table)} kept on kept.${sql.id(key)} = found.value
+    select kept.* from json_each(${JSON.stringify(keys)}) found cross join ${table} kept on kept.${sql.id(key)} = found.value
   )`,
   explain: (error) => (error instanceof Sqlite.SqliteError ? CAUSES[error.code.split("_")[1] ?? ""] : undefined),
 };

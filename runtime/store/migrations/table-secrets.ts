@@ -4,6 +4,7 @@ import { hasSecrets, secretsIn } from "../../guards/mask.js";
 import { searchTexts } from "../../guards/search-texts.js";
 import { testedFields } from "../../schema/condition.js";
 import { fieldsOf, own, pick, type Schema, type Values } from "../../schema/schema.js";
+import { uses } from "../../schema/walk.js";
 import { searchForm } from "../../text/search-form.js";
 import { decodeFields, keyColumn, tableOf } from "../layout.js";
 import { longFields } from "../light-rows.js";
@@ -30,9 +31,14 @@ function around({ fields: { properties = {} } }: RecordDefinition, column: strin
   return shapeOf({ type: "object", properties: pick(properties, names) as Schema["properties"] });
 }
 
+/** One in the store whose columns have its fields' names. What others hold is no business of the store's. */
+function isPlainTable({ table, keys, fields }: RecordDefinition): boolean {
+  return table !== undefined && !table.source && !table.schema && !keys && !uses(fields, "column");
+}
+
 function declaredBy(record: RecordDefinition): TableSecret[] {
-  if (!record.table) return [];
-  const [table, keys] = [tableOf(record), [record.table.ownerField ?? [], keyColumn(record)].flat()];
+  if (!isPlainTable(record)) return [];
+  const [table, keys] = [tableOf(record), [record.table?.ownerField ?? [], keyColumn(record)].flat()];
   return fieldsOf(record.fields).flatMap(([column, field]) => {
     if (!field.secret && !hasSecrets(field)) return [];
     const fields = around(record, column);
@@ -48,7 +54,8 @@ function without(secrets: readonly TableSecret[], others: readonly TableSecret[]
 /** The records that would give this column's values. */
 function readersOf({ record, table, column }: TableSecret, { records }: ServerDefinition): RecordDefinition[] {
   return records.filter(
-    (each) => each.table && (each.name === record || each.table.name === table) && own(each.fields.properties, column),
+    (each) =>
+      isPlainTable(each) && (each.name === record || each.table?.name === table) && own(each.fields.properties, column),
   );
 }
 

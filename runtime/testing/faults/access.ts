@@ -1,4 +1,5 @@
 import { type Cell, VERBS } from "../../definition/policy.js";
+import { liveRows } from "../../records/row.js";
 import { mapped } from "../oracle/fields.js";
 import { ACCOUNTS, findsRows } from "../properties/accounts.js";
 import { FAULTY_HANDLERS } from "../properties/faulty-handlers.js";
@@ -6,6 +7,7 @@ import { MATRIX } from "../properties/matrix.js";
 import { MIXED_LISTS } from "../properties/mixed-lists.js";
 import { MODEL } from "../properties/model.js";
 import { PAGING } from "../properties/paging.js";
+import { hidesRows, QUERIES } from "../properties/queries.js";
 import type { Damage } from "../rig/rig.js";
 import { has, isListing, type Tested } from "../tested.js";
 import { dropping, type Fault, feeding, showing, skipping } from "./fault.js";
@@ -13,7 +15,8 @@ import { dropping, type Fault, feeding, showing, skipping } from "./fault.js";
 const HIDDEN_ROW = /only rows that the caller may see|another account's row|id that never was|not_found; got ok/;
 
 /** Faults in who may call what, and in which rows a call reaches. */
-export function accessFaults({ tools, records, cells, roles, switches, server }: Tested): Fault[] {
+export function accessFaults(tested: Tested): Fault[] {
+  const { tools, records, cells, roles, switches, server } = tested;
   const isNeeded = (cell: Cell): boolean => tools.some(({ needs }) => needs.includes(cell));
   const granting = (more: readonly Cell[], stage: "authorize" | "run" = "authorize"): Damage =>
     feeding(stage, ({ grants }) => ({ grants: { ...grants, cells: new Set([...grants.cells, ...more]) } }));
@@ -42,7 +45,7 @@ export function accessFaults({ tools, records, cells, roles, switches, server }:
       ],
     }),
     ...showing(ACCOUNTS, HIDDEN_ROW, {
-      "no account filter": [isOwned, { rowGuards: { onlyOwned: (rows) => rows } }],
+      "no account filter": [isOwned, { rowGuards: { onlyOwned: () => [] } }],
       "the generator drops owned": [
         isOwned,
         { generated: (sound) => ({ records: sound.records.map((record) => ({ ...record, owned: false })) }) },
@@ -56,6 +59,12 @@ export function accessFaults({ tools, records, cells, roles, switches, server }:
     }),
     ...showing(MODEL, HIDDEN_ROW, {
       "deleted rows listed": [found.some(({ softDelete }) => softDelete), { rowGuards: { onlyLive: (rows) => rows } }],
+    }),
+    ...showing(QUERIES, /the same result without/, {
+      "the filter left out of {record}": [
+        tools.some((tool) => tool.sql !== undefined && hidesRows(tested, tool)),
+        { rowGuards: { queried: ({ recordStore }, db, record) => liveRows(recordStore, db, record, []) } },
+      ],
     }),
     ...showing(MODEL, /invalid_arguments; got ok/, {
       "references not checked": [

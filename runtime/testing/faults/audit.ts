@@ -1,14 +1,17 @@
 import type { Work } from "../../store/work.js";
 import { AUDIT } from "../properties/audit.js";
 import type { Damage } from "../rig/rig.js";
-import type { Tested } from "../tested.js";
+import type { Tested, TestedTool } from "../tested.js";
+import { writesToSource } from "../tested.js";
 import { type Fault, showing, skipping } from "./fault.js";
 
+const isBegun = (tool: TestedTool): boolean => tool.external || writesToSource(tool);
+
 export function auditFaults({ tools }: Tested): Fault[] {
-  const isExternal = tools.some(({ external }) => external);
+  const isExternal = tools.some(isBegun);
   return showing(AUDIT, /audit entry|an entry before the handler runs/, {
     "no audit on refusal": [true, losing("write")],
-    "no audit on success": [tools.some(({ external }) => !external), losing("commit")],
+    "no audit on success": [!tools.every(isBegun), losing("commit")],
     "no entry before an external call": [isExternal, skipping("beginAudit")],
     "an external entry left unfinished": [isExternal, losing("begin")],
   });

@@ -31,8 +31,11 @@ export function recordFaults({ tools, records }: Tested): Fault[] {
         Object.keys(input).filter((name) => !names.includes(name)),
       ),
     }));
-  const sortsDecimals = listing.some(({ records, order = "", orders = [] }) =>
-    [order, ...orders].some((each) => own(records[0]?.fields.properties, each.replace(/^-/, ""))?.format === "decimal"),
+  const sortsDecimals = listing.some(
+    ({ records, order = "", orders = [] }) =>
+      [order, ...orders].some(
+        (each) => own(records[0]?.fields.properties, each.replace(/^-/, ""))?.format === "decimal",
+      ) && !records[0]?.table,
   );
   const changing = (change: (record: RecordDefinition) => Partial<RecordDefinition>): Damage => ({
     tamper({ recordStore: { named } }) {

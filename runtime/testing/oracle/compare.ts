@@ -1,4 +1,5 @@
-import type { Schema } from "../../schema/schema.js";
+import type { Schema, Values } from "../../schema/schema.js";
+import { rewritten } from "./view.js";
 
 /** A decimal as a whole number of its smallest unit. */
 export function scaled(value: unknown, places: number): bigint {
@@ -18,4 +19,13 @@ export function compareAs({ format, references }: Schema, a: unknown, b: unknown
   const bytes = (text: unknown): Buffer =>
     Buffer.from(references && format === "uuid" ? String(text).toLowerCase() : String(text));
   return bytes(a).compare(bytes(b));
+}
+
+/** A table spells decimals and times in its own way. */
+export function asMeant(schema: Schema, values: Values): Values {
+  return rewritten(schema, values, (value, field) => {
+    const { format } = field.items ?? field;
+    if (value === undefined || (format !== "decimal" && format !== "date-time")) return value;
+    return [value].flat().map((each) => (format === "decimal" ? String(scaled(each, 100)) : Date.parse(String(each))));
+  });
 }

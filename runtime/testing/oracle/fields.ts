@@ -60,7 +60,8 @@ function readField(given: string | WrittenField, name: string, types: ByName<Wri
     if (values || base === "object")
       return { type: "object", additionalProperties: readField(values ?? "any", "", types) };
     if (anyOf || base === "any") return { anyOf: anyOf?.map((form) => readField(form, "", types)) };
-    if (field.references) return { type: "string", enum: rules.enum, maxLength: rules.maxLength ?? 255 };
+    if (field.references && base !== "integer")
+      return { type: "string", enum: rules.enum, maxLength: rules.maxLength ?? 255 };
     if (base === "decimal") return { type: "string", format: base, maxLength: LONGEST_DECIMAL, ...rules };
     const maxLength = base === "string" && !rules.enum ? Math.max(LONGEST_TEXT, rules.minLength ?? 0) : undefined;
     return { type: base as Schema["type"], maxLength, ...rules };

@@ -1,4 +1,5 @@
 import type { Filter } from "../../definition/filter.js";
+import type { RecordDefinition } from "../../definition/record.js";
 import { fieldsOf, isValues, own, pick, type Schema, type Values } from "../../schema/schema.js";
 import { isVisible, type RawRow } from "../rig/rows.js";
 import type { TestedTool } from "../tested.js";
@@ -35,7 +36,11 @@ export function listed(call: Attempt): Listed[] {
 }
 
 export function orderOf({ tool, input }: Attempt): string {
-  return String((tool.orders && input.order) ?? tool.order ?? "-createdAt");
+  const [{ table, fields, key, keys = [key] }] = tool.records as [RecordDefinition];
+  const isPlain = ([, { type = "object", secret }]: [string, Schema]): boolean => !secret && !/array|object/.test(type);
+  const usual =
+    !table || own(fields.properties, "createdAt") ? "-createdAt" : (keys[0] ?? fieldsOf(fields).find(isPlain)?.[0]);
+  return String((tool.orders && input.order) ?? tool.order ?? usual);
 }
 
 export function inOrder(call: Attempt, a: RawRow, b: RawRow): number {

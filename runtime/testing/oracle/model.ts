@@ -6,7 +6,9 @@ import { MASK } from "../../text/mask.js";
 import { demand, demandEqual } from "../mismatch.js";
 import type { RowChange } from "../rig/rows.js";
 import { changedRows, findVisible, type RawRow, unruled } from "../rig/rows.js";
+import { idNamed, isWriting, naming } from "../tested.js";
 import type { Attempt, Observed, Trial } from "../trial.js";
+import { asMeant } from "./compare.js";
 import { valuesUnder } from "./conditions.js";
 import { clashes, fatesOf, referringFields } from "./integrity.js";
 import { inOrder, itemOf, type Listed, listed, orderOf, plain, quoted } from "./listing.js";
@@ -26,7 +28,13 @@ export async function modelled(trial: Trial, call: Attempt): Promise<Observed> {
   const { tool, input, usable } = call;
   const check = isAllowed(tool, input.type, usable) ? await tool.expects?.(call) : refusal("forbidden");
   const outcome = await trial.send(call);
-  await check?.(outcome);
+  // Tables that the kit did not make have constraints of which the spec says nothing.
+  const isTheirs = tool.records.some(
+    ({ table }) => table && (!table.source || trial.rig.tested.sources[table.source]?.testSchema),
+  );
+  const isRefused = outcome.handled && /^(invalid_arguments|conflict)$/.test(outcome.reply.code);
+  if (isTheirs && isWriting(tool) && isRefused) unchanged(outcome);
+  else await check?.(outcome);
   return outcome;
 }
 
@@ -37,7 +45,7 @@ function refusal(code: string): Check {
 function namedRow(call: Attempt, viewer: Viewer = call): RawRow | undefined {
   const { tool, input, before } = call;
   const record = tool.isMixed ? input.type : tool.records[0]?.name;
-  return findVisible(before, String(record), own(input, tool.key), viewer);
+  return findVisible(before, String(record), idNamed(tool, input), viewer);
 }
 
 /** Only a caller who may read the row is told that a rule keeps them from it. */
@@ -68,16 +76,17 @@ export async function expectCreate(call: Attempt): Promise<Check> {
       };
     }
     checks.push(await expectWrite(one, undefined));
-    const [id, account] = [(fields[record.key] as string) ?? `item ${at}`, record.owned ? call.account : undefined];
+    const [id, account] = [(idNamed(tool, fields) as string) ?? `item ${at}`, record.owned ? call.account : undefined];
     before = [...before, { record, id, account, isDeleted: false, values: fields, columns: {} }];
   }
   return async (outcome) => {
     if (outcome.reply.text.includes("HTML")) return refusedWith("invalid_arguments", outcome);
-    const ids = resultOf(outcome).ids as unknown[];
+    const results = (resultOf(outcome).ids as Values[]).map((id) => (record.keys ? id : { [tool.key]: id }));
+    const ids = results.map((result) => idNamed(tool, result));
     demand(new Set(ids).size === checks.length, "an id for each item", ids);
     for (const [at, check] of checks.entries()) {
       const after = outcome.after.filter((row) => row.record !== record || row.id === ids[at] || !ids.includes(row.id));
-      await check({ ...outcome, after, reply: { ...outcome.reply, result: { [tool.key]: ids[at] } } });
+      await check({ ...outcome, after, reply: { ...outcome.reply, result: results[at] } });
     }
   };
 }
@@ -107,7 +116,7 @@ async function foresee(call: Attempt, record: RecordDefinition, row: RawRow | un
   if (!row && namedRow(call, unruled(call))) return new ToolError("conflict", "the key is taken");
   const values = {
     createdAt: call.time,
-    ...pick(row?.values ?? {}, [record.key, "createdAt"]),
+    ...pick(row?.values ?? {}, [...call.tool.keys, "createdAt"]),
     updatedAt: call.time,
     ...fields,
   };
@@ -135,9 +144,13 @@ export function agreeOnPage(outcome: Observed, remaining: readonly Listed[]): Ra
   const { tool, input } = outcome;
   const { nextCursor } = resultOf(outcome);
   const items = resultOf(outcome).items as Values[];
+  const unseen = new Set(remaining.map(({ row }) => row));
+  const isGiven = (row: RawRow, item: Values): boolean =>
+    tool.keys.length === 0
+      ? unseen.has(row) && isDeepStrictEqual(itemOf(tool, row), item) && unseen.delete(row)
+      : idNamed(tool, item) === row.id && (!tool.isMixed || item.type === row.record.name);
   const rows = items.map((item) => {
-    const { row } =
-      remaining.find(({ row }) => item[tool.key] === row.id && (!tool.isMixed || item.type === row.record.name)) ?? {};
+    const { row } = remaining.find(({ row }) => isGiven(row, item)) ?? {};
     demand(row, "only rows that the caller may see, that match, and that no earlier page had", item);
     if (tool.returns === "items") demandEqual("the item", itemOf(tool, row), item);
     else agreeOnHit(itemOf(tool, row), item, quoted(row, String(input.query)));
@@ -195,7 +208,7 @@ export function expectDelete(call: Attempt): Check {
   return (outcome) => {
     const hasHook = [...fates].some(([was, is]) => was.record.hooks && is && !is.isDeleted);
     if (hasHook && outcome.reply.code !== "ok") return unchanged(outcome);
-    demandEqual("the result", { [call.tool.key]: row.id }, resultOf(outcome));
+    demandEqual("the result", naming(call.tool, row), resultOf(outcome));
     const told = (changes: readonly RowChange[]) =>
       Object.fromEntries(changes.map(([was, is]) => [was?.id ?? "new", was && left(was, is)]));
     demandEqual("the changes", told([...fates]), told(changedRows(outcome.before, outcome.after)));
@@ -216,7 +229,7 @@ function agreeOnWrite(
   // What cleaning leaves may break the field's own rules. The property for HTML checks what it leaves.
   if (names.some(hasHtml) && reply.text.includes("HTML")) return void refusedWith("invalid_arguments", outcome);
 
-  const stored = findVisible(after, record.name, resultOf(outcome)[record.key], unruled(outcome));
+  const stored = findVisible(after, record.name, idNamed(outcome.tool, resultOf(outcome)), unruled(outcome));
   demand(stored && stored.id === (row ?? stored).id, "the id of the written row", reply.text);
   const others = changedRows(before, after)
     .flat()
@@ -224,10 +237,14 @@ function agreeOnWrite(
   demand(others.length === 0, "no other row changed", others[0]?.id);
 
   const isSteady = (name: string): boolean => isDeepStrictEqual(own(fields, name), own(again as Values, name));
-  const foreseeable = names.filter(
-    (name) => (name !== record.key || name in fields) && isSteady(name) && !hasHtml(name),
-  );
-  demandEqual("the stored fields", pick(fields, foreseeable), pick(stored.values, foreseeable));
+  // A table fills in what a new row lacks, and keeps what is `readOnly` up to date.
+  const isTheTables = (name: string): boolean => {
+    const { readOnly, from } = own(record.fields.properties, name) ?? {};
+    return record.table !== undefined && (row ? readOnly === true && !from : !(name in fields));
+  };
+  const foreseeable = names.filter((name) => !isTheTables(name) && isSteady(name) && !hasHtml(name));
+  const inForm = (values: Values): Values => (record.table ? asMeant(record.fields, values) : values);
+  demandEqual("the stored fields", inForm(pick(fields, foreseeable)), inForm(pick(stored.values, foreseeable)));
   if (record.table) return;
   const { createdAt, updatedAt } = stored.values;
   const isSame = row && isDeepStrictEqual(row.values, stored.values);

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { decodeBuffer } from "encoding-sniffer";
 import { parseAllDocuments } from "yaml";
 import { isValues, type Values } from "../../schema/schema.js";
@@ -19,13 +19,16 @@ export function yamlFiles(path: string, seen: Set<string> = new Set()): string[]
 }
 
 /** The documents of a spec, joined by their top-level keys. Nothing is checked: that is the generator's job. */
-export function readSpec(path: string): Values {
+export function readSpec(path: string, { locatesFiles = true } = {}): Values {
   const spec: Values = {};
   for (const file of yamlFiles(path)) {
     const text = decodeBuffer(readFileSync(file), { defaultEncoding: "utf-8", maxBytes: 4 }).replace(/\r\n?/g, "\n");
     for (const document of parseAllDocuments(text, YAML)) {
       if (document.errors[0]) throw new Error(`${file} is not YAML: ${document.errors[0].message}`);
-      for (const [key, part] of Object.entries(document.toJS({ maxAliasCount: -1 }) ?? {}))
+      const data = document.toJS({ maxAliasCount: -1 }) ?? {};
+      for (const source of Object.values<Values>((locatesFiles && data.sources) || {}))
+        source.testSchema &&= resolve(dirname(file), String(source.testSchema).replaceAll("\\", "/"));
+      for (const [key, part] of Object.entries(data))
         if (part !== null) spec[key] = isValues(part) ? { ...(spec[key] as Values), ...part } : part;
     }
   }

@@ -1,5 +1,5 @@
 import type { ErrorCode } from "../../base/tool-error.js";
-import type { Verb } from "../../definition/policy.js";
+import type { Cell, Verb } from "../../definition/policy.js";
 import type { RecordDefinition } from "../../definition/record.js";
 import type { VerbName } from "../../policy/verbs.js";
 import { own, type Schema } from "../../schema/schema.js";
@@ -10,7 +10,8 @@ import { comparedField } from "./listing.js";
 import { type Check, expectCreate, expectDelete, expectPage, expectRead, expectUpdate } from "./model.js";
 
 /** A tool as it is written, with its records looked up. `record` is the first of them. */
-type Named = WrittenTool & Pick<TestedTool, "records" | "isMixed" | "key"> & { readonly record: RecordDefinition };
+type Named = WrittenTool &
+  Pick<TestedTool, "records" | "isMixed" | "key" | "keys"> & { readonly record: RecordDefinition };
 
 /** All that the suite expects of one verb. */
 export interface VerbOracle {
@@ -27,6 +28,12 @@ export interface VerbOracle {
   readonly refusals?: readonly ErrorCode[];
   /** Its arguments beside `type` and the key, and its result. Without this, a tool states them. */
   signature?(tool: Named): Pick<TestedTool, "input" | "output" | "filters">;
+  /** For a verb whose tools state them: the cells and the schemas that it makes of what they state. */
+  needs?(tool: WrittenTool, records: readonly RecordDefinition[]): readonly Cell[];
+  around?(
+    tool: WrittenTool,
+    stated: Pick<TestedTool, "input" | "output">,
+  ): Partial<Pick<TestedTool, "input" | "output">>;
   /** Says, before an allowed call is sent, just what must come of it. */
   expects?(call: Attempt): Check | Promise<Check>;
 }
@@ -41,11 +48,19 @@ export const VERB_ORACLES: Readonly<Record<VerbName, VerbOracle>> = {
     returns: "id",
     refusals: ["invalid_arguments", "conflict"],
     signature(tool) {
-      const [items, id] = [object(writable(tool), tool.record.fields.required), idOf(tool)];
+      const { table, fields, keys, key } = tool.record;
+      const isMade = table && !keys && (table.source || own(fields.properties, key)?.type === "integer");
+      const [items, id] = [
+        object(
+          writable(tool),
+          fields.required?.filter((name) => !isMade || name !== key),
+        ),
+        idOf(tool),
+      ];
       if (!tool.many) return { input: items, output: object(id) };
       return {
         input: object({ items: { type: "array", items, minItems: 1, maxItems: tool.many } }, ["items"]),
-        output: object({ ids: { type: "array", items: id[tool.key] } }),
+        output: object({ ids: { type: "array", items: keys ? object(id) : id[key] } }),
       };
     },
     expects: expectCreate,
@@ -56,7 +71,7 @@ export const VERB_ORACLES: Readonly<Record<VerbName, VerbOracle>> = {
     returns: "id",
     refusals: ["invalid_arguments", "not_found"],
     signature(tool) {
-      const fields = those(writable(tool), ({ immutable }, name) => !immutable && name !== tool.key);
+      const fields = those(writable(tool), ({ immutable }, name) => !immutable && !tool.keys.includes(name));
       const names = Object.keys(fields).filter((name) => !tool.record.fields.required?.includes(name));
       const clear: Schema = { type: "array", items: { ...TEXT, enum: names }, maxItems: names.length };
       const changes = mapped(fields, (field) => optional({ ...field, default: undefined }));
@@ -80,7 +95,12 @@ export const VERB_ORACLES: Readonly<Record<VerbName, VerbOracle>> = {
     refusals: ["not_found"],
     signature({ records, record, isMixed, fields, window }) {
       const row = (each: RecordDefinition): Schema =>
-        object(those(columnsOf(each), (_, name) => name === each.key || (fields?.includes(name) ?? true)));
+        object(
+          those(
+            columnsOf(each),
+            (_, name) => (each.keys ?? [each.key]).includes(name) || (fields?.includes(name) ?? true),
+          ),
+        );
       return {
         input: object(window ? { offset: { type: "integer", minimum: 0, default: 0 } } : {}),
         output: isMixed ? { anyOf: records.map((each) => object({ ...tagOf(each), item: row(each) })) } : row(record),
@@ -97,7 +117,9 @@ export const VERB_ORACLES: Readonly<Record<VerbName, VerbOracle>> = {
         const shown = those(columnsOf(each), ({ summary }, name) => summary || /^(created|updated)At$/.test(name));
         return object({ ...shown, ...tagOf(each), ...idOf(tool, each), ...titleOf([each]) });
       };
-      const item = object(those(columnsOf(record), ({ summary }, name) => summary || name === record.key));
+      const item = object(
+        those(columnsOf(record), ({ summary }, name) => summary || (record.keys ?? [record.key]).includes(name)),
+      );
       const narrowing = mapped(filters, (filter): Schema => {
         const values = valuesOf(filter, records);
         return { ...("in" in filter ? { type: "array", items: values, maxItems: 100 } : values), emptyIsAbsent: true };
@@ -122,15 +144,27 @@ export const VERB_ORACLES: Readonly<Record<VerbName, VerbOracle>> = {
     expects: expectPage,
   },
   handler: { isHandWritten: true, reveals: true },
+
+  sql: {
+    reveals: true,
+    refusals: ["not_found", "invalid_arguments"],
+    needs({ sql = "", needs = [] }, records) {
+      const code = sql.replace(/'([^']|'')*'|--.*|\/\*[\s\S]*?\*\//g, "");
+      const named = records.filter(({ name }) => code.includes(`{${name}}`));
+      return [...new Set([...needs, ...named.map(({ name }): Cell => `read:${name}`)])];
+    },
+    around: ({ one }, { output }) =>
+      one ? {} : { output: object({ items: { type: "array", items: output }, truncated: { type: "boolean" } }) },
+  },
 };
 
 function those(fields: ByName<Schema>, isKept: (field: Schema, name: string) => unknown): ByName<Schema> {
   return Object.fromEntries(Object.entries(fields).filter(([name, field]) => isKept(field, name)));
 }
 
-function columnsOf({ key, fields, table }: RecordDefinition): ByName<Schema> {
+function columnsOf({ key, keys, fields, table }: RecordDefinition): ByName<Schema> {
   return {
-    [key]: { ...TEXT, maxLength: LONGEST_TEXT },
+    ...(!keys && { [key]: { ...TEXT, maxLength: LONGEST_TEXT } }),
     ...fields.properties,
     ...(!table && { createdAt: TIME, updatedAt: TIME }),
   };
@@ -142,7 +176,9 @@ function writable({ record, fields: chosen }: Named): ByName<Schema> {
 }
 
 function idOf(tool: Named, record = tool.record): ByName<Schema> {
-  return { [tool.key]: { type: own(columnsOf(record), record.key)?.type } };
+  return Object.fromEntries(
+    tool.keys.map((name) => [name, { type: own(columnsOf(record), tool.isMixed ? record.key : name)?.type }]),
+  );
 }
 
 function tagOf({ name }: RecordDefinition): ByName<Schema> {

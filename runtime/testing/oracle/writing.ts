@@ -23,7 +23,7 @@ export function clearedBy({ tool, input }: Attempt): string[] {
 export async function writtenFields(call: Attempt, record: RecordDefinition, row: RawRow | undefined): Promise<Values> {
   const names = Object.keys(record.fields.properties ?? {});
   const before = row && pick(row.values, names);
-  const input = pick(call.input, row ? names.filter((name) => name !== record.key) : names);
+  const input = pick(call.input, row ? names.filter((name) => !call.tool.keys.includes(name)) : names);
 
   const defaults = fieldsOf(record.fields).flatMap(([name, field]) =>
     field.default === undefined ? [] : [[name, field.default]],

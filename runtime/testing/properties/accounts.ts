@@ -7,7 +7,7 @@ import { changedRows, isVisible, type RawRow, unruled } from "../rig/rows.js";
 import { UNKNOWN_ID } from "../steps/field-values.js";
 import { chosen } from "../steps/late.js";
 import { stepsOf } from "../steps/steps.js";
-import { isListing, type Tested, type TestedTool } from "../tested.js";
+import { isListing, naming, type Tested, type TestedTool } from "../tested.js";
 import type { Observed } from "../trial.js";
 import { readPages } from "./paging.js";
 
@@ -45,6 +45,17 @@ function strangersId(tested: Tested, tool: TestedTool): Scenario {
       const { args, account, before } = call;
       const mine = new Map(before.filter((row) => row.account === account).map((row) => [row.id, row]));
       const theirs = before.filter((row) => !row.isDeleted && !isVisible(row, unruled(call)) && !mine.has(row.id));
+      if (tool.takesKey && tool.records.some(({ table }) => table)) {
+        // A table's key may be a number, or several values, and so cannot be told among the arguments.
+        const stranger = chosen(theirs, index, ({ record }) => tool.records.includes(record));
+        if (!stranger) return;
+        trial.saw(A_STRANGERS_ROW);
+        const type = tool.isMixed ? stranger.record.name : undefined;
+        return refusedWith(
+          "not_found",
+          await trial.call({ ...step, args: { ...(type && { type }), ...naming(tool, stranger) } }),
+        );
+      }
       const used = new Set<string>([UNKNOWN_ID]);
       const swapped = (idFor: (row: RawRow) => unknown): Values =>
         JSON.parse(JSON.stringify(args), (_, value) => {

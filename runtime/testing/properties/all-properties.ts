@@ -13,6 +13,7 @@ import { MIXED_LISTS } from "./mixed-lists.js";
 import { MODEL } from "./model.js";
 import { PAGING } from "./paging.js";
 import { PROTOCOL } from "./protocol.js";
+import { QUERIES } from "./queries.js";
 import { RATE_LIMIT } from "./rate-limit.js";
 import { RULES_PROPERTY } from "./rules.js";
 import { SECRETS } from "./secrets.js";
@@ -26,6 +27,7 @@ export const PROPERTIES: readonly Property[] = [
   MIXED_LISTS,
   ACCOUNTS,
   RULES_PROPERTY,
+  QUERIES,
   CONFIRMATION,
   SECRETS,
   MODEL,

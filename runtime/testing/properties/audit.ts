@@ -3,6 +3,7 @@ import { validValues } from "../inputs/valid-values.js";
 import { demand, demandEqual } from "../mismatch.js";
 import { type Property, perTool } from "../property.js";
 import { anyone, stepsOf } from "../steps/steps.js";
+import { writesToSource } from "../tested.js";
 import { A_REFUSED_CALL, AN_ALLOWED_CALL, type Observed, type Trial } from "../trial.js";
 
 const FIELD_LENGTH = 60;
@@ -20,7 +21,7 @@ export const AUDIT: Property = {
       const strays = Object.fromEntries([1, 2, 3, 4, 5, 6].map((number) => [`${number} ${text}`, text]));
       await leavesOneEntry(trial, await trial.call({ ...step, args: strays }));
       await leavesOneEntry(trial, await trial.call({ ...step, tool: { ...tool, name: `No ${text}` }, args: {} }));
-      if (!tool.external || !outcome.handled) return;
+      if (!(tool.external || writesToSource(tool)) || !outcome.handled) return;
       // What a service has done cannot be undone, so a crash must find the entry there.
       const begun = (await trial.probe(step, () => trial.audited())).map((entry) => [entry.tool, entry.outcome]);
       demandEqual("an entry before the handler runs,", [[tool.name, "failed"]], begun);

@@ -37,7 +37,7 @@ export const CALLERS_AT_ONCE: Property = {
         }
         trial.story.push(`All of these are sent again at once, each with the id ${JSON.stringify(id)}.`);
         const together = await Promise.all(alone.map((call) => sendRaw(trial, call, id)));
-        trial.rows = await readRows(trial.rig.host, tested.records, trial.rows);
+        trial.rows = await readRows(trial.rig, tested.records, trial.rows);
         for (const [index, outcome] of alone.entries()) {
           const reply = onlyReply(together[index] ?? [], id);
           trial.count(reply.code === "ok");

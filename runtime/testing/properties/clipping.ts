@@ -8,7 +8,7 @@ import { type Property, type Scenario, scenario } from "../property.js";
 import { overflowing } from "../rig/plant-rows.js";
 import { isVisible } from "../rig/rows.js";
 import { stepsOf, writesNear } from "../steps/steps.js";
-import { has, type Tested, type TestedTool } from "../tested.js";
+import { has, naming, type Tested, type TestedTool } from "../tested.js";
 import { AN_ALLOWED_CALL, type Attempt, type Trial } from "../trial.js";
 
 const A_CUT_TEXT = "a text that was cut";
@@ -51,7 +51,7 @@ function ofLongestRow({ tool, before, ...viewer }: Attempt): object | undefined 
     .filter((each) => tool.records.includes(each.record) && isVisible(each, viewer))
     .sort((a, b) => size(b.values) - size(a.values));
   if (!row || tool.returns !== "row") return undefined;
-  return { type: tool.isMixed ? row.record.name : undefined, [tool.key]: row.id };
+  return { type: tool.isMixed ? row.record.name : undefined, ...naming(tool, row) };
 }
 
 async function isCutRight(trial: Trial, call: Attempt): Promise<void> {

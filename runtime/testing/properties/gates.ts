@@ -118,7 +118,7 @@ async function lockedVault(trial: Trial, step: Step): Promise<void> {
       return turnAway().finally(() => host.vault.keepOpen());
     });
   }
-  const changes = changedRows(trial.rows, await readRows(host, tested.records, trial.rows));
+  const changes = changedRows(trial.rows, await readRows(trial.rig, tested.records, trial.rows));
   demand(changes.length === 0, "the same rows after unlocking", `${changes.length} that differ`);
   trial.story.push("The vault is unlocked.");
   for (const { channel } of calls) await isAdmitted(trial, await trial.prepare(step, channel));

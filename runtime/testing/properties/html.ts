@@ -5,7 +5,7 @@ import { offWhitelist } from "../oracle/html.js";
 import { type Property, perTool } from "../property.js";
 import { changedRows, findVisible, type RawRow, unruled } from "../rig/rows.js";
 import { type Step, stepsOf } from "../steps/steps.js";
-import { has, isWriting, type TestedTool, touches } from "../tested.js";
+import { has, idNamed, isWriting, type TestedTool, touches } from "../tested.js";
 import type { Trial } from "../trial.js";
 
 const STORED_HTML = "HTML that was stored";
@@ -43,7 +43,7 @@ async function storesCleanHtml(trial: Trial, step: Step): Promise<void> {
     const stored = findVisible(
       again.after,
       row.record.name,
-      again.reply.result?.[row.record.key],
+      idNamed(step.tool, again.reply.result ?? {}),
       unruled({ account }),
     );
     demandEqual("the same HTML again,", htmlOf(row), stored ? htmlOf(stored) : again.reply.text);

@@ -17,7 +17,7 @@ import { casePasses, decisiveCases, groundOf, withCase } from "../steps/rule-cas
 import type { Step } from "../steps/steps.js";
 import { stepsOf } from "../steps/steps.js";
 import type { Tested, TestedTool } from "../tested.js";
-import { isListing, oneInput } from "../tested.js";
+import { isListing, naming, oneInput } from "../tested.js";
 import type { Trial } from "../trial.js";
 
 const [WITHIN, OUTSIDE] = ["a call within the rules", "a call outside a rule"];
@@ -37,7 +37,8 @@ export const RULES_PROPERTY: Property = {
 
 /** A handler is held to the rules on reading, whatever it needs. Those on its writes are the verbs' own code. */
 export function meetsRows({ rules }: Tested, tool: TestedTool, record: RecordDefinition): boolean {
-  const isProbed = tool.cell !== undefined || tool.needs.includes(`read:${record.name}`);
+  const isProbed =
+    tool.cell !== undefined || (tool.isHandWritten === true && tool.needs.includes(`read:${record.name}`));
   return isProbed && groundOf(tool, record, { account: "", claims: {}, rules }).rules.length > 0;
 }
 
@@ -137,16 +138,16 @@ function onRows(tested: Tested, tool: TestedTool, record: RecordDefinition): Sce
 }
 
 /** Arguments with which the tool comes to this row, or makes one like it, and sets these values. */
-async function aimedAt(trial: Trial, step: Step, { record, id, values }: RawRow, sent: Case): Promise<Values> {
-  const { tool } = step;
+async function aimedAt(trial: Trial, step: Step, row: RawRow, sent: Case): Promise<Values> {
+  const [{ tool }, { record, values }] = [step, row];
   const type = tool.isMixed ? record.name : undefined;
   if (tool.takesKey)
     return withCase(
       tool.input,
-      { type, [tool.key]: id },
+      { type, ...naming(tool, row) },
       pick(
         sent,
-        Object.keys(sent).filter((name) => name !== tool.key),
+        Object.keys(sent).filter((name) => !tool.keys.includes(name)),
       ),
     );
   if (isListing(tool)) {
@@ -174,6 +175,10 @@ async function readsAsHandler(trial: Trial, step: Step, row: RawRow): Promise<vo
     const isFound = await operations.read(row.id).then(Boolean, () => false);
     return { isFound, count: await operations.count(), listed: (await operations.list({ limit: 1000 })).items.length };
   });
-  const expected = { isFound: visible.includes(row), count: visible.length, listed: visible.length };
+  const expected = {
+    isFound: visible.includes(row) && row.record.keys?.length !== 0,
+    count: visible.length,
+    listed: visible.length,
+  };
   demandEqual("only rows that the caller may see, in a handler:", expected, seen);
 }

@@ -15,7 +15,7 @@ import { chosen } from "../steps/late.js";
 import { hasMaskedList, REARRANGEMENTS, withFullLists, withTwins } from "../steps/masked-lists.js";
 import { anyone, entitled, neighbours, scripts, stepsOf } from "../steps/steps.js";
 import { holdsSecrets, secretArguments, writtenBack } from "../steps/write-back.js";
-import { has, isWriting, type Tested, type TestedTool, touches } from "../tested.js";
+import { has, isWriting, naming, type Tested, type TestedTool, touches } from "../tested.js";
 import { AN_ALLOWED_CALL, type Observed, type Trial } from "../trial.js";
 
 const A_SECRET = "a secret";
@@ -131,7 +131,7 @@ function guesses(tested: Tested, tool: TestedTool, record: RecordDefinition): Sc
       const row = chosen(trial.rows, index, holdsSecrets(record, viewer));
       if (!row) return;
       const { canaries } = trial.rig;
-      const right = pick(row.values, [record.key, ...secretArguments(tool, record)]);
+      const right = pick(row.values, [...tool.keys, ...secretArguments(tool, record)]);
       const others = new Map<unknown, unknown>();
       for (const { value, field } of valuesUnder("secret", record.fields, row.values)) {
         const start = CREDENTIAL_STARTS.find((each) => String(value).startsWith(each));
@@ -161,7 +161,7 @@ function guesses(tested: Tested, tool: TestedTool, record: RecordDefinition): Sc
 function rearranges(tested: Tested, tool: TestedTool, record: RecordDefinition): Scenario {
   const properties = pick(tool.input.properties ?? {}, secretArguments(tool, record)) as Schema["properties"];
   const schema: Schema = { type: "object", properties };
-  const planted = fieldValues(withFullLists(schema), { records: tested.records, isPlanted: true });
+  const planted = fieldValues(withFullLists(schema), { records: tested.records, inTable: record, isPlanted: true });
   const read = tested.tools.find(({ returns, records }) => returns === "row" && records.includes(record));
   return scenario({
     values: fc.tuple(
@@ -173,11 +173,12 @@ function rearranges(tested: Tested, tool: TestedTool, record: RecordDefinition):
       const call = async (used: TestedTool, args: Values) =>
         modelled(trial, await trial.prepare({ actor, tool: used, args }));
       const viewer = await trial.prepare({ actor, tool, args: {} });
-      const { id } = chosen(trial.rows, index, (row) => row.record === record && isVisible(row, viewer)) ?? {};
-      if (id === undefined) return;
+      const first = chosen(trial.rows, index, (row) => row.record === record && isVisible(row, viewer));
+      if (!first) return;
+      const { id } = first;
       for (const [values, edit] of rounds) {
-        const { after } = await call(tool, { ...withTwins(schema, values as Values), [record.key]: id });
-        if (read) await call(read, read.isMixed ? { type: record.name, id } : { [record.key]: id });
+        const { after } = await call(tool, { ...withTwins(schema, values as Values), ...naming(tool, first) });
+        if (read) await call(read, read.isMixed ? { type: record.name, id } : naming(read, first));
         const row = findVisible(after, record.name, id, viewer);
         if (row) await call(tool, writtenBack(tool, row, edit));
       }

@@ -1,5 +1,5 @@
 import { Ajv2020, type ValidateFunction } from "ajv/dist/2020.js";
-import { own, pick, type Values } from "../../schema/schema.js";
+import { fieldsOf, own, pick, type Values } from "../../schema/schema.js";
 import { demand, demandEqual } from "../mismatch.js";
 import { unchanged } from "../oracle/model.js";
 import { type Property, scenario } from "../property.js";
@@ -54,6 +54,9 @@ function isFairRefusal(tested: Tested, outcome: Observed): void {
   demand(reply.result === undefined, "a failure without structuredContent", reply.result);
   const fair = [
     ...(tool.refusals ?? []),
+    ...(tool.sql?.includes(":claims.") && Object.keys(outcome.claims).length < fieldsOf(tested.claims).length
+      ? ["forbidden"]
+      : []),
     ...(isWriting(tool) && isConstrained(tested, tool) ? ["forbidden", "conflict"] : []),
   ];
   const isFair = tool.isHandWritten || isHooked(tool) || fair.includes(reply.code);

@@ -4,21 +4,30 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Writable } from "node:stream";
 import { sql } from "kysely";
+import { ToolError } from "../../base/tool-error.js";
+import { Refusal } from "../../command-line/program.js";
 import type { Ports } from "../../core/ports.js";
 import { STAGES, type Stages } from "../../core/stages.js";
 import type { ServerDefinition } from "../../definition/server.js";
 import { siteOf } from "../../definition/site.js";
+import { checkSources } from "../../host/check-sources.js";
 import type { Host } from "../../host/host.js";
 import { openHost } from "../../host/open-host.js";
 import { ROW_GUARDS, type RowGuards } from "../../records/row-guards.js";
+import { nameHint } from "../../schema/name-hint.js";
+import { own } from "../../schema/schema.js";
 import { migrate } from "../../store/migrations/migrate.js";
 import type { Store } from "../../store/store.js";
+import type { ByName } from "../oracle/fields.js";
 import type { Tested } from "../tested.js";
 import { Owner } from "./callers.js";
 import { Canaries } from "./canaries.js";
 import { plantRows } from "./plant-rows.js";
+import { RawTables } from "./raw-tables.js";
 import type { RawRow } from "./rows.js";
 import { dropEverything, requireEmpty } from "./scratch-database.js";
+import type { ScratchSource } from "./scratch-source.js";
+import { openScratch } from "./scratch-source.js";
 import { fakeServices, noFetch } from "./services.js";
 import { type Controls, standIn, watched } from "./stand-in.js";
 import { Wires } from "./wires.js";
@@ -37,6 +46,8 @@ export interface RigOptions {
   readonly seed: number;
   /** The URL of an empty database. Without one, the store is embedded. */
   readonly database?: string;
+  /** For some sources, the URL of an empty database that stands in for it. */
+  readonly sources?: ByName<string>;
   readonly damage?: Damage;
 }
 
@@ -61,6 +72,7 @@ export class Rig {
   host!: Host;
   callers!: Owner;
   wires!: Wires;
+  tables!: RawTables;
   planted: readonly RawRow[] = [];
   configSecrets: readonly string[] = [];
 
@@ -79,8 +91,15 @@ export class Rig {
     for (const cleanUp of this.#cleanUps.splice(0).reverse()) await cleanUp();
   }
 
-  async #open({ seed, database, damage = {} }: RigOptions): Promise<void> {
-    const server = standIn({ ...this.tested.server, ...damage.generated?.(this.tested.server) }, this.controls);
+  async #open({ seed, database, sources = {}, damage = {} }: RigOptions): Promise<void> {
+    const generated = { ...this.tested.server, ...damage.generated?.(this.tested.server) };
+    const records = generated.records.map((record) => {
+      const { table } = this.tested.records.find(({ name }) => name === record.name) ?? {};
+      return table && record.table?.schema !== table.schema
+        ? { ...record, table: { ...record.table, schema: undefined, name: table.name } }
+        : record;
+    });
+    const server = standIn({ ...generated, records }, this.controls);
     const { secrets, ...services } = fakeServices(this.tested, this.canaries);
     const site = siteOf(server.catalogue, { data: mkdtempSync(join(tmpdir(), "toolwright-")), database });
     this.configSecrets = secrets;
@@ -103,7 +122,17 @@ export class Rig {
       await (database ? requireEmpty(store) : sql`pragma synchronous = off`.execute(store.writer));
       await migrate(store, server, { site });
     };
+    const scratches = new Map<string, ScratchSource>();
+    const stray = Object.keys(sources).find((name) => !own(this.tested.sources, name));
+    if (stray !== undefined)
+      throw new Refusal(`The spec has no source ${stray}; ${nameHint(stray, Object.keys(this.tested.sources))}.`);
+    for (const name of Object.keys(this.tested.sources)) {
+      const scratch = await openScratch(this.tested, name, site.data, own(sources, name));
+      scratches.set(name, scratch);
+      this.#cleanUps.push(scratch.clear);
+    }
     const host = await openHost(server, site, prepare, {
+      redirect: (name) => (scratches.get(name) as ScratchSource).open,
       ...services,
       stages: watched({ ...STAGES, ...damage.stages }, this.controls),
       ports: damage.ports,
@@ -115,11 +144,19 @@ export class Rig {
     this.host = host;
     this.callers = new Owner(host, this.tested, this.controls);
     this.wires = new Wires(host);
+    this.tables = new RawTables(host, this.tested, scratches);
     this.#cleanUps.push(
-      () => host.vault.close(),
+      () => host.close(),
+      () => this.tables.close(),
       () => database && dropEverything(host.store),
       () => this.wires.close(),
     );
+    await checkSources(host).catch((error) => {
+      const advice = "\nThe suite makes only the tables of records. For any other, give its source a testSchema.";
+      throw error instanceof ToolError
+        ? new Refusal(error.message + (/no such table|not exist|n't exist/.test(error.message) ? advice : ""))
+        : error;
+    });
     await this.callers.addAccounts();
     this.planted = await plantRows(this, seed);
     damage.tamper?.(host);

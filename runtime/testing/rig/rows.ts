@@ -4,11 +4,12 @@ import { hasSearchableText } from "../../guards/search-texts.js";
 import type { Host } from "../../host/host.js";
 import { rowOf } from "../../records/row.js";
 import { pick, type Values } from "../../schema/schema.js";
-import { DELETED_AT, encodeFields, keyColumn, ownerColumn, tableOf } from "../../store/layout.js";
+import { DELETED_AT, encodeFields, OWNER, tableOf } from "../../store/layout.js";
 import { indexRow } from "../../store/search-index.js";
 import { anyTables } from "../../store/tables.js";
 import type { Viewer } from "../oracle/rules.js";
 import { rowPasses } from "../oracle/rules.js";
+import type { Rig } from "./rig.js";
 
 /** A row as the database has it, read past every guard. */
 export interface RawRow {
@@ -20,8 +21,11 @@ export interface RawRow {
   /** Its fields, its key and its times. */
   readonly values: Values;
   readonly columns: Values;
+  /** It follows from other rows, as a view's do, so a write elsewhere may change it. */
+  readonly isDerived?: boolean;
 }
 
+type Holdings = Pick<Rig, "host" | "tables">;
 type Records = readonly RecordDefinition[];
 export type RowChange = readonly [was: RawRow | undefined, is: RawRow | undefined];
 
@@ -38,15 +42,21 @@ export function findVisible(rows: readonly RawRow[], record: string, id: unknown
 }
 
 /** `known` with these records read anew. A row that has not changed stays the same object. */
-export async function readRows(host: Host, records: Records, known: readonly RawRow[]): Promise<RawRow[]> {
+export async function readRows(
+  { host, tables }: Holdings,
+  records: Records,
+  known: readonly RawRow[],
+): Promise<RawRow[]> {
   const rows = known.filter(({ record }) => !records.includes(record));
   for (const record of records) {
     const earlier = new Map(known.filter((row) => row.record === record).map((row) => [rowKey(row), row]));
-    const table = anyTables(host.store.reader).selectFrom(tableOf(record));
-    for (const columns of await table.selectAll().execute()) {
-      const row = rawRowOf(record, columns);
+    const stored = anyTables(host.store.reader).selectFrom(tableOf(record)).selectAll();
+    const found = record.table
+      ? await tables.rowsOf(record)
+      : (await stored.execute()).map((columns) => rawRowOf(host, record, columns));
+    for (const row of found) {
       const same = earlier.get(rowKey(row));
-      rows.push(same && isDeepStrictEqual(same.columns, columns) ? same : row);
+      rows.push(same && isDeepStrictEqual(same.columns, row.columns) ? same : row);
     }
   }
   // Ids count up, so this is the order of making, whatever order the database gives.
@@ -58,58 +68,49 @@ export function changedRows(before: readonly RawRow[], after: readonly RawRow[])
   if (before === after) return [];
   const [earlier, later] = [new Set(before), new Set(after)];
   const changes = new Map<string, RowChange>();
-  for (const row of before) if (!later.has(row)) changes.set(rowKey(row), [row, undefined]);
-  for (const row of after) if (!earlier.has(row)) changes.set(rowKey(row), [changes.get(rowKey(row))?.[0], row]);
+  for (const row of before) if (!later.has(row) && !row.isDerived) changes.set(rowKey(row), [row, undefined]);
+  for (const row of after)
+    if (!earlier.has(row) && !row.isDerived) changes.set(rowKey(row), [changes.get(rowKey(row))?.[0], row]);
   return [...changes.values()];
 }
 
 /** Takes each change back. */
-export async function undo(host: Host, changes: readonly RowChange[]): Promise<void> {
-  if (changes.length === 0) return;
+export async function undo({ host, tables }: Holdings, changes: readonly RowChange[]): Promise<void> {
+  const rows = changes.map(([was, is]) => ({ was, ...((was ?? is) as RawRow) }));
+  await tables.restore(rows.flatMap(({ record }) => (record.table ? record : [])));
+  if (rows.every(({ record }) => record.table)) return;
   await host.store.writer.transaction().execute(async (db) => {
-    for (const [was, is] of changes) {
-      const { record, id, columns } = (was ?? is) as RawRow;
-      const place = pick(columns, [keyColumn(record), ...(record.owned ? [ownerColumn(record)] : [])]);
-      const table = anyTables(db).deleteFrom(tableOf(record));
-      await table.where((where) => where.and(place)).execute();
+    for (const { was, record, id, columns } of rows.filter(({ record }) => !record.table)) {
+      await anyTables(db).deleteFrom(tableOf(record)).where("id", "=", id).execute();
       if (was) await anyTables(db).insertInto(tableOf(record)).values(columns).execute();
-      if (record.table || !hasSearchableText(record.fields)) continue;
+      if (!hasSearchableText(record.fields)) continue;
       await indexRow(db, record.name, id, host.recordStore.guards.searchTexts(record.fields, was?.values ?? {}));
     }
   });
 }
 
-/** Gives a row these values, past every guard. A view takes none, and is left as it is. */
-export async function overwrite(host: Host, { record, values, columns }: RawRow, changes: Values): Promise<void> {
-  const place = pick(columns, [keyColumn(record), ...(record.owned ? [ownerColumn(record)] : [])]);
+/** Gives a row these values, past every guard. */
+export async function overwrite({ host, tables }: Holdings, row: RawRow, changes: Values): Promise<void> {
+  const { record, values, id } = row;
+  if (record.table) return tables.overwrite(row, changes);
   const all = { ...values, ...changes };
-  const set = { ...encodeFields(record, all), ...(record.table ? place : pick(all, ["createdAt", "updatedAt"])) };
-  const table = anyTables(host.store.writer).updateTable(tableOf(record)).set(set);
-  await table
-    .where((where) => where.and(place))
-    .execute()
-    .catch((error) => (record.table ? undefined : Promise.reject(error)));
-  if (record.table || !hasSearchableText(record.fields)) return;
-  await indexRow(
-    host.store.writer,
-    record.name,
-    values[record.key],
-    host.recordStore.guards.searchTexts(record.fields, all),
-  );
+  const set = { ...encodeFields(record, all), ...pick(all, ["createdAt", "updatedAt"]) };
+  await anyTables(host.store.writer).updateTable(tableOf(record)).set(set).where("id", "=", id).execute();
+  if (!hasSearchableText(record.fields)) return;
+  await indexRow(host.store.writer, record.name, id, host.recordStore.guards.searchTexts(record.fields, all));
+}
+
+/** Deletes a row for good, past every guard. */
+export async function erase(holdings: Holdings, row: RawRow): Promise<void> {
+  await (row.record.table ? holdings.tables.erase(row) : undo(holdings, [[undefined, row]]));
 }
 
 export function rowKey({ record, account, id }: RawRow): string {
   return `${record.name} ${id} ${account}`;
 }
 
-function rawRowOf(record: RecordDefinition, columns: Values): RawRow {
-  const { id, times, fields } = rowOf(record, columns);
-  return {
-    record,
-    id,
-    account: record.owned ? String(columns[ownerColumn(record)]) : undefined,
-    isDeleted: !record.table && columns[DELETED_AT] !== null,
-    values: { ...fields, ...times, [record.key]: id },
-    columns,
-  };
+function rawRowOf(host: Host, record: RecordDefinition, columns: Values): RawRow {
+  const { id, times, fields } = rowOf(host.recordStore, record, columns);
+  const [account, isDeleted] = [record.owned ? String(columns[OWNER]) : undefined, columns[DELETED_AT] !== null];
+  return { record, id, account, isDeleted, values: { ...fields, ...times, [record.key]: id }, columns };
 }

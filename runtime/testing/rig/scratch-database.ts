@@ -4,9 +4,12 @@ import type { Store } from "../../store/store.js";
 /** The suite writes and deletes freely, and drops every table at its end. */
 export async function requireEmpty({ writer }: Store): Promise<void> {
   const names = (await writer.introspection.getTables()).map(({ name }) => name);
-  if (names.length === 0) return;
-  throw new Refusal(
-    `The database already has tables (${names.slice(0, 3).join(", ")}${names.length > 3 ? ", …" : ""}), and is left ` +
+  if (names.length > 0) throw notEmpty(names, "The database");
+}
+
+export function notEmpty(names: readonly string[], database: string): Refusal {
+  return new Refusal(
+    `${database} already has tables (${names.slice(0, 3).join(", ")}${names.length > 3 ? ", …" : ""}), and is left ` +
       "as it was. The suite writes and deletes freely, so give it an empty database of its own.",
   );
 }

@@ -7,7 +7,8 @@ import { fitsText } from "../inputs/texts.js";
 import type { Leaf } from "../inputs/valid-values.js";
 import { comparedField, plain, searchable } from "../oracle/listing.js";
 import type { RawRow } from "../rig/rows.js";
-import { isConstrained, isListing, oneInput, type Tested, type TestedTool } from "../tested.js";
+import { isVisible } from "../rig/rows.js";
+import { isConstrained, isListing, naming, oneInput, type Tested, type TestedTool } from "../tested.js";
 import { fieldValues, rowIds } from "./field-values.js";
 import { chosen, Late, resolved } from "./late.js";
 import { passingCase, withCase } from "./rule-cases.js";
@@ -36,15 +37,31 @@ function made(tested: Tested, tool: TestedTool): Arbitrary<unknown> {
     const [name = "", inner] = leaf.path;
     if (inner !== undefined || tool.cell === "create") return undefined;
     if (isListing(tool)) return forListing(tool, name, leaf.schema as Schema, usual);
-    return name === tool.key
+    return name === tool.key && !record?.keys
       ? fc.oneof({ arbitrary: rowIds(tool.records, leaf.schema as Schema), weight: 15 }, usual)
       : undefined;
   };
-  const free = fieldValues(tool.input, { records, steer });
+  const any = fieldValues(tool.input, { records, steer, inTable: tool.records.find(({ table }) => table) });
+  const free = tool.takesKey && record?.keys ? withKeys(tool, any) : any;
   const isWritten = record && (tool.cell === "create" || tool.cell === "update");
   const fresh = isWritten && isConstrained(tested, tool) ? steered(tool, record, free) : free;
   const keepsSecrets = record && tool.cell === "update" && secretArguments(tool, record).length > 0;
   return keepsSecrets ? fc.oneof({ arbitrary: fresh, weight: 2 }, writeBacks(tool, record)) : fresh;
+}
+
+/** The parts of a key are taken from one row, which the caller mostly may see. */
+function withKeys(tool: TestedTool, any: Arbitrary<unknown>): Arbitrary<Late> {
+  return fc.tuple(any, fc.nat(7), fc.nat(99)).map(
+    ([args, way, index]) =>
+      new Late((moment) => {
+        const row = chosen(
+          moment.rows,
+          index,
+          (each) => tool.records.includes(each.record) && isVisible(each, moment) === way < 6,
+        );
+        return { ...(resolved(args, moment) as Values), ...(row && way < 7 && naming(tool, row)) };
+      }),
+  );
 }
 
 /** Values at random would seldom keep to a rule, or clash with a row. Mostly they are made to, and sometimes. */
@@ -66,13 +83,25 @@ function steered(tool: TestedTool, record: RecordDefinition, free: Arbitrary<unk
 
 /** The spec does not say which of a handler's arguments is an id, so its name has to. */
 function forHandler(
-  { records }: TestedTool,
+  { records, sql }: TestedTool,
   { path, schema, field }: Leaf,
   usual: Arbitrary<unknown>,
 ): Arbitrary<unknown> | undefined {
   const name = path.at(-1) ?? "";
   const { secret, references } = field as Schema;
   if (records.length === 0 || secret || references || schema.enum) return undefined;
+  const holder = sql === undefined ? undefined : records.find(({ fields }) => own(fields.properties, name));
+  if (holder) {
+    const held = fc
+      .tuple(fc.nat(99), usual)
+      .map(
+        ([index, spare]) =>
+          new Late(({ rows }) =>
+            fitted(schema as Schema, own(chosen(rows, index, (row) => row.record === holder)?.values, name), spare),
+          ),
+      );
+    return fc.oneof({ arbitrary: held, weight: 5 }, usual);
+  }
   const named = records.filter((record) => name.toLowerCase().startsWith(record.name.toLowerCase()));
   const isId =
     /(^id|[_-]id|Id|ID)s?$/.test(name) || records.some((record) => record.key === name || record.name === name);

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { VERBS } from "../../definition/policy.js";
+import type { RecordDefinition } from "../../definition/record.js";
 import type { Schema, Values } from "../../schema/schema.js";
 import { fieldsOf, own, pick } from "../../schema/schema.js";
 import { findMistakes } from "../../schema/validator.js";
@@ -10,6 +11,7 @@ import { rowSchemaOf, rulesOnArguments, rulesOnRows, valueAt } from "../oracle/r
 import type { RawRow } from "../rig/rows.js";
 import type { Tested } from "../tested.js";
 import { oneInput } from "../tested.js";
+import { fitsColumn, tableValues } from "./table-values.js";
 
 /** Whose claims a caller has: the first seat's, the second's, none, or the first seat's in a form that does not fit. */
 export type Standing = 0 | 1 | "missing" | "unfit";
@@ -17,7 +19,7 @@ export type Standing = 0 | 1 | "missing" | "unfit";
 const PLAIN = ["north", "south", "east", 5, 20, 7, "5.5", "20", "7.25", true, false];
 
 /** A field or an argument that a claim meets, and the record whose ids it holds, if it holds any. */
-type Subject = readonly [field: Schema, target?: string];
+type Subject = readonly [field: Schema, target?: string, column?: readonly [RecordDefinition, string]];
 
 const pools = new WeakMap<Schema, unknown[]>();
 
@@ -51,9 +53,15 @@ function poolOf(claim: Schema, subjects: readonly Subject[]): unknown[] {
   if (known) return known;
   const schemas = [claim.items ?? claim, ...subjects.map(([field]) => field)];
   const sampled = schemas.flatMap((schema) => fc.sample(validValues(schema), { seed: 0, numRuns: 20 }));
-  const own = [...new Set([...PLAIN, ...sampled])].filter((value) => fitsField(schemas[0] as Schema, value));
-  const shared = own.filter((value) =>
-    schemas.every((schema) => fitsField(schema, schema.format === "decimal" ? String(value) : value)),
+  const columns = subjects.flatMap(([field, , column]) => (column?.[0].table ? [[field, ...column] as const] : []));
+  const held = columns.flatMap(([field, record, key]) =>
+    fc.sample(tableValues(record, key, field, fc.constant("north")), { seed: 0, numRuns: 9 }),
+  );
+  const own = [...new Set([...PLAIN, ...held, ...sampled])].filter((value) => fitsField(schemas[0] as Schema, value));
+  const shared = own.filter(
+    (value) =>
+      schemas.every((schema) => fitsField(schema, schema.format === "decimal" ? String(value) : value)) &&
+      columns.every(([, record, key]) => fitsColumn(record, key, value)),
   );
   pools.set(claim, shared.length > 0 ? shared : own);
   return poolOf(claim, subjects);
@@ -71,7 +79,7 @@ function subjectsOf({ records, tools, rules }: Tested, claim: string): Subject[]
       );
       return [...keysIn(rulesOnRows(rules, record.name, ...VERBS)), ...filled].map((key): Subject => {
         const [, field] = valueAt(rowSchemaOf(record), {}, key);
-        return [field, key === record.key ? record.name : field.references];
+        return [field, key === record.key && !record.keys ? record.name : field.references, [record, key]];
       });
     }),
     ...tools.flatMap((tool) =>

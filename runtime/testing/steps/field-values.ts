@@ -10,6 +10,7 @@ import { CREDENTIAL_STARTS, HARMLESS_NAMES, HARMLESS_STARTS, SECRET_NAMES } from
 import { isVisible, type RawRow } from "../rig/rows.js";
 import { chosen, Late } from "./late.js";
 import { MARKUP } from "./markup.js";
+import { tableValues } from "./table-values.js";
 
 export const UNKNOWN_ID = "00000000-0000-4000-8000-000000000000";
 /** Text near a clip beyond this costs much to store, so it comes seldom. */
@@ -17,6 +18,8 @@ const CHEAP_CLIP = 2000;
 
 export interface FieldOptions {
   readonly records: readonly RecordDefinition[];
+  /** The record whose fields these are, if it is on a table. */
+  readonly inTable?: RecordDefinition;
   /** For the rows that every trial starts from, which need no dangling reference. */
   readonly isPlanted?: boolean;
   /** Has the first say on each value. */
@@ -24,9 +27,10 @@ export interface FieldOptions {
 }
 
 /** Valid values that exercise the spec's annotations. They may hold `Late` ones. */
-export function fieldValues(schema: Schema, { records, isPlanted, steer }: FieldOptions): Arbitrary<unknown> {
-  return validValues(schema, (leaf, usual) => {
+export function fieldValues(schema: Schema, { records, inTable, isPlanted, steer }: FieldOptions): Arbitrary<unknown> {
+  return validValues(schema, (leaf, any) => {
     const [field, value] = [leaf.field as Schema, leaf.schema as Schema];
+    const usual = inTable?.table ? tableValues(inTable, leaf.path.at(-1) ?? "", value, any) : any;
     const fitting = (texts: Arbitrary<string>): Arbitrary<unknown> =>
       fc.tuple(texts, usual).map(([text, spare]) => (fitsText(value, text) ? text : spare));
     const steered = steer?.(leaf, usual);
@@ -34,7 +38,7 @@ export function fieldValues(schema: Schema, { records, isPlanted, steer }: Field
     if (field.references) {
       const targets = records.filter(({ name }) => name === field.references);
       const ids = rowIds(targets, value, isPlanted);
-      return isPlanted ? ids : fc.oneof({ arbitrary: ids, weight: 6 }, fc.constant(""));
+      return isPlanted || value.type !== "string" ? ids : fc.oneof({ arbitrary: ids, weight: 6 }, fc.constant(""));
     }
     if (field.secret) {
       const spare = usual.filter((each) => each !== MASK);

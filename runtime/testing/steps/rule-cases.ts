@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { VERBS } from "../../definition/policy.js";
 import type { RecordDefinition } from "../../definition/record.js";
 import type { Schema, Values } from "../../schema/schema.js";
-import { own } from "../../schema/schema.js";
+import { fieldsOf, own } from "../../schema/schema.js";
 import { validValues } from "../inputs/valid-values.js";
 import { scaled } from "../oracle/compare.js";
 import { mapped } from "../oracle/fields.js";
@@ -136,7 +136,8 @@ const sampleOf = (schema: Schema): unknown => fc.sample(validValues(schema), { s
 export function groundOf(tool: TestedTool, record: RecordDefinition, viewer: Viewer): Ground {
   const whole = rowSchemaOf(record);
   if (tool.cell !== "create") {
-    const { [record.key]: _, ...properties } = whole.properties ?? {};
+    const keys = record.keys ?? [record.key];
+    const properties = Object.fromEntries(fieldsOf(whole).filter(([name]) => !keys.includes(name)));
     const required = [...(whole.required ?? []), "createdAt", "updatedAt"];
     return {
       rules: rulesOnRows(viewer.rules, record.name, "read", tool.cell ?? "read"),

@@ -13,11 +13,11 @@ import { chosen, Late } from "./late.js";
 import { type Edit, REARRANGEMENTS } from "./masked-lists.js";
 
 /** The tool's arguments that hold a secret or decide whether something is one. */
-export function secretArguments({ input }: TestedTool, { fields, key }: RecordDefinition): string[] {
+export function secretArguments({ input, keys }: TestedTool, { fields }: RecordDefinition): string[] {
   const isDecisive = (name: string): boolean =>
     fieldsOf(fields).some(([, { secret }]) => testedFields(secret).includes(name));
   return fieldsOf(input).flatMap(([name, field]) =>
-    name !== key && (field.secret || has(field, "secret") || isDecisive(name)) ? name : [],
+    !keys.includes(name) && (field.secret || has(field, "secret") || isDecisive(name)) ? name : [],
   );
 }
 
@@ -35,14 +35,17 @@ export function writeBacks(tool: TestedTool, record: RecordDefinition): Arbitrar
     ([index, edit]) =>
       new Late(({ rows, ...viewer }) => {
         const row = chosen(rows, index, holdsSecrets(record, viewer));
-        if (!row) return { [record.key]: tool.input.properties?.[record.key]?.type === "integer" ? 0 : UNKNOWN_ID };
+        if (!row)
+          return Object.fromEntries(
+            tool.keys.map((key) => [key, tool.input.properties?.[key]?.type === "integer" ? 0 : UNKNOWN_ID]),
+          );
         return writtenBack(tool, row, edit);
       }),
   );
 }
 
 export function writtenBack(tool: TestedTool, { record, values }: RawRow, edit: Edit): Values {
-  return pick(edit(record.fields, masked(record.fields, values)), [record.key, ...secretArguments(tool, record)]);
+  return pick(edit(record.fields, masked(record.fields, values)), [...tool.keys, ...secretArguments(tool, record)]);
 }
 
 function relabelled(root: Schema, values: Values): Values {

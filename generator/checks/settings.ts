@@ -1,0 +1,27 @@
+import type { Reporter } from "../diagnostics/reporter.js";
+import type { Draft } from "../language/draft.js";
+import type { Field } from "../language/field.js";
+import { readSetting } from "../language/source-spec.js";
+import type { Path } from "../load/tree.js";
+
+/** Holds a literal or `$config.NAME` to the config, and gives the setting that it names. */
+export function checkSetting(written: string, path: Path, { config }: Draft, report: Reporter): Field | undefined {
+  const setting = readSetting(written);
+  if (setting === undefined) {
+    const fix = "Write $config.NAME, or begin with $$ for a dollar sign.";
+    report.atValue(path, "bad-operand", { operand: written, problem: "means nothing here", fix });
+  }
+  if (typeof setting !== "object") return undefined;
+  const name = setting.config;
+  const field = config?.byName.get(name);
+  const isLost = [name, `${name}?`].some((key) => report.isLost(["server", "config", key]));
+  if (!field && !isLost) report.atValue(path, "unknown-setting", { name, known: [...(config?.byName.keys() ?? [])] });
+  return field;
+}
+
+/** A URL that is written out must not have a password, since a spec is committed. */
+export function checkUrl(written: string, path: Path, draft: Draft, report: Reporter): void {
+  checkSetting(written, path, draft, report);
+  if (URL.canParse(written) && (new URL(written).password || new URL(written).searchParams.has("password")))
+    report.atKey(path, "written-credential", { owner: path.join(".") });
+}

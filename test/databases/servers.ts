@@ -116,8 +116,20 @@ async function startProgram(programIn: ProgramIn) {
   const stop = async () => {
     if (child.kill(serve[0] === "postgres" ? "SIGQUIT" : "SIGKILL")) await once(child, "exit");
   };
+  /** PostgreSQL has a process for each connection. */
+  const signalAll = (signal: NodeJS.Signals) => {
+    const children = readFileSync(`/proc/${child.pid}/task/${child.pid}/children`, "utf8").match(/\d+/g) ?? [];
+    for (const pid of [child.pid, ...children]) process.kill(Number(pid), signal);
+  };
   await start();
-  return { url, tlsUrl: url + tls, start, stop, remove: () => stop().then(() => rmSync(folder, { recursive: true })) };
+  return {
+    url,
+    tlsUrl: url + tls,
+    start,
+    stop,
+    signalAll,
+    remove: () => stop().then(() => rmSync(folder, { recursive: true })),
+  };
 }
 
 export async function freePort() {

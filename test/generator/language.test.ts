@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -25,7 +25,10 @@ function keysOf({ properties = {}, additionalProperties }: Described): [string, 
 test("every key has a description for editors, and is in the manual", () => {
   const keys = [Spec, ...Object.values(DEFINITIONS)].flatMap(keysOf);
   expect(keys.filter(([, { description }]) => !description)).toEqual([]);
-  const pages = MANUAL + ["rules"].map((page) => readFileSync(`docs/${page}.md`, "utf8"));
+  const pages = readdirSync("docs")
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => readFileSync(`docs/${name}`, "utf8"))
+    .join("");
   expect(keys.map(([key]) => key).filter((key) => !new RegExp(`[\`.]${key}[\`:]|\\b${key}: `).test(pages))).toEqual([]);
 });
 

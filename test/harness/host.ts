@@ -14,7 +14,7 @@ afterAll(() => Promise.all([...running].map((stop) => stop())));
 /** A host in this process, with a clock that the test moves, for what a second process would prove no better. */
 export async function hostOf(
   server: ServerDefinition,
-  { data = newFolder(), database = undefined as string | undefined } = {},
+  { data = newFolder(), database = undefined as string | undefined, env = {} } = {},
 ) {
   const clock = { aheadMs: 0 };
   const logged: string[] = [];
@@ -22,6 +22,7 @@ export async function hostOf(
     now: () => new Date(Date.now() + clock.aheadMs),
     log: (_, message) => logged.push(message),
     approvalWaitMs: 0,
+    env: { ...process.env, ...env },
   });
   const { host } = started;
   const stop = async () => void (running.delete(stop) && (await started.stop()));

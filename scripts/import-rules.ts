@@ -26,6 +26,7 @@ export const LAYERS: readonly string[] = [
   "core",
   "store",
   "sources",
+  "services",
   "vault",
   "access",
   "records",

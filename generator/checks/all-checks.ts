@@ -1,6 +1,7 @@
 import type { Reporter } from "../diagnostics/reporter.js";
 import type { Draft } from "../language/draft.js";
 import { checkQuestions } from "./arguments.js";
+import { checkCatalogueSize } from "./catalogue-size.js";
 import { checkClaims } from "./claims.js";
 import { checkClientLimits } from "./client-limits.js";
 import { checkConditions } from "./conditions.js";
@@ -25,6 +26,7 @@ import { checkResources } from "./resources.js";
 import { checkRoles } from "./roles.js";
 import { checkRules } from "./rules.js";
 import { checkSearches } from "./searches.js";
+import { checkServices } from "./services.js";
 import { checkSources } from "./sources.js";
 import { checkTables } from "./tables.js";
 import { checkTimeouts } from "./timeouts.js";
@@ -60,6 +62,7 @@ export const CHECKS: readonly Check[] = [
   checkToolVerbs,
   checkTables,
   checkSources,
+  checkServices,
   checkMixedKeys,
   checkToolNameClashes,
   checkRequiredFields,
@@ -77,4 +80,5 @@ export const CHECKS: readonly Check[] = [
   checkHints,
   checkClientLimits,
   checkDatabaseNames,
+  checkCatalogueSize,
 ];

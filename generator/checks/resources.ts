@@ -11,7 +11,7 @@ export function checkResources(draft: Draft, report: Reporter): void {
   const { roles = {}, switches = {}, resources: stated } = draft.spec.permissions ?? {};
   // A tool with a mistake in it may have been meant to touch any record.
   const isUnsure = !stated && report.isFlawed(["tools"]);
-  const known = isUnsure ? [...draft.records.keys()] : draft.resources;
+  const known = isUnsure ? [...new Set([...draft.records.keys(), ...draft.resources])] : draft.resources;
   const rows = new Set(known);
   const checkResource = (name: string, path: Path): void => {
     if (rows.has(name) || (!stated && report.isLost(["records", name]))) return;

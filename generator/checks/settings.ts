@@ -1,3 +1,4 @@
+import { readSupplied } from "../../runtime/policy/requests.js";
 import type { Reporter } from "../diagnostics/reporter.js";
 import type { Draft } from "../language/draft.js";
 import type { Field } from "../language/field.js";
@@ -24,4 +25,23 @@ export function checkUrl(written: string, path: Path, draft: Draft, report: Repo
   checkSetting(written, path, draft, report);
   if (URL.canParse(written) && (new URL(written).password || new URL(written).searchParams.has("password")))
     report.atKey(path, "written-credential", { owner: path.join(".") });
+}
+
+/** Holds each `$word` in a value of `headers` or `send`, at any depth, to the config and the claims. */
+export function checkSupplied(written: unknown, path: Path, draft: Draft, report: Reporter): void {
+  if (typeof written === "object" && written !== null)
+    for (const [key, inner] of Object.entries(written)) checkSupplied(inner, [...path, key], draft, report);
+  if (typeof written !== "string") return;
+  const value = readSupplied(written);
+  if (value === undefined) {
+    const fix = "Write $config.NAME, $account or $claims.NAME, or begin with $$ for a dollar sign.";
+    report.atValue(path, "bad-operand", { operand: written, problem: "means nothing", fix });
+  } else if (typeof value === "object" && "config" in value) checkSetting(written, path, draft, report);
+  else if (
+    typeof value === "object" &&
+    "claim" in value &&
+    !draft.claims?.byName.has(value.claim) &&
+    !report.isFlawed(["permissions", "claims"])
+  )
+    report.atValue(path, "unknown-claim", { name: value.claim, known: [...(draft.claims?.byName.keys() ?? [])] });
 }

@@ -203,6 +203,15 @@ export const CATALOGUE = {
     `${d.tool} ${d.what}, and so would pass by the guards of the record ${quote(d.record)}.`,
     `Write {${d.record}} in the query, which stands for the rows that the caller may see.`,
   ]),
+  "unknown-service": error((d: UnknownName) => unknown("service", d, "define it under services")),
+  "bad-placing": error((d: { name: string; tool: string; flaw: string }) => [
+    `The argument ${quote(d.name)} of ${d.tool} ${d.flaw}.`,
+    "Change its in or its as, or remove it.",
+  ]),
+  "large-catalogue": warning((d: { whom: string; kb: number }) => [
+    `The list of tools for ${d.whom} has ${d.kb} KB, all of which goes into a model's context.`,
+    "Add catalogue: search to server, so that clients find the tools that they need.",
+  ]),
   "create-misses-field": error((d: { tool: string; missing: readonly string[] }) => [
     `${d.tool} could never succeed: its fields leave out the required ${listOf(d.missing)}.`,
     "Add what is missing to fields, give it a default, make it optional, or set it in the record's hooks.",

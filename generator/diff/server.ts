@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Catalogue } from "../../runtime/definition/catalogue.js";
 import { IGNORED_ARGUMENTS } from "../language/server-spec.js";
 import { settingText } from "../language/source-spec.js";
@@ -19,6 +20,13 @@ export function serverChanges(before: Model, after: Model): DiffFinding[] {
     ),
     ...configChanges(before, after),
     ...sourceChanges(before, after),
+    ...serviceChanges(before, after),
+    ...(now.isSearched && !was.isSearched
+      ? [breaking("server.catalogue", "Its tools are no longer listed, and must be found.")]
+      : []),
+    ...(was.isSearched && !now.isSearched
+      ? [breaking("server.catalogue", "find_tools, call_read_tool and call_tool are removed.")]
+      : []),
   ];
 }
 
@@ -65,6 +73,22 @@ function sourceChanges({ sources: before = {} }: Model, { sources: after = {} }:
       ...(from === to ? [] : [widening(subject, `It was ${from}, and is now ${to}.`)]),
       ...(was.readOnly && !now.readOnly ? [widening(subject, "It is no longer readOnly.")] : []),
     ];
+  });
+}
+
+function serviceChanges({ services: before = {} }: Model, { services: after = {} }: Model): DiffFinding[] {
+  return Object.entries(after).flatMap(([name, now]) => {
+    const [was, subject] = [before[name], `service ${name}`];
+    if (!was) return widening(subject, "The service is new.");
+    const [from, to] = [settingText(was.url), settingText(now.url)];
+    const headers = Object.keys({ ...was.headers, ...now.headers }).filter(
+      (header) => was.headers?.[header] !== now.headers?.[header],
+    );
+    return [
+      ...(from === to ? [] : [`It was at ${from}, and its credential now goes to ${to}.`]),
+      ...(isDeepStrictEqual(was.auth, now.auth) ? [] : ["The server signs in to it in another way."]),
+      ...headers.map((header) => `Its header ${header} has changed.`),
+    ].map((message) => widening(subject, message));
   });
 }
 

@@ -23,7 +23,7 @@ export function emitServer(model: Model, folder: string): OutputFile[] {
   ];
 }
 
-function server({ config, sources, records, tools, extension }: Model, folder: string): OutputFile {
+function server({ config, sources, services, records, tools, extension }: Model, folder: string): OutputFile {
   const module = new Module(folder, SERVER_FILE);
   const definition = block({
     format: FORMAT,
@@ -31,6 +31,7 @@ function server({ config, sources, records, tools, extension }: Model, folder: s
     policy: new Code(module.value("policy", POLICY_FILE)),
     config: config && new Code(module.value("config", CONFIG_FILE)),
     sources,
+    services,
     records: records.map(({ name }) => new Code(module.value(recordConstant(name), recordFile(name)))),
     tools: tools.map(({ name }) => new Code(module.value(toolConstant(name), toolFile(name)))),
     extension: extension && new Code(module.defaultOf("extension", extension)),

@@ -63,6 +63,8 @@ const NUMBER_RULE = {
   isPortable: (_: number, { type }: Schema) => type !== "string",
 };
 const LIST_RULE = { ...RULE, on: "list", allowed: [For.LISTS], imported: ["array"] } as const;
+/** The tool's action has these, and not the argument's schema. */
+const PLACING = { allowed: [For.ARGUMENTS], carried: () => undefined };
 const CONDITIONAL = { isGuard: true, carried: whenModel, renamed: renamedWhen } as const;
 
 /** Every keyword of a field. Messages and editors list them in this order. */
@@ -213,6 +215,24 @@ const TABLE = {
           : now.keepNull && !wasNeeded && "now hands null to the handler, where it counted as left out",
     },
   ),
+  in: keyword(
+    oneOf("Where an argument of a request goes, if not where the method puts it.", [
+      "query",
+      "header",
+      "body",
+      "whole-body",
+    ]),
+    PLACING,
+  ),
+  as: keyword(text("The name of a request's argument on the wire.", PROSE), PLACING),
+  join: keyword(text("Sends a list as one text, with this between its items."), {
+    ...PLACING,
+    allowed: [For.ARGUMENTS, For.LISTS],
+  }),
+  segments: keyword(flag("An argument in a request's path keeps its slashes."), {
+    ...PLACING,
+    allowed: [For.ARGUMENTS, For.TEXT],
+  }),
   readOnly: keyword(flag("No tool sets the field. A hook may."), {
     allowed: [For.COLUMNS],
     carried: (written, { spec }) => written || spec.from !== undefined || undefined,

@@ -53,3 +53,7 @@ export const IDS: Placement = [
   "text or integers, or a list of them",
   ({ typeName }) => typeName === "string" || typeName === "integer",
 ];
+export const ARGUMENTS: Placement = [
+  "the arguments of a request tool",
+  (_, { place }) => place === "input" || place === "type",
+];

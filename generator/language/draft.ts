@@ -1,3 +1,4 @@
+import { TOOL_VERBS } from "../verbs/all-verbs.js";
 import { type FieldSet, readFields, type Types, withOwnSets } from "./field.js";
 import { type DraftRecord, readRecord } from "./record.js";
 import { type DraftRule, readRule } from "./rule.js";
@@ -40,7 +41,11 @@ export function readDraft(spec: Spec): Draft {
   const { claims: known, rules = {}, resources: stated } = spec.permissions ?? {};
   const claims =
     known && readFields(known, { place: "claims", owner: "the claims", path: ["permissions", "claims"] }, types);
-  const resources = stated ?? [...records.keys()].filter((name) => touched.has(name));
+  const named = tools
+    .filter(({ verb }) => verb && TOOL_VERBS[verb].namesResources)
+    .flatMap(neededCells)
+    .map(resourceOf);
+  const resources = stated ?? [...new Set([...[...records.keys()].filter((name) => touched.has(name)), ...named])];
   return {
     spec,
     types,

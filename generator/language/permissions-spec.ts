@@ -35,7 +35,10 @@ const SwitchSpec = keys(
 );
 
 export const PermissionsSpec = keys("Who may do what. Nothing is allowed by default.", {
-  resources: setOf("The matrix's rows. Default: every record that a tool touches.", text("A resource.", NAME)),
+  resources: setOf(
+    "The matrix's rows. Default: every record that a tool touches, and what request tools need.",
+    text("A resource.", NAME),
+  ),
   claims: fieldsSpec("What is known of a caller, as fields: text, numbers, booleans or lists of those.", 1),
   roles: named(
     "The roles, by name.",

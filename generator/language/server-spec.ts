@@ -62,6 +62,10 @@ export const ServerSpec = keys(
       `Arguments that clients add of their own, dropped unless the tool has them. Default: ${IGNORED_ARGUMENTS.join(", ")}.`,
       text("The name of an argument.", PROSE),
     ),
+    catalogue: oneOf("With search, clients are shown three tools that find and call the others. Default: list.", [
+      "list",
+      "search",
+    ]),
     config: ConfigSpec,
     timeout: text("The time limit of each call, unless its tool sets one.", DURATION),
     extension: text("A file that adds migrations, jobs, pages and commands.", MODULE),

@@ -5,6 +5,7 @@ import { DEFINITIONS } from "./field-spec.js";
 import { PermissionsSpec } from "./permissions-spec.js";
 import { RecordSpec } from "./record-spec.js";
 import { ServerSpec } from "./server-spec.js";
+import { ServiceSpec } from "./service-spec.js";
 import { SourceSpec } from "./source-spec.js";
 import { ToolSpec } from "./tool-spec.js";
 
@@ -19,6 +20,7 @@ const TOP_LEVEL = {
   specVersion: Type.Integer({ description: `The version of the spec language, which is ${SPEC_VERSION}.` }),
   server: ServerSpec,
   sources: named("Databases that already exist, by name.", NAME, SourceSpec),
+  services: named("HTTP APIs that already exist, by name.", NAME, ServiceSpec),
   types: named("Maps of fields that other fields can use as their type.", RECORD_NAME, fieldsSpec("A type.", 1)),
   records: named("What the server stores, by name.", RECORD_NAME, RecordSpec),
   tools: named("What clients can call, by name.", TOOL_NAME, ToolSpec, { minProperties: 1 }),

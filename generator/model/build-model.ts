@@ -2,6 +2,7 @@ import { basename, dirname, relative, resolve, sep } from "node:path";
 import type { SourceDefinition } from "../../runtime/definition/source.js";
 import { lineAt } from "../diagnostics/position.js";
 import type { Draft } from "../language/draft.js";
+import { serviceModel } from "../language/service-spec.js";
 import { readSetting } from "../language/source-spec.js";
 import { entryAt, plainData, type Tree } from "../load/tree.js";
 import { catalogueModel } from "./catalogue-model.js";
@@ -28,7 +29,7 @@ export function buildModel(draft: Draft, root: Tree, spec = "."): Model {
     const file = relative(spec, keyAt.source.file) || basename(spec);
     return `${file.split(sep).join("/")}:${lineAt(keyAt).line}`;
   };
-  const { server = {}, sources } = draft.spec;
+  const { server = {}, sources, services } = draft.spec;
   const indexesOf = deriveIndexes(draft.tools);
   const policy = policyModel(draft);
   const tools = draft.tools.map((tool) => [tool, toolModel(tool, server.timeout, fileAt, lineOf)] as const);
@@ -46,6 +47,7 @@ export function buildModel(draft: Draft, root: Tree, spec = "."): Model {
         mapValues(sources, ({ kind, url = "", readOnly }) =>
           defined({ kind, url: readSetting(url), readOnly: readOnly || undefined } as SourceDefinition),
         ),
+      services: services && mapValues(services, serviceModel),
       records: [...draft.records.values()].map((record) =>
         recordModel(record, withRuleIndexes(record, indexesOf(record), policy), fileAt),
       ),

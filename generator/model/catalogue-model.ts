@@ -20,6 +20,7 @@ export function catalogueModel(server: ServerSpec, tools: readonly ListedTool[])
       ...(http.strictAccept && { strictAccept: true }),
     },
     pipe: pipe && { protocols: spoken(REVISIONS), tokenEnv: pipe.tokenEnv ?? defaultTokenEnv(command) },
+    isSearched: server.catalogue === "search" || undefined,
     tools,
   });
 }

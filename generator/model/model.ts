@@ -1,6 +1,7 @@
 import type { Catalogue } from "../../runtime/definition/catalogue.js";
 import type { Policy } from "../../runtime/definition/policy.js";
 import type { RecordDefinition } from "../../runtime/definition/record.js";
+import type { ServiceDefinition } from "../../runtime/definition/service.js";
 import type { SourceDefinition } from "../../runtime/definition/source.js";
 import type { Tool } from "../../runtime/definition/tool.js";
 import type { VerbName } from "../../runtime/policy/verbs.js";
@@ -15,6 +16,7 @@ export interface Model {
   readonly types: readonly { readonly name: string; readonly schema: Schema }[];
   readonly config?: Schema;
   readonly sources?: Readonly<Record<string, SourceDefinition>>;
+  readonly services?: Readonly<Record<string, ServiceDefinition>>;
   readonly records: readonly RecordModel[];
   readonly tools: readonly ToolModel[];
   /** The spec's file or folder, and what it says as plain data. The conformance test points to it. */

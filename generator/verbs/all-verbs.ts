@@ -5,11 +5,12 @@ import type { VerbDescriptor } from "./descriptor.js";
 import { handler } from "./handler.js";
 import { list } from "./list.js";
 import { read } from "./read.js";
+import { request } from "./request.js";
 import { search } from "./search.js";
 import { sql } from "./sql.js";
 import { update } from "./update.js";
 
-const TABLE = { create, update, delete: remove, read, list, search, handler, sql };
+const TABLE = { create, update, delete: remove, read, list, search, handler, sql, request };
 
 /** Messages and editors list the verbs, and then their keys, in this order. */
 export const TOOL_VERBS: Readonly<Record<VerbName, VerbDescriptor>> = TABLE;

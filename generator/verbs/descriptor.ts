@@ -25,6 +25,8 @@ export interface VerbDescriptor<Keys extends TProperties = TProperties, Options 
   needs(tool: DraftTool): Needs;
   /** The key that its needs come from, if not its own. */
   readonly needsKey?: string;
+  /** What its tools need is no record, and is a row of the matrix by default. */
+  readonly namesResources?: boolean;
   demands?(tool: DraftTool): RecordDemands;
   check(tool: DraftTool, report: Reporter, draft: Draft): void;
   /** Its own arguments and result fields share one object with the names that the spec chooses. */

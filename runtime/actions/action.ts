@@ -5,6 +5,7 @@ import type { Scrub } from "../guards/scrubber.js";
 import type { VerbName } from "../policy/verbs.js";
 import type { Access, RecordStore } from "../records/access.js";
 import type { Values } from "../schema/schema.js";
+import type { Service } from "../services/service.js";
 
 /** What the wiring gives every action. */
 export interface Services {
@@ -12,6 +13,7 @@ export interface Services {
   readonly config: Readonly<Values>;
   /** What an external tool calls out through. */
   readonly fetch: typeof fetch;
+  readonly apis: ReadonlyMap<string, Service>;
   readonly log: Log;
   readonly scrub?: Scrub;
 }

@@ -2,6 +2,7 @@ import type { VerbName } from "../policy/verbs.js";
 import { handler } from "./handler.js";
 import { list, search } from "./list.js";
 import { read } from "./read.js";
+import { request } from "./request.js";
 import { sqlQuery } from "./sql.js";
 import { create, remove, update } from "./write.js";
 
@@ -15,4 +16,5 @@ export const verbs = {
   search,
   handler,
   sql: sqlQuery,
+  request,
 } as const satisfies Record<VerbName, unknown>;

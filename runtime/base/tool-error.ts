@@ -50,3 +50,7 @@ export class RateLimited extends ToolError {
 export function interrupted(): ToolError {
   return new ToolError("unavailable", "Interrupted. Whatever the command had not yet saved is left as it was.");
 }
+
+export function lacksClaim(name: string): ToolError {
+  return new ToolError("forbidden", `This tool needs the claim ${name}, which you lack. Ask the owner to set it.`);
+}

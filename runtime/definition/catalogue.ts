@@ -33,5 +33,7 @@ export interface Catalogue {
     readonly strictAccept?: boolean;
   };
   readonly pipe?: { readonly protocols: readonly Revision[]; readonly tokenEnv: string };
+  /** Clients are shown three tools, with which they find and call these. */
+  readonly isSearched?: boolean;
   readonly tools: readonly ListedTool[];
 }

@@ -3,6 +3,7 @@ import type { Catalogue } from "./catalogue.js";
 import type { Extension } from "./extension.js";
 import type { Policy } from "./policy.js";
 import type { RecordDefinition } from "./record.js";
+import type { ServiceDefinition } from "./service.js";
 import type { SourceDefinition } from "./source.js";
 import type { Tool } from "./tool.js";
 
@@ -15,6 +16,7 @@ export interface ServerDefinition {
   readonly catalogue: Catalogue;
   readonly policy: Policy;
   readonly sources?: Readonly<Record<string, SourceDefinition>>;
+  readonly services?: Readonly<Record<string, ServiceDefinition>>;
   readonly records: readonly RecordDefinition[];
   readonly tools: readonly Tool[];
   /** An object whose fields each name their variable in `env`. */

@@ -1,6 +1,7 @@
 import type { Schema, Values } from "../schema/schema.js";
 import type { Static, TSchema } from "../schema/typebox.js";
 import type { Needs } from "./policy.js";
+import type { RequestDefinition } from "./service.js";
 import type { Query } from "./source.js";
 
 /** What the functions in `verbs` return. Only the runtime runs it, and what it is given is the runtime's business. */
@@ -9,6 +10,7 @@ export interface Action<Input = Values> {
   /** Whether a secret argument may be the mask, whatever its own rules are. */
   readonly takesMasks?: boolean;
   readonly query?: Query;
+  readonly request?: RequestDefinition;
   readonly run: (input: Input, call: never) => Promise<unknown>;
 }
 

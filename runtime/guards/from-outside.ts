@@ -8,9 +8,11 @@ import { isDate, utcDateTime, utcTime } from "../text/times.js";
 /** A value of someone else's that its field cannot hold. It is never rounded or dropped to fit. */
 export class Misfit extends Error {
   constructor(readonly path: string) {
-    super(`${path} has a value that does not fit its field.`);
+    super(`${path || "The whole"} has a value that does not fit its field.`);
   }
 }
+
+type Respell = (text: string, format: string | undefined) => string;
 
 const BOOLEANS: Readonly<Record<string, boolean>> = { true: true, false: false };
 
@@ -21,7 +23,7 @@ export function isStructured({ type }: Schema): boolean {
 
 /** As `fromOutside`, for what one column of a database holds. */
 export function fromColumn(field: Schema, value: unknown, path: string): unknown {
-  if (typeof value !== "string" || !isStructured(field)) return fromOutside(field, value, path);
+  if (typeof value !== "string" || !isStructured(field)) return fromOutside(field, value, path, inUtc);
   let parsed: unknown;
   try {
     parsed = parseExactly(value);
@@ -29,29 +31,32 @@ export function fromColumn(field: Schema, value: unknown, path: string): unknown
     if (field.type) throw new Misfit(path);
     return value;
   }
-  return parsed === null ? undefined : fromOutside(field, parsed, path);
+  return parsed === null ? undefined : fromOutside(field, parsed, path, inUtc);
 }
 
 /** Gives a value from a database or a service the type of its field, at any depth. Null in a field counts as absent. */
-export function fromOutside(field: Schema, value: unknown, path: string): unknown {
+export function fromOutside(field: Schema, value: unknown, path: string, respell?: Respell): unknown {
   if (field.type === undefined || (value === null && field.nullable)) return value;
-  const converted = isStructured(field) ? structured(field, value, path) : scalar(field, value);
+  const converted = isStructured(field) ? structured(field, value, path, respell) : scalar(field, value);
   if (converted === undefined) throw new Misfit(path);
-  return converted;
+  return respell && typeof converted === "string" ? respell(converted, field.format) : converted;
 }
 
-function structured(field: Schema, value: unknown, path: string): unknown {
+function structured(field: Schema, value: unknown, path: string, respell?: Respell): unknown {
   const { items, properties, additionalProperties = {} } = field;
-  if (items) return Array.isArray(value) ? value.map((item) => fromOutside(items, item, `${path}[]`)) : undefined;
+  if (items)
+    return Array.isArray(value) ? value.map((item) => fromOutside(items, item, `${path}[]`, respell)) : undefined;
   if (!isValues(value)) return undefined;
   if (!properties) {
     const entries = Object.entries(value).filter(([, each]) => each !== null || !additionalProperties.type);
-    return Object.fromEntries(entries.map(([key, each]) => [key, fromOutside(additionalProperties, each, path)]));
+    return Object.fromEntries(
+      entries.map(([key, each]) => [key, fromOutside(additionalProperties, each, path, respell)]),
+    );
   }
   const declared: Values = {};
   for (const [name, inner] of fieldsOf(field)) {
     const each = own(value, name) ?? undefined;
-    if (each !== undefined) declared[name] = fromOutside(inner, each, childPath(path, name));
+    if (each !== undefined) declared[name] = fromOutside(inner, each, childPath(path, name), respell);
   }
   return declared;
 }
@@ -69,7 +74,11 @@ function scalar({ type, format }: Schema, value: unknown): Scalar | undefined {
       return isNumber && Number.isFinite(Number(text)) ? Number(text) : undefined;
   }
   if (format === "decimal") return DECIMAL.test(text) ? text : isNumber ? decimalText(Number(text)) : undefined;
-  // What no calendar has, such as PostgreSQL's `infinity`, is passed on as it is spelt.
+  return typeof value === "boolean" ? undefined : text;
+}
+
+/** What no calendar has, such as PostgreSQL's `infinity`, is passed on as it is spelt. */
+function inUtc(text: string, format: string | undefined): string {
   if (format === "date-time") return utcDateTime(text) ?? text;
   if (format === "time") return utcTime(text) ?? text;
   return format === "date" && isDate(text.slice(0, 10)) ? text.slice(0, 10) : text;

@@ -4,6 +4,7 @@ import { repairInput } from "../guards/repair-input.js";
 import { type Scrub, scrubber } from "../guards/scrubber.js";
 import { fieldsOf, own, type Schema, type Values } from "../schema/schema.js";
 import { findMistakes } from "../schema/validator.js";
+import { webAddress } from "../services/credential.js";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -32,7 +33,11 @@ export function checkConfig(server: ServerDefinition, env: Environment): void {
     if (value !== undefined) return findMistakes(field, value, "in", field.env);
     return server.config?.required?.includes(name) ? `${field.env}: is not set` : [];
   });
-  if (mistakes.length === 0) return;
+  if (mistakes.length === 0) {
+    for (const [name, { url }] of Object.entries(server.services ?? {}))
+      webAddress(url, values, `The url of the service ${name}`);
+    return;
+  }
   const fix = `Set ${mistakes.length === 1 ? "it" : "them"} in the environment, and start again.`;
   throw new ToolError("invalid_arguments", `${server.catalogue.name} cannot start. ${mistakes.join("; ")}. ${fix}`);
 }

@@ -6,6 +6,7 @@ import type { Ports } from "../core/ports.js";
 import type { Stages } from "../core/stages.js";
 import type { PipeHost } from "../mcp/pipe/listen.js";
 import type { RowGuards } from "../records/row-guards.js";
+import type { RequestGuards } from "../services/request-guards.js";
 import type { Redirect } from "../sources/sources.js";
 import type { RateWindows } from "../store/rate-windows.js";
 import type { Environment } from "./config.js";
@@ -14,6 +15,7 @@ import type { Environment } from "./config.js";
 export interface Surroundings {
   readonly stages: Stages;
   readonly rowGuards: RowGuards;
+  readonly requestGuards: RequestGuards;
   ports(real: Ports): Partial<Ports>;
   readonly log: Log;
   readonly approvalWaitMs: number;

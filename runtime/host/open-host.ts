@@ -22,8 +22,12 @@ import type { Cell } from "../definition/policy.js";
 import { VERBS } from "../definition/policy.js";
 import type { ServerDefinition } from "../definition/server.js";
 import type { Site } from "../definition/site.js";
+import { searchTools } from "../mcp/search/tools.js";
 import type { RecordStore } from "../records/access.js";
 import { ROW_GUARDS } from "../records/row-guards.js";
+import { keepingCredentials, proxied } from "../services/outgoing.js";
+import { REQUEST_GUARDS } from "../services/request-guards.js";
+import { Service } from "../services/service.js";
 import type { Kind } from "../sources/kind.js";
 import type { OpenLink, SourceLink } from "../sources/link-pool.js";
 import { openSources } from "../sources/sources.js";
@@ -56,7 +60,7 @@ export async function openHost(
   replaced: Partial<Surroundings> = {},
 ): Promise<Host> {
   const { stages = STAGES, rowGuards = ROW_GUARDS, approvalWaitMs = 45_000, now = () => new Date() } = replaced;
-  const { env = process.env, fetch = globalThis.fetch, log: writeLog = standardErrorLog() } = replaced;
+  const { env = process.env, fetch = proxied(env), log: writeLog = standardErrorLog() } = replaced;
   const { policy, catalogue } = server;
   const { values: config, scrub } = readConfig(server, env);
   const log: Log = (level, message) => writeLog(level, scrub?.(message) ?? message);
@@ -113,7 +117,11 @@ export async function openHost(
   const audit = new AuditLog({ server, site, store, vault, scrub, now });
   const links = new ConsoleLinks({ store, sessions, isKeptInMemory: catalogue.pipe !== undefined && !site.database });
   const approvals = new Approvals({ store, site, links, audit, key: recordStore.cursorKey, now });
-  const services = { recordStore, config, fetch, log, scrub };
+  const calling = { config, fetch, guards: replaced.requestGuards ?? REQUEST_GUARDS, log, scrub };
+  const apis = new Map(
+    Object.entries(server.services ?? {}).map(([name, api]) => [name, new Service(name, api, calling)]),
+  );
+  const services = { recordStore, config, fetch: keepingCredentials(fetch, scrub), apis, log, scrub };
   const ports: Ports = {
     policy,
     ignoredArguments: catalogue.ignoredArguments ?? IGNORED_ARGUMENTS,
@@ -142,7 +150,7 @@ export async function openHost(
     approvals,
     callers: new Callers({ server, site, tokens, clients, approvalWaitMs, now }),
     pipeline: new Pipeline({ ...ports, ...replaced.ports?.(ports) }, stages),
-    tools: new Map(server.tools.map((tool) => [tool.name, openTool(tool, services)])),
+    tools: new Map([...server.tools, ...searchTools(server)].map((tool) => [tool.name, openTool(tool, services)])),
     extensionContext: (flags = site.flags, signal) => extensionContext(host, flags, signal),
     runCommand: (request, signal) =>
       runCommand(host, { ...host, ...keepersOn(writingUntil(signal, store)) }, request, signal),

@@ -5,6 +5,7 @@ import { type Identity, OWNER_ACCOUNT } from "../definition/identify.js";
 import type { ServerDefinition } from "../definition/server.js";
 import { siteOf } from "../definition/site.js";
 import { type Listener, mcpEndpoint } from "../mcp/http/endpoint.js";
+import { innerCall } from "../mcp/search/listed.js";
 import { toolNamed } from "../mcp/served.js";
 import { stringifyJson } from "../text/json.js";
 import type { Host, Surroundings } from "./host.js";
@@ -40,7 +41,7 @@ export interface OpenServer {
 
 /** Opens a generated server inside another program, which does the listening for HTTP. A pipe is listened on here. */
 export async function openServer(server: ServerDefinition, options: OpenOptions = {}): Promise<OpenServer> {
-  const { data, database, password, mcpPath, env = process.env, fetch = globalThis.fetch } = options;
+  const { data, database, password, mcpPath, env = process.env, fetch } = options;
   const { http, pipe, name } = server.catalogue;
   const publicUrl = options.publicUrl === undefined ? undefined : new URL(options.publicUrl);
   const { host, stop } = await startHost(server, siteOf(server.catalogue, { data, database }), { env, fetch });
@@ -73,7 +74,8 @@ async function callAs(host: Host, tool: string, args: object, as: Partial<Identi
   if (role === undefined) throw new ToolError("invalid_arguments", "The spec has no defaultRole, so give a role.");
   const credentials = host.callers.known({ account, role: knownRole(policy, role), claims }, "in process");
   // The arguments are what a transport would have delivered, so that a test cannot pass on what no client can send.
-  const reply = await host.pipeline.request(credentials, toolNamed(host, tool), JSON.parse(stringifyJson(args)));
+  const [name, sent] = innerCall(host.server.catalogue, tool, JSON.parse(stringifyJson(args)));
+  const reply = await host.pipeline.request(credentials, toolNamed(host, name), sent);
   if (!(reply instanceof ToolError)) return reply.structuredContent ?? { content: reply.content };
   if (reply.code !== "not_found" || host.tools.has(tool)) throw reply;
   throw new ToolError("not_found", `There is no tool ${tool}. There are: ${[...host.tools.keys()].join(", ")}.`);

@@ -7,6 +7,7 @@ import { isInputRequired } from "./elicitation.js";
 import { CODES, errorReply, nestsTooDeep, parseMessage, type Reply } from "./json-rpc.js";
 import type { McpRequest } from "./message.js";
 import { agreedRevision, type Era, inEra, META } from "./revisions.js";
+import { SEARCH_TOOLS } from "./search/listed.js";
 
 /** The server as one request's sender may use it, over one transport. */
 export interface Offer {
@@ -63,7 +64,7 @@ const METHODS: Readonly<Record<string, Method>> = {
     isCacheable: true,
     async answer({ cursor }, offer) {
       if ((cursor ?? "") !== "") throw new InvalidParams("All tools are on one page, so leave the cursor out.");
-      return members({ tools: await offer.listTools() });
+      return members({ tools: offer.catalogue.isSearched ? SEARCH_TOOLS : await offer.listTools() });
     },
   },
   "tools/call": {

@@ -12,6 +12,7 @@ import { decide } from "../policy/decide.js";
 import type { Values } from "../schema/schema.js";
 import { failure, type ToolReply } from "./content.js";
 import { inputRequired } from "./elicitation.js";
+import { innerCall } from "./search/listed.js";
 
 /** What a transport needs of a running server. */
 export interface Served {
@@ -22,7 +23,7 @@ export interface Served {
   readonly log: Log;
 }
 
-type Tools = Pick<Served, "pipeline" | "tools">;
+type Tools = Pick<Served, "server" | "pipeline" | "tools">;
 
 /** An unknown tool is refused and audited like any other mistake. */
 export function toolNamed({ tools }: Pick<Served, "tools">, name: string): Operation<CallToolResult> {
@@ -35,11 +36,12 @@ export function toolNamed({ tools }: Pick<Served, "tools">, name: string): Opera
 export async function callTool(
   served: Tools,
   caller: Outcome<Caller>,
-  name: string,
-  args: Values,
+  called: string,
+  sent: Values,
   line?: Line,
 ): Promise<ToolReply> {
   if (caller instanceof ToolError) return failure(caller);
+  const [name, args] = innerCall(served.server.catalogue, called, sent);
   const outcome = await served.pipeline.call(caller, toolNamed(served, name), args, line);
   if (outcome instanceof Question) return inputRequired(outcome);
   if (!(outcome instanceof ToolError)) return outcome;

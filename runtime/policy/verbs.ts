@@ -45,6 +45,7 @@ const TABLE = {
   search: { cell: "read", reaches: ({ field, isTitle }) => isTitle || isSearched(field) },
   handler: { reveals: true },
   sql: { reveals: true },
+  request: { reveals: true },
 } satisfies Record<string, VerbPolicy>;
 
 export type VerbName = keyof typeof TABLE;

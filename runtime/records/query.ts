@@ -1,6 +1,6 @@
 import type { Expression, RawBuilder } from "kysely";
 import { sql } from "kysely";
-import { ToolError } from "../base/tool-error.js";
+import { lacksClaim } from "../base/tool-error.js";
 import type { RecordDefinition } from "../definition/record.js";
 import type { Query } from "../definition/source.js";
 import { fromColumn } from "../guards/from-outside.js";
@@ -102,8 +102,7 @@ function boundValue(
   const field = own((isClaim ? recordStore.server.policy.claims : asked.input)?.properties, name) ?? {};
   const value = own(isClaim ? caller?.claims : input, name);
   // As NULL it could widen the query, as in `:claims.team is null or …`.
-  if (isClaim && caller && value === undefined)
-    throw new ToolError("forbidden", `This tool needs the claim ${name}, which you lack. Ask the owner to set it.`);
+  if (isClaim && caller && value === undefined) throw lacksClaim(name);
 
   const { format } = field.items ?? field;
   if (value === undefined || !/^(date|time|date-time)$/.test(format ?? ""))

@@ -2,12 +2,14 @@ import type { Filter } from "../definition/filter.js";
 import { type Cell, VERBS, type Verb } from "../definition/policy.js";
 import type { RecordDefinition } from "../definition/record.js";
 import type { ServerDefinition } from "../definition/server.js";
+import type { Paging } from "../definition/service.js";
 import type { DatabaseKind } from "../definition/source.js";
 import type { VerbName } from "../policy/verbs.js";
 import type { Values } from "../schema/schema.js";
 import { fieldsOf, own, pick, type Schema } from "../schema/schema.js";
 import { allFields } from "../schema/walk.js";
 import { type ByName, mapped, object, optional, readFields, type WrittenFields } from "./oracle/fields.js";
+import type { WrittenService } from "./oracle/requests.js";
 import type { TestedRule, WrittenRule } from "./oracle/rules.js";
 import { readRules, rulesOnRows } from "./oracle/rules.js";
 import { VERB_ORACLES, type VerbOracle } from "./oracle/verbs.js";
@@ -17,8 +19,13 @@ type Names = string | readonly string[];
 
 /** As much of a spec as the suite reads. */
 export interface WrittenSpec {
-  readonly server?: { config?: WrittenFields; ignoredArguments?: readonly string[]; http?: { strictAccept?: boolean } };
+  readonly server?: {
+    config?: WrittenFields;
+    ignoredArguments?: readonly string[];
+    http?: { strictAccept?: boolean; oauth?: WrittenOAuth };
+  };
   readonly sources?: ByName<TestedSource>;
+  readonly services?: ByName<WrittenService>;
   readonly types?: ByName<WrittenFields>;
   readonly records?: ByName<WrittenRecord>;
   readonly tools?: ByName<WrittenTool & Partial<Record<VerbName, Names>>>;
@@ -29,6 +36,13 @@ export interface WrittenSpec {
     readonly roles?: ByName<Partial<Record<Verb, Names>>>;
     readonly switches?: ByName<{ readonly guards: Names }>;
   };
+}
+
+export interface WrittenOAuth {
+  readonly account?: string;
+  readonly roles?: { readonly claim: string; readonly map: ByName<string> };
+  readonly claims?: ByName<string>;
+  readonly scopes?: ByName<readonly string[]>;
 }
 
 export interface TestedSource {
@@ -56,6 +70,12 @@ export interface WrittenTool {
   readonly source?: string;
   readonly maxRows?: number;
   readonly one?: boolean;
+  readonly request?: string;
+  readonly service?: string;
+  readonly send?: Values;
+  readonly encoding?: string;
+  readonly pick?: string;
+  readonly paging?: Paging;
   readonly confirm?: boolean | string | { readonly by: "console" };
   readonly input?: WrittenFields | string;
   readonly output?: WrittenFields | string;
@@ -68,7 +88,8 @@ export interface WrittenTool {
 /** A tool as its spec describes it. */
 export interface TestedTool
   extends Omit<VerbOracle, "needs">,
-    Pick<WrittenTool, "external" | "window" | "order" | "orders" | "filters" | "many" | "confirm" | "sql" | "maxRows"> {
+    Pick<WrittenTool, "external" | "window" | "order" | "orders" | "filters" | "many" | "confirm" | "sql" | "maxRows">,
+    Pick<WrittenTool, "request" | "service" | "send" | "encoding" | "pick" | "paging"> {
   readonly name: string;
   readonly input: Schema;
   readonly output?: Schema;
@@ -91,6 +112,7 @@ export interface Tested {
   readonly tools: readonly TestedTool[];
   readonly config: Schema;
   readonly sources: ByName<TestedSource>;
+  readonly services: ByName<WrittenService>;
   readonly cells: readonly Cell[];
   readonly roles: ReadonlyMap<string, readonly Cell[]>;
   /** The cells that each switch guards. */
@@ -99,6 +121,7 @@ export interface Tested {
   readonly rules: readonly TestedRule[];
   readonly ignoredArguments: readonly string[];
   readonly strictAccept: boolean;
+  readonly oauth?: WrittenOAuth;
 }
 
 export const IGNORED_BY_DEFAULT: readonly string[] = ["wait_for_previous", "toolCallId"];
@@ -110,7 +133,12 @@ export function testedOf(
 ): Tested {
   const tools = Object.keys(spec.tools ?? {}).map((name) => toolOf(name, spec, records));
   const touched = records.filter((record) => tools.some((tool) => tool.records.includes(record)));
-  const { resources = touched.map(({ name }) => name), roles = {}, switches } = spec.permissions ?? {};
+  const asked = tools.flatMap(({ request, needs }) => (request ? needs.map((cell) => cell.replace(/^\w+:/, "")) : []));
+  const {
+    resources = [...new Set([...touched.map(({ name }) => name), ...asked])],
+    roles = {},
+    switches,
+  } = spec.permissions ?? {};
   const cellsWhere = (isHeld: (verb: Verb, resource: string) => unknown): Cell[] =>
     resources.flatMap((name) => VERBS.filter((verb) => isHeld(verb, name)).map((verb): Cell => `${verb}:${name}`));
   // A caller has a role even where the spec needs none.
@@ -123,6 +151,7 @@ export function testedOf(
     tools,
     config: readFields(spec.server?.config, spec.types),
     sources: spec.sources ?? {},
+    services: spec.services ?? {},
     cells: cellsWhere(() => true),
     roles: new Map(Object.entries(held)),
     switches: mapped(switches, ({ guards }) =>
@@ -132,6 +161,7 @@ export function testedOf(
     rules: readRules(spec.permissions?.rules),
     ignoredArguments: spec.server?.ignoredArguments ?? IGNORED_BY_DEFAULT,
     strictAccept: spec.server?.http?.strictAccept ?? false,
+    oauth: spec.server?.http?.oauth,
   };
 }
 

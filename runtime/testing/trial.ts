@@ -182,6 +182,8 @@ export class Trial {
   async reset(): Promise<void> {
     const { planted, controls } = this.rig;
     for (const name of Object.keys(controls)) if (name !== "recast") Reflect.deleteProperty(controls, name);
+    this.rig.service.misbehave = undefined;
+    this.rig.service.requests.length = 0;
     await undo(this.rig, changedRows(planted, this.rows));
     this.rows = planted;
   }

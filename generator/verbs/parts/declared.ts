@@ -14,16 +14,16 @@ const fieldsOrType = (what: string, more = "") =>
 
 const KEYS = {
   input: fieldsOrType("The tool's arguments"),
-  output: fieldsOrType("The tool's result", " Without it, a handler returns MCP content blocks."),
-  needs: setOf("The cells that a caller of a handler must hold, if only [].", text("Such as read:ticket.", CELL)),
+  output: fieldsOrType("The tool's result", " Without it, the result is MCP content blocks."),
+  needs: setOf("The cells that a caller must hold, if only [].", text("Such as read:ticket.", CELL)),
   external: flag("The handler calls other services: it gets context.fetch, and runs outside any transaction."),
-  hints: keys("Overrides the hints that follow from a handler's needs.", {
+  hints: keys("Overrides the hints that follow from the tool's needs.", {
     readOnlyHint: flag("The tool changes nothing."),
     destructiveHint: flag("The tool may overwrite or delete."),
     idempotentHint: flag("Repeating a call changes nothing more."),
     openWorldHint: flag("The tool reaches beyond the server."),
   }),
-  target: text("The argument of a handler that names the call's target in the audit log."),
+  target: text("The argument that names the call's target in the audit log."),
 };
 
 /** Most of a verb that acts on no record, so that each tool declares its own input, output and needs. */

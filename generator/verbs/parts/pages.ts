@@ -10,11 +10,13 @@ export const PageSpec = keys("The size of a page of a list or search.", {
 
 export const QUERY: Schema = { type: "string", maxLength: 1000 };
 
+export const CURSOR: NamedSchema = optional("cursor", { type: "string", maxLength: 4096, emptyIsAbsent: true });
+
 export function pageArguments({ spec: { page } }: DraftTool): NamedSchema[] {
   const maximum = page?.max ?? Math.max(100, page?.default ?? 0);
   return [
     optional("limit", { type: "integer", minimum: 1, maximum, default: page?.default ?? Math.min(20, maximum) }),
-    optional("cursor", { type: "string", maxLength: 4096, emptyIsAbsent: true }),
+    CURSOR,
   ];
 }
 

@@ -2,6 +2,7 @@ import { ToolError } from "../../base/tool-error.js";
 import type { Catalogue } from "../../definition/catalogue.js";
 import type { Site } from "../../definition/site.js";
 import { failure, type ToolReply } from "../content.js";
+import { hasTool } from "../search/listed.js";
 import { connectToHost, type HostConnection } from "./host-connection.js";
 import type { CallRequest, Response } from "./wire.js";
 
@@ -30,7 +31,7 @@ export function callForwarder(catalogue: Catalogue, site: Site): CallForwarder {
     async forward(call, cancelled) {
       // An unknown tool is forwarded too, for the audit log, but its answer does not depend on the host.
       const { result, error } = await send(call, cancelled).catch((error: ToolError): Response => ({ error }));
-      if (!catalogue.tools.some(({ name }) => name === call.tool)) return undefined;
+      if (!hasTool(catalogue, call.tool)) return undefined;
       return error ? failure(error) : result;
     },
     close: () =>

@@ -33,12 +33,13 @@ export interface VerbOracle {
   around?(
     tool: WrittenTool,
     stated: Pick<TestedTool, "input" | "output">,
-  ): Partial<Pick<TestedTool, "input" | "output">>;
+  ): Partial<Pick<TestedTool, "input" | "output" | "external">>;
   /** Says, before an allowed call is sent, just what must come of it. */
   expects?(call: Attempt): Check | Promise<Check>;
 }
 
 const TEXT: Schema = { type: "string" };
+const CURSOR: Schema = { type: "string", maxLength: 4096, emptyIsAbsent: true };
 const QUERY: Schema = { type: "string", maxLength: 1000 };
 const TIME: Schema = { type: "string", format: "date-time", maxLength: LONGEST_TEXT };
 
@@ -145,6 +146,18 @@ export const VERB_ORACLES: Readonly<Record<VerbName, VerbOracle>> = {
   },
   handler: { isHandWritten: true, reveals: true },
 
+  request: {
+    reveals: true,
+    refusals: ["invalid_arguments"],
+    around: ({ paging }, { input, output }) => ({
+      external: true,
+      ...(paging && {
+        input: object({ ...input.properties, cursor: CURSOR }, input.required),
+        output: object({ ...output?.properties, nextCursor: TEXT }, output?.required),
+      }),
+    }),
+  },
+
   sql: {
     reveals: true,
     refusals: ["not_found", "invalid_arguments"],
@@ -194,7 +207,7 @@ function paged({ page }: Named, { properties, required }: Schema, items: Schema)
   const maximum = page?.max ?? Math.max(100, page?.default ?? 0);
   const limit: Schema = { type: "integer", minimum: 1, maximum, default: page?.default ?? Math.min(20, maximum) };
   return {
-    input: object({ ...properties, limit, cursor: { ...TEXT, maxLength: 4096, emptyIsAbsent: true } }, required),
+    input: object({ ...properties, limit, cursor: CURSOR }, required),
     output: object({ items: { type: "array", items }, nextCursor: TEXT }),
   };
 }

@@ -2,6 +2,7 @@ import type { Property } from "../property.js";
 import { ACCOUNTS } from "./accounts.js";
 import { AUDIT } from "./audit.js";
 import { CALLERS_AT_ONCE } from "./callers-at-once.js";
+import { CATALOGUE } from "./catalogue.js";
 import { CLIPPING } from "./clipping.js";
 import { CONFIRMATION } from "./confirmation.js";
 import { FAULTY_HANDLERS } from "./faulty-handlers.js";
@@ -15,6 +16,7 @@ import { PAGING } from "./paging.js";
 import { PROTOCOL } from "./protocol.js";
 import { QUERIES } from "./queries.js";
 import { RATE_LIMIT } from "./rate-limit.js";
+import { REQUESTS } from "./requests.js";
 import { RULES_PROPERTY } from "./rules.js";
 import { SECRETS } from "./secrets.js";
 import { VALID_INPUT } from "./valid-input.js";
@@ -28,6 +30,8 @@ export const PROPERTIES: readonly Property[] = [
   ACCOUNTS,
   RULES_PROPERTY,
   QUERIES,
+  REQUESTS,
+  CATALOGUE,
   CONFIRMATION,
   SECRETS,
   MODEL,

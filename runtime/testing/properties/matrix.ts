@@ -49,5 +49,9 @@ async function listsItsTools({ rig }: Trial, { channel, actor, token, usable }: 
     ...((channel.wire?.sdk === "1.x" ? [ListToolsResultSchema] : []) as []),
   );
   const [expected, listed] = [shown, tools].map((all) => all.map(({ name }) => name));
-  demandEqual("the tools", expected, listed);
+  demandEqual(
+    "the tools",
+    rig.tested.server.catalogue.isSearched ? ["find_tools", "call_read_tool", "call_tool"] : expected,
+    listed,
+  );
 }

@@ -54,7 +54,8 @@ function isFairRefusal(tested: Tested, outcome: Observed): void {
   demand(reply.result === undefined, "a failure without structuredContent", reply.result);
   const fair = [
     ...(tool.refusals ?? []),
-    ...(tool.sql?.includes(":claims.") && Object.keys(outcome.claims).length < fieldsOf(tested.claims).length
+    ...((tool.request || tool.sql?.includes(":claims.")) &&
+    Object.keys(outcome.claims).length < fieldsOf(tested.claims).length
       ? ["forbidden"]
       : []),
     ...(isWriting(tool) && isConstrained(tested, tool) ? ["forbidden", "conflict"] : []),

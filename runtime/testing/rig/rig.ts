@@ -11,17 +11,22 @@ import { STAGES, type Stages } from "../../core/stages.js";
 import type { ServerDefinition } from "../../definition/server.js";
 import { siteOf } from "../../definition/site.js";
 import { checkSources } from "../../host/check-sources.js";
+import { readConfig } from "../../host/config.js";
 import type { Host } from "../../host/host.js";
 import { openHost } from "../../host/open-host.js";
 import { ROW_GUARDS, type RowGuards } from "../../records/row-guards.js";
 import { nameHint } from "../../schema/name-hint.js";
+import type { Values } from "../../schema/schema.js";
 import { own } from "../../schema/schema.js";
+import type { RequestGuards } from "../../services/request-guards.js";
+import { REQUEST_GUARDS } from "../../services/request-guards.js";
 import { migrate } from "../../store/migrations/migrate.js";
 import type { Store } from "../../store/store.js";
 import type { ByName } from "../oracle/fields.js";
 import type { Tested } from "../tested.js";
 import { Owner } from "./callers.js";
 import { Canaries } from "./canaries.js";
+import { FakeService } from "./fake-service.js";
 import { plantRows } from "./plant-rows.js";
 import { RawTables } from "./raw-tables.js";
 import type { RawRow } from "./rows.js";
@@ -36,6 +41,7 @@ import { Wires } from "./wires.js";
 export interface Damage {
   readonly stages?: Partial<Stages>;
   readonly rowGuards?: Partial<RowGuards>;
+  readonly requestGuards?: Partial<RequestGuards>;
   ports?(sound: Ports): Partial<Ports>;
   /** Gives the parts that a faulty generator would have made otherwise. */
   generated?(server: ServerDefinition): Partial<ServerDefinition>;
@@ -73,6 +79,9 @@ export class Rig {
   callers!: Owner;
   wires!: Wires;
   tables!: RawTables;
+  service!: FakeService;
+  /** The settings that the kit has made up. */
+  config: Readonly<Values> = {};
   planted: readonly RawRow[] = [];
   configSecrets: readonly string[] = [];
 
@@ -103,6 +112,8 @@ export class Rig {
     const { secrets, ...services } = fakeServices(this.tested, this.canaries);
     const site = siteOf(server.catalogue, { data: mkdtempSync(join(tmpdir(), "toolwright-")), database });
     this.configSecrets = secrets;
+    this.config = readConfig(server, services.env).values;
+    this.service = new FakeService(this.tested, this.canaries, services.fetch);
     // What a handler prints is part of a served process's log.
     const printed = new Writable({
       write: (chunk, _, done) => {
@@ -133,8 +144,10 @@ export class Rig {
     }
     const host = await openHost(server, site, prepare, {
       redirect: (name) => (scratches.get(name) as ScratchSource).open,
-      ...services,
-      stages: watched({ ...STAGES, ...damage.stages }, this.controls),
+      env: services.env,
+      fetch: this.service.fetch,
+      requestGuards: { ...REQUEST_GUARDS, ...damage.requestGuards },
+      stages: watched({ ...STAGES, ...damage.stages }, this.controls, this.service),
       ports: damage.ports,
       rowGuards: { ...ROW_GUARDS, ...damage.rowGuards },
       log: (_, message) => void this.log.push(message),

@@ -17,15 +17,18 @@ export const noFetch: typeof fetch = async () => {
 };
 
 /** Made-up config and the extension's fake, so that no real key is read and no real service is fuzzed. */
-export function fakeServices({ config, tools, server: { extension } }: Tested, canaries: Canaries): Fakes {
-  const external = tools.filter((tool) => tool.external).map(({ name }) => name);
+export function fakeServices({ config, tools, services, server: { extension } }: Tested, canaries: Canaries): Fakes {
+  const external = tools.filter((tool) => tool.external && !tool.request).map(({ name }) => name);
   if (external.length > 0 && !extension?.testing?.fetch) {
     throw new Refusal(
       `The suite will not run ${external.join(", ")}: an external tool must never be fuzzed against a real service. ` +
         "Give the server's extension a fake one, as `testing.fetch`.",
     );
   }
-  const made = fieldsOf(config).map(([, field]) => {
+  const addresses = Object.values(services).flatMap(({ url, auth }) => [url, auth?.clientCredentials?.tokenUrl]);
+  const made = fieldsOf(config).map(([name, field]) => {
+    if (addresses.includes(`$config.${name}`) && !field.enum && !field.pattern)
+      return [field.env ?? "", `https://service.invalid/${name}`];
     const usual = validValues(field);
     const plain = (): unknown =>
       field.default ??

@@ -7,6 +7,7 @@ import type { Cell, Rate } from "../../definition/policy.js";
 import type { ServerDefinition } from "../../definition/server.js";
 import type { Action } from "../../definition/tool.js";
 import type { Values } from "../../schema/schema.js";
+import type { FakeService } from "./fake-service.js";
 
 export const LASTING_DAYS = 36_500;
 
@@ -62,13 +63,13 @@ export function standIn(server: ServerDefinition, controls: Controls): ServerDef
 }
 
 /** The stages, with the kit between the last of those that refuse a call and its handler. */
-export function watched(stages: Stages, controls: Controls): Stages {
+export function watched(stages: Stages, controls: Controls, service: FakeService): Stages {
   const limitTime: Stages["limitTime"] = (call, ports) => {
     const { operation } = call;
     const run: Operation["run"] = async (input) => {
       const handled: Controls["handled"] = { input: structuredClone(input) };
       controls.handled = handled;
-      handled.returned = await operation.run(input, call);
+      handled.returned = await service.during(operation.name, () => operation.run(input, call));
       return controls.spoil ? controls.spoil(handled.returned, call.cancellation.signal) : handled.returned;
     };
     const timeoutMs = controls.timeoutMs ?? operation.timeoutMs;

@@ -33,6 +33,7 @@ export function argumentsOf(tested: Tested, tool: TestedTool): Arbitrary<unknown
 function made(tested: Tested, tool: TestedTool): Arbitrary<unknown> {
   const [{ records }, [record]] = [tested, tool.records];
   const steer = (leaf: Leaf, usual: Arbitrary<unknown>): Arbitrary<unknown> | undefined => {
+    if (tool.paging && leaf.path.join() === "cursor") return fc.constant(undefined);
     if (!tool.cell) return forHandler(tool, leaf, usual);
     const [name = "", inner] = leaf.path;
     if (inner !== undefined || tool.cell === "create") return undefined;

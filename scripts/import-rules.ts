@@ -19,6 +19,7 @@ const KIT = "runtime/testing";
 export const LAYERS: readonly string[] = [
   "text",
   "base",
+  "telemetry",
   "schema",
   "definition",
   "policy",

@@ -14,9 +14,10 @@ const SHARE_OF_LIMIT = 0.98;
 /** Its cursor must fit the argument. */
 const LONGEST_PLACE = 2900;
 
-export function request(definition: RequestDefinition): OwnAction {
+export function request(definition: RequestDefinition): OwnAction<object> {
   const { paging } = definition;
-  const run: OwnAction["run"] = async ({ ...input }, { call, services, recordStore, account }) => {
+  const run: OwnAction<object>["run"] = async (given, { call, services, recordStore, account }) => {
+    const input: Values = { ...given };
     const { operation, caller, cancellation } = call;
     const { output } = operation as ToolOperation;
     const service = services.apis.get(definition.service) as Service;

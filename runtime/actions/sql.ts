@@ -4,6 +4,7 @@ import type { Tool } from "../definition/tool.js";
 import { Misfit } from "../guards/from-outside.js";
 import type { Asked } from "../records/query.js";
 import { runQuery } from "../records/query.js";
+import type { Values } from "../schema/schema.js";
 import type { Source } from "../sources/source.js";
 import { STORE } from "../sources/sources.js";
 import type { OwnAction } from "./action.js";
@@ -13,13 +14,13 @@ export function askedBy(query: Query, { input, output = {} }: Pick<Tool, "input"
   return { ...query, input, row: query.one ? output : (output.properties?.items?.items ?? {}) };
 }
 
-export function sqlQuery(query: Query): OwnAction {
+export function sqlQuery(query: Query): OwnAction<object> {
   let asked: Asked | undefined;
-  const run: OwnAction["run"] = async (input, access) => {
+  const run: OwnAction<object>["run"] = async (input, access) => {
     asked ??= askedBy(query, access.call.operation);
     const known = asked;
     const rows = await access.work
-      .read(() => runQuery(access, known, input, query.one ? 1 : query.maxRows + 1))
+      .read(() => runQuery(access, known, input as Values, query.one ? 1 : query.maxRows + 1))
       .catch((error) =>
         Promise.reject(forCaller(error, access.recordStore.sources.get(query.source ?? STORE) as Source)),
       );

@@ -1,15 +1,9 @@
-export type ErrorCode =
-  | "invalid_arguments"
-  | "forbidden"
-  | "not_found"
-  | "conflict"
-  | "unauthorized"
-  | "disabled"
-  | "locked"
-  | "approval_pending"
-  | "rate_limited"
-  | "unavailable"
-  | "internal";
+export const ERROR_CODES = [
+  ...["invalid_arguments", "forbidden", "not_found", "conflict", "unauthorized", "disabled", "locked"],
+  ...["approval_pending", "rate_limited", "unavailable", "internal"],
+] as const;
+
+export type ErrorCode = (typeof ERROR_CODES)[number];
 
 /** A failure whose message is meant for the caller. Any other error reaches the caller only as `internal`. */
 export class ToolError extends Error {

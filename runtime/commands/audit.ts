@@ -13,13 +13,9 @@ export const AUDIT_COMMAND: ServerCommand = {
     }
     const entries = await readEntries(store, limit === undefined ? undefined : Number(limit));
     return {
-      rows: entries.map(({ time, caller, tool, target, outcome, reason }) => ({
-        time,
-        caller,
-        tool,
-        target,
-        outcome,
-        reason,
+      rows: entries.map(({ time, caller, tool, target, outcome, reason, durationMs, requestId }) => ({
+        ...{ time, caller, tool, target, outcome, reason },
+        ...{ durationMs, requestId },
       })),
     };
   },

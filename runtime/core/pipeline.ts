@@ -9,7 +9,7 @@ import { Question } from "./confirmation.js";
 import type { CompleteEntry, Entry, Ports } from "./ports.js";
 import type { Admission, Call, Credentials, Line, Operation, Outcome } from "./request.js";
 import { ADMISSION, CALL, type Stages } from "./stages.js";
-import { newTrace, type Trace, withoutSecrets } from "./trace.js";
+import { newTrace, type Trace, timingOf, withoutSecrets } from "./trace.js";
 
 const NO_GRANTS: Grants = { cells: new Set(), switchedOff: [] };
 const UNDONE = "Nothing was changed.";
@@ -101,7 +101,7 @@ export class Pipeline {
     const refusal = this.#forCaller(error, trace, !stands);
     const outcome = refusal.code === "internal" || refusal.code === "unavailable" ? "failed" : "refused";
     const reason = `${refusal.code}: ${refusal.message}`;
-    const entry: Entry = { caller: name, account, tool, target: trace.target, outcome, reason };
+    const entry: Entry = { caller: name, account, tool, target: trace.target, outcome, reason, ...timingOf(trace) };
     await (typeof where === "string" ? audit.write(where, entry) : where(entry)).catch((unaudited) =>
       log("error", `A refusal could not be audited: ${describeError(unaudited)}`),
     );

@@ -11,6 +11,9 @@ export interface Entry {
   readonly target: string;
   readonly outcome: "ok" | "refused" | "failed";
   readonly reason: string;
+  /** Only a request has these. */
+  readonly durationMs?: number;
+  readonly requestId?: string;
 }
 
 /** The audit log keeps each kind of entry apart, so that a flood of one cannot push out another. */

@@ -10,6 +10,7 @@ import { assertValid } from "../schema/validator.js";
 import { spendAgreement } from "./confirmation.js";
 import type { Entry, Ports } from "./ports.js";
 import type { Admission, Call } from "./request.js";
+import { timingOf } from "./trace.js";
 
 /** One step of a request. It refuses by throwing, and makes no promise unless it has something to wait for. */
 type Stage<State> = (state: State, ports: Ports) => unknown;
@@ -111,7 +112,17 @@ export type Stages = Record<keyof typeof ADMISSION, Stage<Admission>> & Record<k
 export const STAGES: Stages = { ...ADMISSION, ...CALL };
 
 function entryOf({ caller, operation, trace }: Call, outcome: Entry["outcome"], reason = trace.reason): Entry {
-  return { caller: caller.name, account: caller.account, tool: operation.name, target: trace.target, outcome, reason };
+  const { requestId, durationMs } = timingOf(trace);
+  return {
+    caller: caller.name,
+    account: caller.account,
+    tool: operation.name,
+    target: trace.target,
+    outcome,
+    reason,
+    requestId,
+    durationMs,
+  };
 }
 
 const neededBy = ({ operation }: Call): Cell[] => waysOf(operation).flatMap(({ needs }) => needs);

@@ -1,3 +1,4 @@
+import type { Watchers } from "../access/audit/audit-log.js";
 import type { ToolOperation } from "../actions/open-tool.js";
 import type { Log } from "../base/log.js";
 import type { CommandParts } from "../commands/server-command.js";
@@ -29,6 +30,7 @@ export interface Surroundings {
 export interface Host extends PipeHost, ConsoleParts, CommandParts {
   readonly tools: ReadonlyMap<string, ToolOperation>;
   readonly rates: RateWindows;
+  readonly watchers: Watchers;
   /** Closes the store and the sources. */
   close(): Promise<void>;
 }

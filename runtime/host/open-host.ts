@@ -2,6 +2,7 @@ import { createSecretKey, type KeyObject } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { Accounts } from "../access/accounts.js";
 import { Approvals } from "../access/approvals.js";
+import type { Watchers } from "../access/audit/audit-log.js";
 import { AuditLog } from "../access/audit/audit-log.js";
 import { Callers } from "../access/callers.js";
 import { Clients } from "../access/clients.js";
@@ -41,6 +42,7 @@ import { readMeta } from "../store/meta.js";
 import { memoryWindows, type RateWindows } from "../store/rate-windows.js";
 import { explained, type Store } from "../store/store.js";
 import { Work } from "../store/work.js";
+import { traced } from "../telemetry/spans.js";
 import { hasPassword, lockedError, Vault } from "../vault/vault.js";
 import { readConfig } from "./config.js";
 import { extensionContext } from "./extension-context.js";
@@ -60,8 +62,8 @@ export async function openHost(
   replaced: Partial<Surroundings> = {},
 ): Promise<Host> {
   const { stages = STAGES, rowGuards = ROW_GUARDS, approvalWaitMs = 45_000, now = () => new Date() } = replaced;
-  const { env = process.env, fetch = proxied(env), log: writeLog = standardErrorLog() } = replaced;
-  const { policy, catalogue } = server;
+  const { env = process.env, fetch: send = proxied(env), log: writeLog = standardErrorLog() } = replaced;
+  const [{ policy, catalogue }, fetch] = [server, traced(send)];
   const { values: config, scrub } = readConfig(server, env);
   const log: Log = (level, message) => writeLog(level, scrub?.(message) ?? message);
   const { store, rates, files } = await openStorage(server, site);
@@ -114,7 +116,8 @@ export async function openHost(
       return cursorKey;
     },
   };
-  const audit = new AuditLog({ server, site, store, vault, scrub, now });
+  const watchers: Watchers = new Set();
+  const audit = new AuditLog({ server, site, store, vault, scrub, now, watchers });
   const links = new ConsoleLinks({ store, sessions, isKeptInMemory: catalogue.pipe !== undefined && !site.database });
   const approvals = new Approvals({ store, site, links, audit, key: recordStore.cursorKey, now });
   const calling = { config, fetch, guards: replaced.requestGuards ?? REQUEST_GUARDS, log, scrub };
@@ -148,6 +151,7 @@ export async function openHost(
     ...{ server, site, store, rates, vault, log, now, accounts, tokens, clients, switches, sessions, recordStore },
     links,
     approvals,
+    watchers,
     callers: new Callers({ server, site, tokens, clients, approvalWaitMs, now }),
     pipeline: new Pipeline({ ...ports, ...replaced.ports?.(ports) }, stages),
     tools: new Map([...server.tools, ...searchTools(server)].map((tool) => [tool.name, openTool(tool, services)])),

@@ -8,7 +8,7 @@ import { shorten } from "../text/code-points.js";
 import { parseExactly } from "../text/json.js";
 import { printable } from "../text/printable.js";
 
-const LARGEST_REPLY_MIB = 10;
+export const LARGEST_REPLY_MIB = 10;
 const LONGEST_MESSAGE = 500;
 
 const CODES: Readonly<Record<number, ErrorCode>> = {
@@ -87,5 +87,3 @@ export class ServiceReply {
     return new ToolError(code, `The service ${name} answered ${this.status}${said ? `: ${said}` : "."}`);
   }
 }
-
-export const TOO_LARGE: string = `sent more than ${LARGEST_REPLY_MIB} MiB`;

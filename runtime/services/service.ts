@@ -11,7 +11,7 @@ import { MASK } from "../text/mask.js";
 import type { Outgoing } from "./build-request.js";
 import { Credential, webAddress } from "./credential.js";
 import { redirectOf } from "./outgoing.js";
-import { ServiceReply, TOO_LARGE } from "./reply.js";
+import { LARGEST_REPLY_MIB, ServiceReply } from "./reply.js";
 import type { RequestGuards } from "./request-guards.js";
 
 const MOST_TRIES = 3;
@@ -106,7 +106,9 @@ export class Service {
         await sleep(waitMs, undefined, { signal });
       }
     } catch (error) {
-      throw late.signal.aborted ? this.#failure("did not answer within the tool's time limit", request) : error;
+      throw late.signal.aborted
+        ? this.#failure(`The service ${this.name} did not answer within the tool's time limit.`, request)
+        : error;
     } finally {
       clearTimeout(timer);
       late.abort();
@@ -123,7 +125,10 @@ export class Service {
       this.parts.log("warn", this.scrub(`A request to the service ${this.name} failed: ${code} ${message}`));
       const isUnsent = UNSENT.test(code);
       return {
-        error: this.#failure(isUnsent ? "cannot be reached" : "broke off", isUnsent ? undefined : request),
+        error: this.#failure(
+          isUnsent ? `The service ${this.name} cannot be reached.` : `The service ${this.name} broke off.`,
+          isUnsent ? undefined : request,
+        ),
         waitMs: usualWaitMs,
       };
     }
@@ -136,8 +141,15 @@ export class Service {
         error: new RateLimited(`calls to the service ${this.name}`, waitMs ?? 1000),
         waitMs: waitMs ?? usualWaitMs,
       };
-    if (status >= 500) return { error: this.#failure(`answered ${status}`, request), waitMs: waitMs ?? usualWaitMs };
-    if (status !== 401) return { error: reply.refusal(this.name, this.scrub) ?? this.#failure(`answered ${status}`) };
+    if (status >= 500)
+      return {
+        error: this.#failure(`The service ${this.name} answered ${status}.`, request),
+        waitMs: waitMs ?? usualWaitMs,
+      };
+    if (status !== 401)
+      return {
+        error: reply.refusal(this.name, this.scrub) ?? this.#failure(`The service ${this.name} answered ${status}.`),
+      };
     const error = new ToolError(
       "unavailable",
       `The server's own credential was refused by the service ${this.name}. Tell its owner.`,
@@ -145,26 +157,29 @@ export class Service {
     return { error, waitMs: this.#credential.renew() ? 0 : undefined };
   }
 
-  /** Gives the reply, or in a few words why there is none. */
+  /** Gives the reply, or a sentence on why there is none. */
   async #follow(first: Outgoing, signal: AbortSignal): Promise<ServiceReply | string> {
     for (let request = first, count = 0; ; count++) {
       const { method, body, url, headers } = await unlessAborted(signal, () => this.#credential.addTo(request));
       const response = await this.parts.fetch(url, { method, headers, body, signal, redirect: "manual" });
       const to = redirectOf(response, request.url);
-      if (!to) return (await ServiceReply.read(request.url, response)) ?? TOO_LARGE;
+      if (!to)
+        return (
+          (await ServiceReply.read(request.url, response)) ??
+          `The service ${this.name} sent more than ${LARGEST_REPLY_MIB} MiB.`
+        );
       await response.body?.cancel();
       const own = this.own(to);
-      if (!own) return "answered with a redirect to another address, which is not followed";
       // Only 303 says that a write is done, and that its result is to be fetched.
-      if (count === MOST_REDIRECTS || !(isSafeMethod(method) || response.status === 303))
-        return "answered with a redirect, which is not followed";
+      if (!own || count === MOST_REDIRECTS || !(isSafeMethod(method) || response.status === 303))
+        return `The service ${this.name} answered with a redirect, which is not followed.`;
       request = { method: method === "HEAD" ? method : "GET", url: own, headers: first.headers };
     }
   }
 
   /** `sent` is given if the request may have arrived. */
-  #failure(what: string, sent?: Outgoing): ToolError {
+  #failure(sentence: string, sent?: Outgoing): ToolError {
     const effect = sent && !isSafeMethod(sent.method) ? ` ${MAY_HAVE_HAPPENED}` : "";
-    return new ToolError("unavailable", `The service ${this.name} ${what}.${effect}`);
+    return new ToolError("unavailable", sentence + effect);
   }
 }

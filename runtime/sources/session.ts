@@ -3,6 +3,7 @@ import { ToolError } from "../base/tool-error.js";
 import { within } from "../base/within.js";
 import type { Database } from "../store/tables.js";
 import type { Session } from "../store/work.js";
+import { inQuerySpan } from "../telemetry/spans.js";
 import type { Kind } from "./kind.js";
 import type { SourceLink, Use } from "./link-pool.js";
 import { CONNECT_MS, type LinkPool } from "./link-pool.js";
@@ -86,7 +87,7 @@ export class SourceSession implements Session {
     let isSound = true;
     this.#running++;
     try {
-      return await link.query(text, values);
+      return await inQuerySpan(this.lender.kind.name, text, () => link.query(text, values));
     } catch (error) {
       this.#assertOpen();
       isSound = this.lender.kind.refusalOf(error) !== undefined;

@@ -13,6 +13,8 @@ export interface AuditRow {
   target: string;
   outcome: "ok" | "refused" | "failed";
   reason: string;
+  durationMs: number | null;
+  requestId: string | null;
 }
 
 interface HasClaims {

@@ -18,7 +18,7 @@ import { ROOT } from "../harness/folders.js";
 
 /** The parts of the runtime whose messages can reach a page or the audit log. */
 const HEARD =
-  /^(access|actions|console|core|guards|records|vault|mcp\/(served|http\/origin)|store\/(dialects|fit|work))/;
+  /^(access|actions|console|core|guards|records|services|sources|vault|mcp\/(served|http\/origin)|store\/(dialects|fit|work))/;
 /** Of those, what speaks only to a terminal, or in JSON. */
 const UNHEARD = /^(console\/(api|listener|plain-words)|store\/dialects\/(tls-options|postgres-tls|remote)\.ts)/;
 

@@ -24,6 +24,16 @@ const onRows = (test: string): string[] => [
 const child = (reference: string): string =>
   `records: { book: { fields: { title: string } }, page: { fields: { ${reference} } } }`;
 
+const SOURCE = "sources: { shop: { kind: postgres, url: postgres://db/shop, readOnly: true } }";
+const sourced = (text = "", more = ""): string[] => [
+  SOURCE,
+  fields(`id: integer, ${text}`, `source: shop, table: books, ${more}`),
+];
+const query = (sql: string, more = ""): string => tool(`sql: ${JSON.stringify(sql)}, output: { n: integer }, ${more}`);
+const service = (text = ""): string => `services: { api: { url: "https://api.example.org", ${text} } }`;
+const request = (line: string, more = ""): string => tool(`request: "${line}", needs: [], ${more}`);
+const WORDY = Array.from({ length: 120 }, (_, at) => `t${at}: { description: ${"Word ".repeat(190)}, list: book }`);
+
 /** A chain of types in which each holds the one before it `width` times. */
 function nested(levels: number, width: number): string {
   const uses = (level: number): string[] =>
@@ -33,6 +43,54 @@ function nested(levels: number, width: number): string {
 
 /** The code, a few words of its message, and the lines of a spec with that one mistake. */
 export const MISTAKES: readonly (readonly [DiagnosticCode, string, ...string[]])[] = [
+  ["unknown-source", 'Did you mean "shop"', SOURCE, fields("", "source: shops, table: books")],
+  ["unknown-setting", '"url"', "sources: { shop: { kind: sqlite, url: $config.url } }"],
+  ["written-credential", "sources.shop.url", SOURCE.replace("//", "//me:hunter2@")],
+  ["read-only-source", "update:book", ...sourced(), GET],
+  ["misplaced-key", "column", fields("n: { type: integer, column: count }")],
+  ["name-collision", "as a column", ...sourced("name: { type: string, column: title }")],
+  ["unknown-field", '"shelf"', ...sourced("", "key: [id, shelf]")],
+  ["table-needs-field", "no key", ...sourced("", "key: none"), tool("read: book")],
+  ["unfit-field", "no single key", ...sourced("next: { type: integer, references: book }", "key: [id, title]")],
+  ["bad-query", "more than one statement", query("select 1 from {book}; select 2")],
+  ["bad-query", "not a select", query("delete from {book}")],
+  ["bad-query", "never closes", query("select 'a from {book}", "needs: []")],
+  ["bad-query", "placeholder", ...sourced(), query("select $1 from {book}")],
+  ["bad-query", "tw_tokens", query('select 1 from {book}, main."tw_tokens"')],
+  ["bad-query", "does not have {book}", SOURCE, query("select 1 from {book}", "source: shop")],
+  ["missing-key", '"source"', query("select 1 as n", "needs: []")],
+  ["unknown-argument", '"since"', query("select :since, ':not', 1::int from {book}")],
+  ["unknown-claim", '"team"', query("select :claims.team from {book}")],
+  ["unknown-record", '"books"', query("select 1 from {books}")],
+  ["unguarded-table", "the table record_book", query("select 1 from {book} join (record_book) on true")],
+  [
+    "unguarded-table",
+    "the table books",
+    ...sourced("pin: { type: string, secret: true }"),
+    query('select 1 as books from {book}, public."books"'),
+  ],
+  [
+    "unguarded-table",
+    "without naming it",
+    ...sourced("", "ownerField: who"),
+    query("select 1", "source: shop, needs: [read:book]"),
+  ],
+  ["unknown-service", 'Did you mean "api"', service(), request("GET /", "service: apis")],
+  ["missing-key", '"service"', request("GET /")],
+  ["missing-key", '"value"', service("auth: { header: x-key }")],
+  ["unknown-claim", '"team"', service("headers: { x-team: $claims.team }")],
+  ["unknown-argument", '"id"', service(), request("GET /books/{id}")],
+  ["bad-placing", "cannot be optional", service(), request("GET /{id}", "input: { id?: string }")],
+  [
+    "bad-placing",
+    "sends itself",
+    service(),
+    request("POST /", "send: { a: 1 }, input: { b: { type: string, as: a } }"),
+  ],
+  ["bad-placing", "only the server", service(), request("GET /", "input: { Host: { type: string, in: header } }")],
+  ["bad-placing", "credential", service("auth: { query: key, value: k }"), request("GET /", "input: { key: string }")],
+  ["misplaced-key", "in does not apply", handler("input: { a: { type: string, in: query } }")],
+  ["large-catalogue", "a pipe client", `tools: { ${WORDY.join(", ")} }`],
   ["not-utf8", "UTF-8", "# caf\ufffd"],
   ["unknown-field", '"titel"', ...onRows("titel: a")],
   ["unknown-claim", 'Did you mean "team"', ...onRows("title: $claims.teem")],
@@ -286,8 +344,13 @@ export const MISTAKES: readonly (readonly [DiagnosticCode, string, ...string[]])
 
   ["unknown-record", "shelf", fields("a: { type: string, references: shelf }")],
   ["unknown-record", "boook", tool("read: boook"), "permissions: { roles: { reader: { read: [book] } } }"],
-  ["table-needs-field", "order", TABLE, tool("list: book")],
-  ["table-needs-field", "createdAt", TABLE, tool("search: book")],
+  [
+    "table-needs-field",
+    "nothing to sort by",
+    'records: { book: { table: books, key: none, fields: { tags: "string[]" } } }',
+    tool("list: book"),
+  ],
+  ["table-needs-field", "createdAt", TABLE, tool("search: [book]")],
   ["table-needs-field", "ownerField", fields("", "table: books, owned: true")],
   ["create-misses-field", "a, b", fields("a: string, b: string"), tool("create: book, fields: [title]")],
   ["nothing-to-clear", "act", tool("update: book, clearable: true")],

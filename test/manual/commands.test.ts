@@ -22,7 +22,7 @@ function documented(text: string) {
   const commands: Options = {};
   for (const [, words = "", rest = ""] of text.matchAll(/^\| `([a-z]+(?: [a-z]+)*)( [^`]*)?` +\|(?! Does)/gm)) {
     const name = words.trim();
-    commands[name] = [...(commands[name] ?? []), ...(rest.match(/--[a-z-]+/g) ?? [])].toSorted();
+    commands[name] = [...new Set([...(commands[name] ?? []), ...(rest.match(/--[a-z-]+/g) ?? [])])].toSorted();
   }
   return commands;
 }

@@ -6,6 +6,7 @@ import type { Scrub } from "../../guards/scrubber.js";
 import type { Store } from "../../store/store.js";
 import type { Database } from "../../store/tables.js";
 import type { Work } from "../../store/work.js";
+import { isTracing, noteOnSpan } from "../../telemetry/spans.js";
 import { shorten } from "../../text/code-points.js";
 import { maskCredentials } from "../../text/credentials.js";
 import { printable } from "../../text/printable.js";
@@ -18,12 +19,16 @@ const REASON_LENGTH = 300;
 /** A credential that starts within a field's length is recognized from this much text, however long the rest is. */
 const SCANNED_LENGTH = 4096;
 
+/** Each hears of every entry, once it has its outcome. */
+export type Watchers = Set<(entry: StoredEntry) => void>;
+
 interface Parts {
   readonly server: ServerDefinition;
   readonly site: Site;
   readonly store: Store;
   readonly vault: Vault;
   readonly scrub?: Scrub;
+  readonly watchers?: Watchers;
   now(): Date;
 }
 
@@ -45,6 +50,7 @@ export class AuditLog {
       }),
     };
     this.#gathering[share].entries.push(safe);
+    this.#tell(safe);
     return this.#gathering[share].written.catch((error) => {
       if (vault.isOpen()) throw error;
       return holdEntry(site, store, { ...safe, tool: server.tools.find(({ name }) => name === safe.tool)?.name ?? "" });
@@ -53,24 +59,41 @@ export class AuditLog {
 
   commit(work: Work, entry: Entry): Promise<void> {
     const { queries } = this.parts.store;
-    return work.commit((db) =>
-      db ? appendEntries(queries, db, "writes", [this.#harmless(entry)]) : this.write("reads", entry),
-    );
+    let written: StoredEntry | undefined;
+    const append = (db: Database | undefined): Promise<void> => {
+      written = db && this.#harmless(entry);
+      return db ? appendEntries(queries, db, "writes", [written as StoredEntry]) : this.write("reads", entry);
+    };
+    return work.commit(append).then(() => written && this.#tell(written));
   }
 
   /** For a change that has been made outside the pipeline. */
   note(entry: Entry, db: Database = this.parts.store.writer): Promise<void> {
-    return appendEntries(this.parts.store.queries, db, "writes", [this.#harmless(entry)]);
+    const safe = this.#harmless(entry);
+    return appendEntries(this.parts.store.queries, db, "writes", [safe]).then(() => this.#tell(safe));
   }
 
   /** Writes an external tool's entry before it runs, and returns the function that completes that same entry. */
   async begin(share: "writes" | "reads", entry: Entry): Promise<CompleteEntry> {
     const { queries, writer, activity } = this.parts.store;
     const complete = await beginEntry(queries, share === "writes" ? writer : activity, share, this.#harmless(entry));
-    return (ended) => complete(this.#harmless(ended));
+    return (ended) => {
+      const safe = this.#harmless(ended);
+      return complete(safe).then(() => this.#tell(safe));
+    };
   }
 
-  #harmless({ account, caller, tool, target, outcome, reason }: Entry): StoredEntry {
+  #tell(entry: StoredEntry): void {
+    for (const watcher of this.parts.watchers ?? []) watcher(entry);
+    if (!isTracing() || !entry.requestId) return;
+    const failure =
+      entry.outcome === "ok"
+        ? undefined
+        : { "error.type": "tool_error", "toolwright.error.code": entry.reason.split(":", 1)[0] };
+    noteOnSpan({ "toolwright.request.id": entry.requestId, ...failure });
+  }
+
+  #harmless({ account, caller, tool, target, outcome, reason, durationMs, requestId }: Entry): StoredEntry {
     const { scrub, now } = this.parts;
     const safe = (text: string, length = FIELD_LENGTH): string =>
       text && shorten(printable(maskCredentials((scrub?.(text) ?? text).slice(0, SCANNED_LENGTH))), length);
@@ -82,6 +105,8 @@ export class AuditLog {
       target: safe(target),
       outcome,
       reason: safe(reason, REASON_LENGTH),
+      durationMs: durationMs ?? null,
+      requestId: requestId ?? null,
     };
   }
 }

@@ -1,5 +1,5 @@
 import { randomInt } from "node:crypto";
-import type { CompleteEntry, Share } from "../../core/ports.js";
+import type { Share } from "../../core/ports.js";
 import type { Store } from "../../store/store.js";
 import type { AuditRow, Database } from "../../store/tables.js";
 
@@ -9,7 +9,18 @@ export type StoredEntry = Omit<AuditRow, "seq" | "tick">;
 const KEPT: Record<Share, number> = { writes: 50_000, reads: 50_000, refusals: 10_000, admissions: 10_000 };
 const PRUNE_EVERY = 256;
 
-const COLUMNS = ["time", "tick", "account", "caller", "tool", "target", "outcome", "reason"] as const;
+const COLUMNS = [
+  "time",
+  "tick",
+  "account",
+  "caller",
+  "tool",
+  "target",
+  "outcome",
+  "reason",
+  "durationMs",
+  "requestId",
+] as const;
 const ROWS_AT_ONCE = 64;
 
 type Queries = Store["queries"];
@@ -34,11 +45,11 @@ export async function beginEntry(
   db: Database,
   share: Share,
   entry: StoredEntry,
-): Promise<CompleteEntry> {
+): Promise<(ended: StoredEntry) => Promise<void>> {
   const [tick, earlier] = [++lastTick, await newestIn(db, share)];
   await insert(queries, db, share, [{ ...entry, tick }]);
-  return async ({ target, outcome, reason }) => {
-    const update = db.updateTable(`tw_audit_${share}`).set({ target, outcome, reason });
+  return async ({ target, outcome, reason, durationMs }) => {
+    const update = db.updateTable(`tw_audit_${share}`).set({ target, outcome, reason, durationMs });
     await update.where("seq", ">", earlier).where("tick", "=", tick).execute();
   };
 }

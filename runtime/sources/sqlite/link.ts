@@ -26,7 +26,7 @@ export function opener(url: string, isStore: boolean): OpenLink {
       },
     );
     let answer: ((reply: Reply) => void) | undefined;
-    const lose = (): void => answer?.({ error: { code: "no answer", message: "The process has ended." } });
+    const lose = (): void => answer?.({ error: { code: "no answer", message: "its process has ended" } });
     child
       .on("message", (reply: Reply) => answer?.(reply))
       .on("exit", lose)

@@ -1,6 +1,7 @@
 import { MysqlAdapter, MysqlIntrospector, MysqlQueryCompiler, sql } from "kysely";
 import type { ConnectionOptions } from "mysql2/promise";
 import { createPool, type PoolOptions, type QueryError, type ResultSetHeader } from "mysql2/promise";
+import { inQuerySpan } from "../../telemetry/spans.js";
 import { isLoopback } from "../../text/loopback.js";
 import { mysql } from "./mysql.js";
 import { optionsWithTls } from "./mysql-tls.js";
@@ -74,7 +75,7 @@ function newPool(options: PoolOptions): Pool {
             await link.query(SESSION);
             prepared.add(link.connection);
           }
-          const [result] = await link.query(text, [...parameters]);
+          const [result] = await inQuerySpan("mysql", text, () => link.query(text, [...parameters]));
           if (Array.isArray(result)) return { rows: result };
           const { affectedRows, insertId } = result as ResultSetHeader;
           return { rows: [], numAffectedRows: BigInt(affectedRows), insertId: BigInt(insertId) };

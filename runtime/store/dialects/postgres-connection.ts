@@ -9,6 +9,7 @@ import {
   UpdateQueryNode,
 } from "kysely";
 import pg from "pg";
+import { inQuerySpan } from "../../telemetry/spans.js";
 import { postgres } from "./postgres.js";
 import { withSettledTls } from "./postgres-tls.js";
 import type { Remote, Role } from "./remote.js";
@@ -89,7 +90,9 @@ function newPool(connectionString: string, max: number, role: Role): Pool {
       return {
         async query(query) {
           const text = role === "activity" ? unsynced(query) : query.sql;
-          const { rows = [], rowCount } = await client.query(text, [...query.parameters]);
+          const { rows = [], rowCount } = await inQuerySpan("postgres", text, () =>
+            client.query(text, [...query.parameters]),
+          );
           return { rows, numAffectedRows: BigInt(rowCount ?? 0) };
         },
         release: () => client.release(),

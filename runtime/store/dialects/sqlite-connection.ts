@@ -1,6 +1,8 @@
 import { closeSync, openSync, rmSync } from "node:fs";
 import Sqlite from "better-sqlite3";
+import type { SqliteStatement } from "kysely";
 import { CompiledQuery, type DatabaseConnection, type Driver, Kysely, SqliteDialect, SqliteDriver } from "kysely";
+import { inQuerySpan, isTracing } from "../../telemetry/spans.js";
 import type { Database } from "../tables.js";
 
 const CACHED_STATEMENTS = 500;
@@ -47,7 +49,17 @@ export function prepared(file: Sqlite.Database, text: string): Sqlite.Statement 
 
 /** `current` is asked for each statement, so the file can be closed and opened again under the same connection. */
 export function connect(current: () => Sqlite.Database): Database {
-  const config = { database: { prepare: (text: string) => prepared(current(), text), close: () => {} } };
+  const prepare = (text: string): SqliteStatement => {
+    const statement = prepared(current(), text);
+    if (!isTracing()) return statement;
+    return {
+      reader: statement.reader,
+      all: (values) => inQuerySpan("sqlite", text, () => statement.all(values)),
+      run: (values) => inQuerySpan("sqlite", text, () => statement.run(values)),
+      iterate: (values) => statement.iterate(values),
+    };
+  };
+  const config = { database: { prepare, close: () => {} } };
 
   class ImmediateDriver extends SqliteDriver {
     // A deferred transaction that reads and then writes fails if another process wrote in between.

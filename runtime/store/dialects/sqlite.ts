@@ -1,5 +1,6 @@
 import Sqlite from "better-sqlite3";
 import { sql } from "kysely";
+import { inQuerySpan } from "../../telemetry/spans.js";
 import { CompiledQueries } from "../compiled-queries.js";
 import { SharedReads } from "../shared-reads.js";
 import type { Dialect, Store } from "../store.js";
@@ -53,7 +54,7 @@ export function sqliteStore(files: StoreFiles): Store {
     dialect: sqlite,
     queries: new CompiledQueries({
       db: reader,
-      read: (text, values) => prepared(files.file("reader"), text).all(values),
+      read: (text, values) => inQuerySpan("sqlite", text, () => prepared(files.file("reader"), text).all(values)),
     }),
     shared: new SharedReads(),
     close: async () => files.close(),

@@ -66,6 +66,7 @@ export const SYSTEM_STEPS: readonly Step[] = [
   },
   async (db, dialect, searched) => {
     for (const record of searched) await unaccentIndex(db, dialect, record);
+    await createAuditTable(db, dialect, "tw_audit_writes");
     const { key, shortKey, text } = dialect.types;
     for (const table of ["tw_accounts", "tw_tokens", "tw_clients"]) {
       if ((await dialect.columnsOf(db, table)).includes("claims")) continue;
@@ -101,4 +102,20 @@ export async function createAuditTable(db: Database, dialect: Dialect, name: str
     .addColumn("outcome", key, required)
     .addColumn("reason", text, required)
     .execute();
+  // The first release had neither, and its activity file and its waiting entries have no format of their own.
+  const present = await dialect.columnsOf(db, name);
+  for (const [column, type] of [
+    ["durationMs", dialect.types.number],
+    ["requestId", key],
+  ] as const) {
+    if (present.includes(column)) continue;
+    await db.schema
+      .alterTable(name)
+      .addColumn(column, type)
+      .execute()
+      .catch(async (error) => {
+        // Another replica may have come first.
+        if (!(await dialect.columnsOf(db, name)).includes(column)) throw error;
+      });
+  }
 }

@@ -1,0 +1,66 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { Counter, Histogram, Registry } from "prom-client";
+import { ERROR_CODES, ToolError } from "../base/tool-error.js";
+import type { Host } from "./host.js";
+import type { Listening } from "./listen-http.js";
+
+const SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30];
+
+/** Counts what the audit log hears. Every label's value comes from the spec or the runtime, so no caller can add one. */
+export function countCalls({ watchers, tools }: Pick<Host, "watchers" | "tools">): Registry {
+  const registry = new Registry();
+  const registers = [registry];
+  const calls = new Counter({
+    name: "toolwright_calls_total",
+    help: "Calls, by tool and outcome.",
+    labelNames: ["tool", "outcome"],
+    registers,
+  });
+  const refusals = new Counter({
+    name: "toolwright_refusals_total",
+    help: "Calls that were refused or failed, by code.",
+    labelNames: ["code"],
+    registers,
+  });
+  const time = new Histogram({
+    name: "toolwright_call_duration_seconds",
+    help: "The time of a call, by tool.",
+    labelNames: ["tool"],
+    buckets: SECONDS,
+    registers,
+  });
+  watchers.add(({ tool: name, outcome, reason, durationMs }) => {
+    // The owner's own changes pass through no pipeline.
+    if (durationMs === null) return;
+    const tool = tools.has(name) ? name : "(other)";
+    calls.inc({ tool, outcome });
+    time.observe({ tool }, durationMs / 1000);
+    if (outcome !== "ok")
+      refusals.inc({ code: ERROR_CODES.find((code) => reason.startsWith(`${code}:`)) ?? "internal" });
+  });
+  return registry;
+}
+
+/** Serves Prometheus's text on a port of its own, which needs no token. */
+export async function listenForMetrics(
+  metrics: () => Promise<string>,
+  port: number,
+  hostname: string,
+): Promise<Listening> {
+  const server = createServer(async (request, response) => {
+    const text = request.url?.split("?")[0] === "/metrics" ? await metrics().catch(() => undefined) : undefined;
+    response.writeHead(text === undefined ? 404 : 200, { "content-type": Registry.PROMETHEUS_CONTENT_TYPE }).end(text);
+  });
+  await once(server.listen(port, hostname), "listening").catch((error) => {
+    throw new ToolError(
+      "unavailable",
+      `Cannot listen on ${hostname}, port ${port} (${error.code}). Choose another with --metrics-port.`,
+    );
+  });
+  return {
+    address: `http://${hostname.includes(":") ? `[${hostname}]` : hostname}:${(server.address() as AddressInfo).port}/metrics`,
+    close: () => new Promise((resolve) => void server.close(() => resolve()).closeAllConnections()),
+  };
+}

@@ -18,6 +18,9 @@ const MOST_FIELDS = 500;
 const TAKEN_BESIDE_KEYS = ["truncated", "snippet", "offset", "clear"];
 const TAKEN_BESIDE_FILTERS = ["limit", "cursor"];
 
+/** The usual limit would stop a client that pages through a table of a few thousand rows. */
+const PAGING_RATE = { calls: 6000, per: "1m" };
+
 export interface LiveDatabase {
   readonly name: string;
   readonly kind: DatabaseKind;
@@ -58,7 +61,7 @@ export function importDatabase(database: LiveDatabase): Imported {
     sources: { [setting]: { kind: database.kind, url: "$config.url", readOnly: true } },
     records: Object.fromEntries(plans.map((plan) => [plan.record, recordOf(plan, setting)])),
     tools: Object.fromEntries(plans.flatMap(toolsOf)),
-    permissions: { roles: { reader: { read: "all" } }, defaultRole: "reader" },
+    permissions: { roles: { reader: { read: "all" } }, defaultRole: "reader", rateLimit: PAGING_RATE },
   };
   return { name, spec, losses, notes };
 }
@@ -77,7 +80,9 @@ function planOf(
   const referring = table.constraints.flatMap(({ kind, columns }) => (kind === "foreign" ? columns : []));
   const names = new NameBook(LONGEST_FIELD, (name) => name.toLowerCase());
   const isPlain = (name: string): boolean =>
-    new RegExp(NAME.pattern).test(name) && name !== "none" && !(primary.includes(name) && TAKEN_BESIDE_KEYS.includes(name));
+    new RegExp(NAME.pattern).test(name) &&
+    name !== "none" &&
+    !(primary.includes(name) && TAKEN_BESIDE_KEYS.includes(name));
   const kept = new Map(
     table.columns.flatMap(({ name }) => (isPlain(name) && !names.has(name) ? [[name, names.claim(name)]] : [])),
   );

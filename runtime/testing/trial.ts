@@ -1,6 +1,6 @@
+import type { FoundEntry } from "../access/audit/find-entries.js";
 import { readEntries } from "../access/audit/find-entries.js";
 import { ToolError } from "../base/tool-error.js";
-import type { Entry } from "../core/ports.js";
 import type { Dialogue } from "../core/request.js";
 import type { HandlerContext } from "../definition/handler.js";
 import type { Cell } from "../definition/policy.js";
@@ -165,7 +165,7 @@ export class Trial {
   }
 
   /** The audit entries since the clock last moved. */
-  async audited(): Promise<Entry[]> {
+  async audited(): Promise<FoundEntry[]> {
     const now = this.rig.clock.now().toISOString();
     return (await readEntries(this.rig.host.store, 3)).filter(({ time }) => time === now);
   }

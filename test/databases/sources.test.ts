@@ -1,9 +1,11 @@
 import { describe, expect, onTestFinished, test } from "vitest";
+import { hostOf } from "../harness/host.js";
 import { callAs } from "../rules/calls.js";
 import { importSuite } from "../sources/import-suite.js";
 import { querySuite } from "../sources/query-suite.js";
 import { NORTH, openShop, recordsSuite } from "../sources/records-suite.js";
-import { fillShop } from "../sources/shop.js";
+import { fillShop, SAMPLE, shopSpec } from "../sources/shop.js";
+import { served } from "../store/library.js";
 import { KINDS, newDatabase, SETUPS } from "./new-database.js";
 import { createDatabase, startServer } from "./servers.js";
 
@@ -19,6 +21,27 @@ describe.each(SETUPS)("on %s", (setup) => {
 
 describe.each(KINDS)("on %s", (kind) => {
   importSuite(placeOn(kind));
+
+  test("a table in the store has the same types, keys and refusals", async () => {
+    const place = await placeOn(kind)();
+    await fillShop(place);
+    const spec = shopSpec(place).replace(/^ +source: shop\n|^sources:\n.*\n/gm, "");
+    const shop = await hostOf(await served(spec), { database: place.url, env: { SHOP_URL: "unused" } });
+    const call = (tool: string, args: object) => callAs(shop, NORTH, tool, args);
+    expect(await call("get_sample", { id: SAMPLE })).toMatchObject({
+      big: "9007199254740993",
+      seen: "2026-03-29T02:30:00.123456Z",
+      flag: true,
+    });
+    const { id } = await call("add_order", { customerId: 1, total: "1.50", placedAt: "2026-05-01T02:00:00+02:00" });
+    expect(await call("get_order", { id })).toMatchObject({
+      total: "1.50",
+      state: "open",
+      placedAt: "2026-05-01T00:00:00.000Z",
+    });
+    expect(await call("set_order", { id, total: "-1" })).toMatch(/^invalid_arguments: total/);
+    expect(await call("revenue", { since: "2026-02-01" })).toMatchObject({ items: [{ name: "Ada", total: "1.5" }] });
+  });
 
   test("a source that is paused, stopped or restarted fails only its own tools, which come back", {
     timeout: 180_000,

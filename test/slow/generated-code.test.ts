@@ -5,6 +5,7 @@ import { newFolder, ROOT } from "../harness/folders.js";
 import { runNode, toolwright } from "../harness/processes.js";
 import { TestServer } from "../harness/server.js";
 import { exampleFiles, loopbackService } from "../services/example.js";
+import { shopSpec } from "../sources/shop.js";
 
 const SHAPES = `
 specVersion: 1
@@ -49,11 +50,28 @@ const reshape: Handler = (input, context) => {
 export default reshape;
 `;
 
+const RECOUNT = `import type { Handler } from "../generated/shop/tools/recount.js";
+
+const recount: Handler = async (_, { records }) => {
+  const { id } = await records.order.create({ customerId: 1, total: "1" });
+  // @ts-expect-error A line has two keys.
+  await records.line.read(id);
+  return records.line.read({ order: id, item: "a" });
+};
+
+export default recount;
+`;
+
 const cwd = newFolder({
   ...exampleFiles(),
   "awkward.yaml": readFileSync("test/cases/specs/awkward-but-valid.yaml"),
   "shapes/spec.yaml": SHAPES,
   "shapes/reshape.ts": RESHAPE,
+  "shop/spec.yaml": shopSpec(
+    { kind: "postgres", url: "" },
+    "  recount: { description: Count., handler: ./recount.ts, needs: [read:line, create:order], output: { count?: integer } }",
+  ),
+  "shop/recount.ts": RECOUNT,
   "package.json": '{ "type": "module" }',
   "biome.json": '{ "formatter": { "indentStyle": "space", "lineWidth": 120 } }',
   "tsconfig.json": JSON.stringify({
@@ -66,7 +84,7 @@ beforeAll(async () => {
   mkdirSync(join(cwd, "node_modules"));
   symlinkSync(ROOT, join(cwd, "node_modules/toolwright"));
   symlinkSync(join(ROOT, "node_modules/@types"), join(cwd, "node_modules/@types"));
-  const { status, stderr } = await toolwright(["generate", "awkward.yaml", "shapes", "billing"], { cwd });
+  const { status, stderr } = await toolwright(["generate", "awkward.yaml", "shapes", "billing", "shop"], { cwd });
   expect(status, stderr).toBe(0);
 });
 

@@ -1,6 +1,10 @@
 import fc from "fast-check";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { listenHttp } from "../../runtime/host/listen-http.js";
+import { Visitor } from "../console/browserless.js";
+import { newFolder } from "../harness/folders.js";
 import { hostOf } from "../harness/host.js";
+import { PASSWORD } from "../harness/server.js";
 import { callAs, type Running } from "../rules/calls.js";
 import { served } from "../store/library.js";
 import { ask, fillShop, type Place, SAMPLE, salesOf, shopSpec } from "./shop.js";
@@ -185,6 +189,63 @@ export function recordsSuite(newPlace: () => Promise<Place>) {
     expect(await ids({ since: "2026-01-01T15:46:00+05:45" })).toEqual([]);
     expect(await ids({ since: "0000-01-01T00:00:00Z" })).toEqual([1]);
     expect(await ids({ customer: 2 ** 40 })).toEqual([]);
+  });
+
+  test("the console shows, changes and refuses the rows of a source", async () => {
+    const web = await listenHttp(running.host, { port: 0, hostname: "127.0.0.1" });
+    onTestFinished(web.close);
+    await running.host.accounts.add("ann", PASSWORD, "clerk", { claims: NORTH.claims });
+    const ann = new Visitor(web.address);
+    await ann.post("/sign-in", { login: "ann", password: PASSWORD });
+    const line = `/records/line/${encodeURIComponent('[1,"b"]')}`;
+    expect((await ann.open("/records/line")).text).toContain(line);
+    expect((await ann.open("/records/size")).text).toContain("south");
+    expect((await ann.open("/records/order/3")).status).toBe(404);
+    await ann.submit(`${line}/edit`, { count: "5" });
+    expect(await call("get_line", { order: 1, item: "b" })).toHaveProperty("count", 5);
+    await ann.submit("/records/order/2/edit", { customerId: "1", total: "0.35" });
+    expect(await call("get_order", { id: 2 })).toMatchObject({ customerId: 1, total: "0.35" });
+  });
+
+  test("a handler's writes are one transaction, which goes on after a refusal that it catches", async () => {
+    const folder = newFolder({
+      "two.ts": `export default async ({ fails }, { records }) => {
+        await records.line.create({ order: 2, item: "x" });
+        const twice = await records.customer.create({ name: "Twin", email: "ada@example.org" }).catch(({ code }) => code);
+        await records.line.update({ order: 2, item: "x" }, { count: 8 });
+        if (fails) throw new Error("No.");
+        return { twice, ...(await records.line.read({ order: 2, item: "x" })) };
+      };`,
+    });
+    const shop = await openShop(
+      place,
+      `  two: { description: Write., handler: ${folder}/two.ts, input: { fails: boolean },
+      needs: [create:line, update:line, read:line, create:customer], output: { twice: string, count: integer } }`,
+    );
+    expect(await callAs(shop, NORTH, "two", { fails: true })).toMatch(/^internal: .*nothing was changed/);
+    expect(await count('"Order Lines"')).toBe(3);
+    expect(await callAs(shop, NORTH, "two", { fails: false })).toEqual({ twice: "conflict", count: 8 });
+    await shop.stop();
+  });
+
+  test("a list of several records gives each row once, though their keys and times differ", async () => {
+    const withTimes = (spec: string) =>
+      spec
+        .replace("      state?: string", "      createdAt?: { type: string, format: date-time, column: placed_at }")
+        .replace(/ +placedAt\?.*\n/, "")
+        .replaceAll("placedAt", "createdAt")
+        .replace("records:\n", "records:\n  note: { fields: { title: string } }\n")
+        .replace(/(order:\n[\s\S]*?)id: integer/, "$1id: string")
+        .replace("order: { type: integer", "order: { type: string");
+    const shop = await openShop(
+      place,
+      "  add_note: { description: Add., create: note }\n  all: { description: List., list: [order, note] }",
+      withTimes,
+    );
+    const own = (tool: string, args: object) => callAs(shop, NORTH, tool, args);
+    for (const title of ["a", "b"]) await own("add_note", { title });
+    expect((await allPages(own, "all", { limit: 1 })).map(({ title }) => title)).toEqual(["b", "a", "1", "2"]);
+    await shop.stop();
   });
 
   test("the start names every table, column and type that does not fit", async () => {

@@ -1,6 +1,7 @@
 import { ToolError } from "../../base/tool-error.js";
 import type { Answer } from "../../definition/console.js";
 import { takeMarks } from "../../guards/hidden-values.js";
+import { keysOf } from "../../policy/keys.js";
 import { NoSuchRow } from "../../records/no-such-row.js";
 import { deleteRow } from "../../records/write-row.js";
 import { isValues, own, type Values } from "../../schema/schema.js";
@@ -73,6 +74,7 @@ async function listView(visit: OwnVisit): Promise<Answer> {
       query,
       canCreate: rights.create !== undefined,
       canSearch,
+      hasKeys: keysOf(record).length > 0,
       nextCursor: page?.nextCursor,
       items: page?.items
         .map((row) => visit.records.visible(rights, row))

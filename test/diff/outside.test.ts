@@ -1,0 +1,45 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { diffSpecs } from "../../generator/diff/diff-specs.js";
+import { modelOf } from "../generator/compile-text.js";
+import { newFolder } from "../harness/folders.js";
+import { toolwright } from "../harness/processes.js";
+import { examplesOf } from "../manual/examples.js";
+
+const SHOP = examplesOf("docs/sources.md").find(({ language }) => language === "yaml")?.text ?? "";
+const ISSUES = examplesOf("docs/services.md")[0]?.text ?? "";
+const TRACKER = readFileSync("spec/tracker/spec.yaml", "utf8");
+
+test.each([
+  [SHOP, ", readOnly: true", "", "widening", "no longer readOnly"],
+  [SHOP, "table: customers", "table: staff", "widening", "now those of staff of shop"],
+  [
+    SHOP,
+    "name: { type: string,",
+    "name: { type: string, column: password,",
+    "widening",
+    "name is now read from another column",
+  ],
+  [SHOP, "join {customer} c", "join regions r on true join {customer} c", "widening", "reads the table regions"],
+  [SHOP, "    output: { name", "    maxRows: 5\n    output: { name", "breaking", "at most 5 rows"],
+  [ISSUES, ", closedBy: $account", "", "widening", "no longer always sends closedBy"],
+  [ISSUES, "PATCH", "DELETE", "widening", "is now DELETE"],
+  [ISSUES, "{ url: $config.url", '{ url: "https://other.example"', "widening", "credential now goes to"],
+  [TRACKER, "as: amount", "as: credit", "widening", "as credit in the body"],
+  [TRACKER, "http: {}", "http: {}\n  catalogue: search", "breaking", "must be found"],
+])("%#: diff sees a change of a source or a service", (spec, from, to, kind, words) => {
+  expect(diffSpecs([modelOf(spec)], [modelOf(`# Moved down.\n${spec}`)])).toEqual([]);
+  const findings = diffSpecs([modelOf(spec)], [modelOf(spec.replace(from, to))]);
+  expect(findings).toContainEqual(expect.objectContaining({ kind, message: expect.stringContaining(words) }));
+});
+
+test("explain says where a query and a request go, and what no rule filters", async () => {
+  const spec = SHOP.replace("join {customer} c", "join regions r on true join {customer} c");
+  const { stdout } = await toolwright(["explain", newFolder({ "spec.yaml": spec }), "--tool", "revenue"]);
+  expect(stdout).toMatch(
+    /finds order in sales\.orders of the source shop[\s\S]*reads the table regions, which no rule filters/,
+  );
+  expect((await toolwright(["explain", "spec/tracker"])).stdout).toContain(
+    'always sends state: "closed", closedBy: "$account"',
+  );
+});

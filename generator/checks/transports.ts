@@ -3,9 +3,12 @@ import { quote } from "../diagnostics/wording.js";
 import type { Draft } from "../language/draft.js";
 import { normalOrigin } from "../language/origin.js";
 import { HTTP_REVISIONS } from "../language/server-spec.js";
+import { checkOAuth } from "./oauth.js";
 
-export function checkTransports({ spec: { server } }: Draft, report: Reporter): void {
+export function checkTransports(draft: Draft, report: Reporter): void {
+  const { server } = draft.spec;
   if (!server) return;
+  checkOAuth(draft, report);
   const { http, pipe, protocols } = server;
   if (!http && !pipe && !report.isLost(["server", "http"]) && !report.isLost(["server", "pipe"])) {
     report.atKey(["server"], "no-transport", {});

@@ -4,6 +4,7 @@ import { settingText } from "../language/source-spec.js";
 import type { Model } from "../model/model.js";
 import { fieldsOf, isNeeded } from "../model/schema-tree.js";
 import { breaking, type DiffFinding, widening, without } from "./finding.js";
+import { oauthChanges } from "./oauth.js";
 import { exposures } from "./secrets.js";
 
 /** How clients reach the server, and what it needs in order to start. */
@@ -17,6 +18,7 @@ export function serverChanges(before: Model, after: Model): DiffFinding[] {
     ...without(was.ignoredArguments ?? IGNORED_ARGUMENTS, now.ignoredArguments ?? IGNORED_ARGUMENTS).map((name) =>
       breaking("server.ignoredArguments", `${name} is no longer dropped, so a call that has it is refused.`),
     ),
+    ...oauthChanges(before.policy, after.policy),
     ...configChanges(before, after),
     ...sourceChanges(before, after),
   ];

@@ -14,6 +14,7 @@ import {
   VARIABLE,
 } from "./building-blocks.js";
 import { ConfigSpec } from "./config-spec.js";
+import { OAuthSpec } from "./oauth-spec.js";
 
 /** Oldest first. */
 export const REVISIONS: readonly Revision[] = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25", "2026-07-28"];
@@ -54,6 +55,7 @@ export const ServerSpec = keys(
       maxBodyBytes: count("The largest request. Default: 65536.", 1024, 2 ** 28),
       strictAccept: flag("Refuses a request that does not accept both JSON and an event stream. Default: false."),
       allowedOrigins: setOf("The web origins that may call it. Default: none.", text("Such as https://app.example.")),
+      oauth: OAuthSpec,
     }),
     pipe: keys("Serves stdio, through a front end and a host. {} takes the defaults.", {
       tokenEnv: text("The environment variable that holds the token. Default: <COMMAND>_MCP_TOKEN.", VARIABLE),

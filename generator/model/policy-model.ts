@@ -1,9 +1,10 @@
-import type { Cell, Policy, Rate, Verb } from "../../runtime/definition/policy.js";
+import type { Cell, OAuthPolicy, Policy, Rate, Verb } from "../../runtime/definition/policy.js";
 import { VERBS } from "../../runtime/policy/terms.js";
 import type { Draft } from "../language/draft.js";
 import { milliseconds } from "../language/duration.js";
 import { labelModel } from "../language/label-spec.js";
 import type { RateSpec } from "../language/permissions-spec.js";
+import { readSetting } from "../language/source-spec.js";
 import { defined } from "./defined.js";
 import { objectSchema } from "./field-schema.js";
 import { ruleModel } from "./rule-model.js";
@@ -11,8 +12,7 @@ import { ruleModel } from "./rule-model.js";
 export function policyModel(draft: Draft): Policy {
   const { roles = {}, defaultRole, switches = {}, rateLimit, tokens = {} } = draft.spec.permissions ?? {};
   const guarded = Object.entries(switches).map(([name, { guards, default: isOn = false, label }]) => {
-    const cells = new Set([guards].flat());
-    const held = cellsWhere(draft, (verb, resource) => cells.has(verb) || cells.has(`${verb}:${resource}`));
+    const held = cellsNamed(draft, [guards ?? []].flat());
     return [name, defined({ guards: held, default: isOn, label: labelModel(label) })] as const;
   });
   const labelled = Object.entries(roles).flatMap(([name, { label }]) => (label ? [[name, labelModel(label)]] : []));
@@ -24,6 +24,7 @@ export function policyModel(draft: Draft): Policy {
     switches: Object.fromEntries(guarded),
     claims: draft.claims && objectSchema(draft.claims, "incoming"),
     rules: draft.rules.length > 0 ? draft.rules.map(ruleModel) : undefined,
+    oauth: oauthModel(draft),
     rateLimit: rate(rateLimit, 120, "1m"),
     tokens: {
       prefix: tokens.prefix ?? "tw_",
@@ -32,6 +33,31 @@ export function policyModel(draft: Draft): Policy {
       creations: rate(tokens.creations, 30, "15m"),
     },
   });
+}
+
+function oauthModel(draft: Draft): OAuthPolicy | undefined {
+  const written = draft.spec.server?.http?.oauth;
+  if (!written) return undefined;
+  const { issuer = "", audience, account = "sub", roles, claims, scopes } = written;
+  const ours = draft.claims && [...draft.claims.byName.keys()];
+  return defined({
+    issuer: readSetting(issuer) ?? issuer,
+    audience: audience && readSetting(audience),
+    account,
+    roles: roles && { claim: roles.claim ?? "", map: [roles.map ?? []].flat().flatMap((map) => Object.entries(map)) },
+    claims:
+      ours &&
+      Object.fromEntries(
+        ours.map((name) => [name, claims && Object.hasOwn(claims, name) ? String(claims[name]) : name]),
+      ),
+    scopes:
+      scopes && Object.fromEntries(Object.entries(scopes).map(([name, covered]) => [name, cellsNamed(draft, covered)])),
+  });
+}
+
+/** A verb stands for its cell of every resource. */
+function cellsNamed(draft: Draft, names: readonly string[]): Cell[] {
+  return cellsWhere(draft, (verb, resource) => names.includes(verb) || names.includes(`${verb}:${resource}`));
 }
 
 export function roleCells(draft: Draft): [role: string, cells: Cell[]][] {

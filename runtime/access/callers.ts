@@ -5,6 +5,7 @@ import { within } from "../base/within.js";
 import type { Caller, Sender } from "../core/caller.js";
 import type { Credentials } from "../core/request.js";
 import { type Identify, type Identity, OWNER_ACCOUNT } from "../definition/identify.js";
+import type { OAuthPolicy } from "../definition/policy.js";
 import type { ServerDefinition } from "../definition/server.js";
 import type { Site } from "../definition/site.js";
 import { cellsOf, hasRole } from "../policy/roles.js";
@@ -12,6 +13,12 @@ import { printable } from "../text/printable.js";
 import { storedClaims } from "./claims.js";
 import { type ClientIdentity, callerName } from "./client-identity.js";
 import type { Clients } from "./clients.js";
+import type { ScopedCaller } from "./oauth/ask-for-scopes.js";
+import type { Challenge } from "./oauth/challenge.js";
+import { CHALLENGES } from "./oauth/challenge.js";
+import type { OAuthGrants } from "./oauth/grants.js";
+import type { Provider } from "./oauth/provider.js";
+import { senderOf, standingOf } from "./oauth/provider-caller.js";
 import { checkPipeToken } from "./pipe-token.js";
 import { suspensionOf } from "./suspensions.js";
 import type { Token, Tokens } from "./tokens.js";
@@ -34,12 +41,21 @@ interface Parts {
 
 /** Each way in which a caller is identified. All else about admitting one is the same for them all. */
 export class Callers {
+  /** Set by a host that serves a spec with `oauth`. */
+  provider: Provider | undefined;
+  /** Set by a host that is its own authorization server. */
+  grants: OAuthGrants | undefined;
+
   constructor(private readonly parts: Parts) {}
 
   ofRequest(request: IncomingMessage): Credentials {
     const identify = this.parts.server.extension?.identify;
-    if (identify) return this.#ofIdentify(identify, request);
-    return this.ofToken(request.headers.authorization?.match(/^bearer +(\S+)$/i)?.[1]);
+    const { oauth } = this.parts.server.policy;
+    const secret = request.headers.authorization?.match(/^bearer +(\S+)$/i)?.[1];
+    // The server's own tokens have no dot.
+    if (oauth && this.provider && secret?.split(".").length === 3)
+      return this.#ofProvider(this.provider, oauth, secret, CHALLENGES.get(request));
+    return identify ? this.#ofIdentify(identify, request) : this.ofToken(secret);
   }
 
   ofToken(secret: string | undefined): Credentials {
@@ -47,7 +63,8 @@ export class Callers {
     const credentials = {
       sender: STRANGER,
       identify: async (): Promise<Caller> => {
-        const token = secret === undefined ? undefined : await tokens.find(secret);
+        const token =
+          secret === undefined ? undefined : ((await tokens.find(secret)) ?? (await this.grants?.behind(secret)));
         if (!token) throw new ToolError("unauthorized", "Send a valid token as `Authorization: Bearer TOKEN`.");
         const identity = { account: token.account, role: token.role, claims: storedClaims(token) };
         const [caller, now] = [this.#callerOf(identity, `${token.account} (${token.name})`), this.parts.now()];
@@ -91,6 +108,21 @@ export class Callers {
   known(identity: Identity, way: string): Credentials {
     const caller = this.#callerOf(identity, `${identity.account} (${way})`);
     return { sender: caller, identify: () => caller };
+  }
+
+  #ofProvider(provider: Provider, oauth: OAuthPolicy, secret: string, challenge: Challenge | undefined): Credentials {
+    const credentials = {
+      sender: STRANGER,
+      identify: async (): Promise<ScopedCaller> => {
+        const token = await provider.verify(secret, challenge?.endpoint);
+        const sender = senderOf(oauth, token);
+        credentials.sender = sender;
+        const standing = standingOf(this.parts.server.policy, oauth, token);
+        return { ...sender, ...standing, rateKey: `account:${sender.account}`, challenge };
+      },
+      secrets: () => [secret],
+    };
+    return credentials;
   }
 
   #ofIdentify(identify: Identify, request: IncomingMessage): Credentials {

@@ -19,7 +19,12 @@ export interface TokenRequest {
   readonly name: string;
   readonly days: number;
   readonly role?: string;
+  /** It stands for an OAuth grant, whose client is given tokens of its own and never this one's text. */
+  readonly isGrant?: boolean;
 }
+
+/** What a grant has in place of the start of a token's text. No prefix has a space. */
+export const GRANT_PREFIX = "OAuth grant";
 
 const DAY_MS = 86_400_000;
 /** Of the random part, this many characters are kept, for telling tokens apart. */
@@ -57,7 +62,7 @@ export class Tokens {
   async #insert(
     db: Database,
     account: Account,
-    { name: typed, days, role = account.role }: TokenRequest,
+    { name: typed, days, role = account.role, isGrant }: TokenRequest,
   ): Promise<[string, Token]> {
     const { server } = this.parts;
     const { prefix, lifetimesDays } = server.policy.tokens;
@@ -78,7 +83,7 @@ export class Tokens {
     const token: Token = {
       id: uuid(),
       digest: digestOf(secret),
-      prefix: secret.slice(0, prefix.length + SHOWN_CHARACTERS),
+      prefix: isGrant ? GRANT_PREFIX : secret.slice(0, prefix.length + SHOWN_CHARACTERS),
       account: account.name,
       name,
       role,
@@ -102,6 +107,12 @@ export class Tokens {
       );
       return token && isHeld(site, "token", token.id) ? { ...token, revokedAt: now().toISOString() } : token;
     });
+  }
+
+  async withId(id: string): Promise<Token | undefined> {
+    const { store, site, now } = this.parts;
+    const token = await store.reader.selectFrom("tw_tokens").selectAll().where("id", "=", id).executeTakeFirst();
+    return token && isHeld(site, "token", id) ? { ...token, revokedAt: now().toISOString() } : token;
   }
 
   async list(account?: string): Promise<Token[]> {

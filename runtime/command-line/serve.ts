@@ -16,6 +16,7 @@ interface ServeOptions {
   readonly host: string;
   readonly publicUrl?: URL;
   readonly trustProxy?: boolean;
+  readonly oauth?: boolean;
   readonly tlsCert?: Buffer;
   readonly tlsKey?: Buffer;
   readonly passwordStdin?: boolean;
@@ -36,13 +37,14 @@ export function addServe(program: Program, server: ServerDefinition, site: () =>
       const { current } = await readPasswords(command, { current: options.passwordStdin && hasPassword(site()) });
       await serve(server, site(), options, current);
     });
+  if (server.catalogue.http) command.option("--oauth", "let clients sign the server's accounts in by OAuth");
   if (server.catalogue.pipe) command.option("--password-stdin", "start unlocked, with the password on standard input");
 }
 
 async function serve(
   server: ServerDefinition,
   site: Site,
-  { port, host: hostname, publicUrl, trustProxy, tlsCert, tlsKey }: ServeOptions,
+  { port, host: hostname, publicUrl, trustProxy, oauth, tlsCert, tlsKey }: ServeOptions,
   password: string | undefined,
 ): Promise<void> {
   const [{ listenHttp }, { listenOnPipe }] = await Promise.all([
@@ -57,7 +59,15 @@ async function serve(
   try {
     if (password !== undefined) await host.vault.unlock(password);
     const tls = tlsCert && tlsKey && { cert: tlsCert, key: tlsKey };
-    const web = await listenHttp(host, { port, hostname, publicUrl, trustProxy, tls, frontEnd: frontEndOf(site) });
+    const web = await listenHttp(host, {
+      port,
+      hostname,
+      publicUrl,
+      trustProxy,
+      oauth,
+      tls,
+      frontEnd: frontEndOf(site),
+    });
     listeners.push(web.close);
     if (pipe) listeners.push(await listenOnPipe(host));
     const address = publicUrl?.href ?? web.address;

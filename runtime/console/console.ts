@@ -9,6 +9,7 @@ import { loadAssets } from "./assets.js";
 import { setBodyDeadline } from "./body-deadline.js";
 import { Exchange } from "./exchange.js";
 import { navigationOf } from "./navigation.js";
+import { ISSUER_PATHS, issuerRoutes } from "./oauth/routes.js";
 import { Submissions } from "./once/submissions.js";
 import { type Outcome, refusalOf } from "./outcome.js";
 import type { OwnPage } from "./page.js";
@@ -75,6 +76,11 @@ export function consoleApp(parts: ConsoleParts, options: ConsoleOptions): Expres
   app.use(SECURITY_HEADERS, (request, response, next) => {
     response.set("Cache-Control", "no-store");
     setBodyDeadline(request, response);
+    next();
+  });
+  const issuer = parts.callers.grants && issuerRoutes(parts.callers.grants, layout);
+  if (issuer) app.all(ISSUER_PATHS, (request, response) => issuer.answer(exchangeOf(request, response)));
+  app.use((request, _, next) => {
     refuseOtherSites(request, options);
     next();
   });
@@ -85,7 +91,7 @@ export function consoleApp(parts: ConsoleParts, options: ConsoleOptions): Expres
   app.post("/language", open(chooseLanguage));
 
   const pages = [...layout.managing, ...RECORD_PAGES, ...BIN_PAGES, ...added.map(ofExtension), ...entrances(layout)];
-  for (const page of pages) {
+  for (const page of issuer ? [issuer.consent, ...pages] : pages) {
     for (const method of (["get", "post"] as const).filter((name) => page[name])) {
       app[method](page.path, (request, response) => servePage(exchangeOf(request, response), serving, page, method));
     }

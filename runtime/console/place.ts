@@ -4,6 +4,8 @@ import type { Request } from "express";
 export interface ConsoleOptions {
   readonly publicUrl?: URL;
   readonly trustProxy?: boolean;
+  /** Makes it the server's own authorization server. A test gives the `fetch` that gets clients' documents. */
+  readonly oauth?: boolean | { readonly fetch: typeof fetch };
   /** Where the app that mounts the console has the MCP endpoint, if not at the spec's path. */
   readonly mcpPath?: string;
   /** The program and the arguments that a client launches for the front end, before `--data`. */

@@ -3,6 +3,9 @@ import type { IncomingMessage } from "node:http";
 /** All pipe clients act for this account. */
 export const OWNER_ACCOUNT = "@owner";
 
+/** Before the name of each account that an OAuth provider vouches for. No other account can begin so. */
+export const PROVIDER_PREFIX = "@oauth:";
+
 export interface Identity {
   /** Owned rows are stored under this name. It needs no `account add`, and cannot begin with `@`. */
   readonly account: string;

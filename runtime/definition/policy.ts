@@ -1,6 +1,7 @@
 import type { Label } from "../schema/label.js";
 import type { Schema } from "../schema/schema.js";
 import type { Rule } from "./rule.js";
+import type { Setting } from "./source.js";
 
 export type Verb = "read" | "create" | "update" | "delete";
 
@@ -19,6 +20,20 @@ export interface Rate {
   readonly perMs: number;
 }
 
+/** How the tokens of a company's own OAuth provider are read. Each claim of theirs is a name that may have dots. */
+export interface OAuthPolicy {
+  readonly issuer: Setting;
+  /** By default, the endpoint's public URL. */
+  readonly audience?: Setting;
+  readonly account: string;
+  /** The first entry that the claim holds gives the role. */
+  readonly roles?: { readonly claim: string; readonly map: readonly (readonly [held: string, role: string])[] };
+  /** Their claim for each of ours. */
+  readonly claims?: Readonly<Record<string, string>>;
+  /** Without these, a token has all of its role's cells. */
+  readonly scopes?: Readonly<Record<string, readonly Cell[]>>;
+}
+
 export interface Policy {
   readonly resources: readonly string[];
   readonly roles: Readonly<Record<string, readonly Cell[]>>;
@@ -30,6 +45,7 @@ export interface Policy {
   /** An object with a field for each thing that may be known of a caller. */
   readonly claims?: Schema;
   readonly rules?: readonly Rule[];
+  readonly oauth?: OAuthPolicy;
   readonly rateLimit: Rate;
   readonly tokens: {
     readonly prefix: string;

@@ -2,13 +2,18 @@ import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import { createServer as createSecureServer } from "node:https";
 import type { AddressInfo, Socket } from "node:net";
+import { OAuthGrants } from "../access/oauth/grants.js";
+import { NO_PUBLIC_URL } from "../access/oauth/own-address.js";
+import { RateLimits } from "../access/rate-limits.js";
 import { ToolError } from "../base/tool-error.js";
 import { consoleListener } from "../console/listener.js";
 import type { ConsoleOptions } from "../console/place.js";
 import { type Listener, mcpEndpoint } from "../mcp/http/endpoint.js";
+import { isIssuer } from "../policy/issuer.js";
 import { isLoopback } from "../text/loopback.js";
-import { sendHealth } from "./health.js";
+import { fixedPaths, pathOf } from "./fixed-paths.js";
 import type { Host } from "./host.js";
+import { ProtectedResource } from "./protected-resource.js";
 
 export interface ListenOptions extends ConsoleOptions {
   readonly port: number;
@@ -34,16 +39,20 @@ export async function listenHttp(host: Host, { port, hostname, tls, ...options }
     );
   }
   const { http } = host.server.catalogue;
-  const mcp = http && mcpEndpoint(host, http, options.publicUrl);
+  if (options.oauth) becomeIssuer(host);
+  const resource = ProtectedResource.of(host, options);
+  if (resource && !isLoopback(hostname) && !options.publicUrl && !isIssuer(host.callers.provider?.audience ?? ""))
+    throw new ToolError("invalid_arguments", `${NO_PUBLIC_URL}.`);
+  const endpoint = http && mcpEndpoint(host, http, options.publicUrl);
+  const mcp = endpoint && (resource?.around(endpoint) ?? endpoint);
+  const fixed = fixedPaths(host, resource);
   const mcpPath = http?.path.replace(/\/$/, "");
   const web = consoleListener(host, options);
 
   // Routing through Express would take more time than a call does.
   const server = serverFor(tls, (request, response) => {
-    const path = request.url?.replace(/\/?(\?.*)?$/, "");
-    if (mcp && path === mcpPath) mcp(request, response);
-    else if (path === "/healthz") void sendHealth(host, response);
-    else web(request, response);
+    if (mcp && pathOf(request) === mcpPath) mcp(request, response);
+    else fixed(request, response, () => web(request, response));
   });
   // Longer than the usual proxies keep theirs, so that it is never this side that closes under a request.
   server.keepAliveTimeout = 65_000;
@@ -73,6 +82,13 @@ export async function listenHttp(host: Host, { port, hostname, tls, ...options }
       clearTimeout(deadline);
     },
   };
+}
+
+function becomeIssuer(host: Host): void {
+  const { policy, extension } = host.server;
+  const other = policy.oauth ? "The spec's http.oauth" : extension?.identify ? "The extension's identify" : undefined;
+  if (other) throw new ToolError("invalid_arguments", `${other} already signs callers in, so leave out --oauth.`);
+  host.callers.grants = new OAuthGrants(host, new RateLimits(host.rates, host.now));
 }
 
 function serverFor(tls: ListenOptions["tls"], listener: Listener): Server {

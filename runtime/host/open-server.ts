@@ -7,7 +7,10 @@ import { siteOf } from "../definition/site.js";
 import { type Listener, mcpEndpoint } from "../mcp/http/endpoint.js";
 import { toolNamed } from "../mcp/served.js";
 import { stringifyJson } from "../text/json.js";
+import type { FixedPaths } from "./fixed-paths.js";
+import { fixedPaths } from "./fixed-paths.js";
 import type { Host, Surroundings } from "./host.js";
+import { ProtectedResource } from "./protected-resource.js";
 import { startHost } from "./start-host.js";
 
 export interface OpenOptions extends Partial<Pick<Surroundings, "env" | "fetch">> {
@@ -19,7 +22,7 @@ export interface OpenOptions extends Partial<Pick<Surroundings, "env" | "fetch">
   readonly password?: string;
   /** The address under which clients reach the app, if it is behind a proxy. */
   readonly publicUrl?: string;
-  /** Where the app has `mcp`, for the configuration that the console shows. The spec's path by default. */
+  /** Where the app has `mcp`, for OAuth and for the configuration that the console shows. The spec's path by default. */
   readonly mcpPath?: string;
 }
 
@@ -28,6 +31,8 @@ export interface OpenServer {
   readonly mcp: Listener;
   /** The console and the management API, for `app.use("/admin", server.console)`. It answers every path below. */
   readonly console: Listener;
+  /** `/healthz` and OAuth's metadata, for `app.use(server.wellKnown)`. It passes every other path on. */
+  readonly wellKnown: FixedPaths;
   /**
    * Calls a tool in this process, through every guard that follows the caller's identification. By default the
    * account is the one that the pipe's clients share, and the role is the spec's `defaultRole`. It gives
@@ -46,14 +51,27 @@ export async function openServer(server: ServerDefinition, options: OpenOptions 
   const { host, stop } = await startHost(server, siteOf(server.catalogue, { data, database }), { env, fetch });
   try {
     if (password !== undefined) await host.vault.unlock(password);
-    const mcp = http && mcpEndpoint(host, http, publicUrl);
+    const resource = ProtectedResource.of(host, { publicUrl, mcpPath });
+    const fixed = fixedPaths(host, resource);
+    const behindFixed =
+      (listener: Listener): Listener =>
+      (request, response) =>
+        fixed(request, response, () => listener(request, response));
+    let hasFixedPaths = false;
+    const endpoint = http && mcpEndpoint(host, http, publicUrl);
+    const mcp = endpoint && behindFixed(resource?.around(endpoint, () => hasFixedPaths) ?? endpoint);
     const closePipe = pipe && (await (await import("../mcp/pipe/listen.js")).listenOnPipe(host));
     return {
       get mcp() {
         if (mcp) return mcp;
         throw new Error(`${name} has no HTTP endpoint to mount. Add \`http: {}\` under \`server\` in its spec.`);
       },
-      console: consoleListener(host, { publicUrl, mcpPath }),
+      get wellKnown() {
+        // An app that never asks for it has not mounted it, and a 401 must not send clients there.
+        hasFixedPaths = true;
+        return fixed;
+      },
+      console: behindFixed(consoleListener(host, { publicUrl, mcpPath })),
       call: <Result>(tool: string, args = {}, as = {}) => callAs(host, tool, args, as) as Promise<Result>,
       setSwitch: (switchName, isOn) => host.switches.set(switchName, isOn),
       async close() {

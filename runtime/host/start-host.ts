@@ -1,5 +1,8 @@
+import { askingForScopes } from "../access/oauth/ask-for-scopes.js";
+import { openProvider } from "../access/oauth/open-provider.js";
 import { resuspendTokens } from "../access/suspensions.js";
 import { ToolError } from "../base/tool-error.js";
+import { STAGES } from "../core/stages.js";
 import type { Job } from "../definition/extension.js";
 import type { ServerDefinition } from "../definition/server.js";
 import type { Site } from "../definition/site.js";
@@ -9,7 +12,7 @@ import { claimDataFolder } from "../store/host-lock.js";
 import { migrate } from "../store/migrations/migrate.js";
 import type { Store } from "../store/store.js";
 import { checkSources } from "./check-sources.js";
-import { checkConfig } from "./config.js";
+import { checkConfig, readConfig } from "./config.js";
 import type { Host, Surroundings } from "./host.js";
 import { startJobs } from "./jobs.js";
 import { openHost } from "./open-host.js";
@@ -37,11 +40,17 @@ export async function startHost(
     throw new ToolError("conflict", `Another host is already running on ${site.data}. Stop it, or use another --data.`);
   }
   const prepare = (store: Store) => migrate(store, server, { site }).then(() => resuspendTokens({ store, server }));
-  const host = await openHost(server, site, prepare, replaced).catch((error) => {
+  const stages = server.policy.oauth?.scopes && { stages: askingForScopes(replaced?.stages ?? STAGES) };
+  const host = await openHost(server, site, prepare, { ...replaced, ...stages }).catch((error) => {
     release();
     throw error;
   });
-  await checkSources(host).catch(async (error) => {
+  const connect = async (): Promise<void> => {
+    const { values } = readConfig(server, replaced?.env ?? process.env);
+    host.callers.provider = await openProvider(server, values, { fetch, log: host.log, now: host.now });
+    await checkSources(host);
+  };
+  await connect().catch(async (error) => {
     await host.close();
     release();
     throw error;

@@ -64,6 +64,21 @@ export interface SystemTables {
     question: string;
     expiresAt: string;
   };
+  /** What the server keeps as its own authorization server: clients, requests for consent, grants, codes and tokens. */
+  tw_oauth: {
+    seq: Generated<number>;
+    /** Of the kind and the id, which for a code or a token is the secret itself. */
+    digest: string;
+    kind: string;
+    /** The id of the row in `tw_tokens` that it stands or falls with, or nothing. */
+    grantId: string;
+    /** For a grant, the `digest` of its client. */
+    client: string;
+    /** JSON. */
+    payload: string;
+    expiresAt: string;
+    usedAt: string | null;
+  };
   /** The rate windows that replicas share. */
   tw_rates: { digest: string; used: number; ends: number };
   tw_switches: { name: string; isOn: number };

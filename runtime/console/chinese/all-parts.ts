@@ -2,6 +2,7 @@ import { ERRORS } from "./errors.js";
 import { FRAME } from "./frame.js";
 import { MANAGING } from "./managing.js";
 import { MISTAKES } from "./mistakes.js";
+import { OAUTH_WORDS } from "./oauth.js";
 import { RECORDS } from "./records.js";
 import { RULE_WORDS } from "./rules.js";
 
@@ -12,5 +13,6 @@ export const CHINESE: Readonly<Record<string, string>> = {
   ...FRAME,
   ...RECORDS,
   ...MANAGING,
+  ...OAUTH_WORDS,
   ...RULE_WORDS,
 };

@@ -1,5 +1,6 @@
 import { rolesWithin } from "../../access/roles.js";
 import { suspensionOf } from "../../access/suspensions.js";
+import { GRANT_PREFIX } from "../../access/tokens.js";
 import type { View } from "../../definition/console.js";
 import { auditChange } from "../audit-change.js";
 import { httpConfigurations, mcpUrl } from "../client-configuration.js";
@@ -50,6 +51,8 @@ async function tokensView({ as, t }: OwnVisit, exchange: Exchange, token?: strin
       token,
       configurations: token && httpConfigurations(exchange, token),
       endpoint: mcpUrl(exchange),
+      provider: parts.callers.provider?.issuer,
+      isIssuer: parts.callers.grants !== undefined,
       accounts,
       needsAccount: !as && accounts.length === 0,
       lifetimes: policy.tokens.lifetimesDays,
@@ -64,6 +67,7 @@ async function tokensView({ as, t }: OwnVisit, exchange: Exchange, token?: strin
       tokens: (await parts.tokens.list(as?.name)).reverse().map((row) => ({
         ...row,
         ...labelled(row.role),
+        isGrant: row.prefix === GRANT_PREFIX,
         isExpired: row.expiresAt <= now,
         suspension: suspensionOf(row),
       })),

@@ -1,4 +1,5 @@
-import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
+import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from "node:http";
+import { CHALLENGES, challengeText } from "../../access/oauth/challenge.js";
 import { RateLimited, type ToolError } from "../../base/tool-error.js";
 import { CODES, errorReply, replyText } from "../json-rpc.js";
 import { abandonUpload, isArriving } from "./slow-upload.js";
@@ -28,7 +29,18 @@ export function unadmitted(refusal: ToolError, sent: unknown): HttpReply {
   return as(refusal.code === "internal" ? 500 : 503);
 }
 
-export function send(response: ServerResponse, { status, body = "", headers }: HttpReply): void {
+/** Where there is OAuth, a refusal says how to sign in, or which scopes to ask for. */
+function challenged(reply: HttpReply, request: IncomingMessage): HttpReply {
+  const challenge = CHALLENGES.get(request);
+  // A client would send the whole of a batch again, with the calls that have succeeded.
+  const isShort = challenge?.needed && !String(reply.body).startsWith("[");
+  if (!challenge || (reply.status !== 401 && !isShort)) return reply;
+  const text = challengeText(challenge, request.headers.authorization !== undefined);
+  return { ...reply, status: isShort ? 403 : 401, headers: { ...reply.headers, "WWW-Authenticate": text } };
+}
+
+export function send(response: ServerResponse, reply: HttpReply): void {
+  const { status, body = "", headers } = challenged(reply, response.req);
   const text = typeof body === "string" ? body : JSON.stringify(body);
   const all: OutgoingHttpHeaders = { "Cache-Control": "no-store" };
   if (status !== 204) all["Content-Length"] = Buffer.byteLength(text);

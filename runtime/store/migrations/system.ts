@@ -85,6 +85,18 @@ export const SYSTEM_STEPS: readonly Step[] = [
       .addColumn("expiresAt", shortKey, required)
       .addUniqueConstraint("tw_approvals__digest", ["digest", "id"])
       .execute();
+    await dialect
+      .withSequence(db.schema.createTable("tw_oauth").ifNotExists())
+      .addColumn("digest", shortKey, (column) => column.notNull().unique())
+      .addColumn("kind", shortKey, required)
+      .addColumn("grantId", shortKey, required)
+      .addColumn("client", shortKey, required)
+      .addColumn("payload", text, required)
+      .addColumn("expiresAt", shortKey, required)
+      .addColumn("usedAt", shortKey)
+      .addUniqueConstraint("tw_oauth__grant", ["grantId", "kind", "digest"])
+      .addUniqueConstraint("tw_oauth__expiry", ["expiresAt", "digest"])
+      .execute();
   },
 ];
 

@@ -10,7 +10,11 @@ import { type Fault, showing, skipping } from "./fault.js";
 const NEVER = "9999-01-01T00:00:00.000Z";
 
 /** Faults in who is let in at all. */
-export function admissionFaults({ server: { catalogue }, strictAccept }: Tested, hasVault: boolean): Fault[] {
+export function admissionFaults(tested: Tested, hasVault: boolean): Fault[] {
+  const {
+    server: { catalogue },
+    strictAccept,
+  } = tested;
   const { http, pipe } = catalogue;
   const lenient = { catalogue: { ...catalogue, http: http && { ...http, strictAccept: false } } };
   return [
@@ -27,6 +31,7 @@ export function admissionFaults({ server: { catalogue }, strictAccept }: Tested,
         "no client approval": [pipe, { tamper: approveAll }],
       },
     ),
+    ...providerFaults(tested),
     ...showing(RATE_LIMIT, /rate_limited, before the handler runs|is admitted; got rate_limited/, {
       "no rate limit": [true, skipping("limitRate")],
       "one rate limit for all callers": [true, { stages: { limitRate: (_, { rates }) => rates.limit("all") } }],
@@ -35,6 +40,33 @@ export function admissionFaults({ server: { catalogue }, strictAccept }: Tested,
       "strictAccept ignored": [strictAccept, { generated: () => lenient }],
     }),
   ];
+}
+
+function providerFaults({ oauth, roles, tools, server: { policy } }: Tested): Fault[] {
+  if (!oauth) return [];
+  const given = [...(policy.oauth?.roles?.map ?? []).map(([, role]) => role), policy.defaultRole ?? ""];
+  const needsScope = tools.some(
+    ({ needs }) => needs.length > 0 && given.some((role) => needs.every((cell) => roles.get(role)?.includes(cell))),
+  );
+  const unscoped = { policy: { ...policy, oauth: policy.oauth && { ...policy.oauth, scopes: undefined } } };
+  return [
+    ...showing(GATES, /unauthorized, before the handler runs|unauthorized; got forbidden/, {
+      "a token for another audience accepted": [true, notChecking("audience")],
+      "a token from another issuer accepted": [true, notChecking("issuer")],
+    }),
+    ...showing(GATES, /forbidden, before the handler runs/, {
+      "a token's scopes ignored": [oauth.scopes && needsScope, { generated: () => unscoped }],
+    }),
+  ];
+}
+
+function notChecking(check: "audience" | "issuer"): Damage {
+  return {
+    tamper({ callers: { provider } }) {
+      const checksFor = provider?.checksFor.bind(provider);
+      if (provider) provider.checksFor = (audience) => ({ ...checksFor?.(audience), [check]: undefined });
+    },
+  };
 }
 
 /** Has the store give each token as `change` makes it. */

@@ -6,6 +6,7 @@ import { changedRows, readRows } from "../rig/rows.js";
 import { anyStep, type Step } from "../steps/steps.js";
 import { A_REFUSED_CALL, type Attempt, type Trial } from "../trial.js";
 import { leavesOneEntry } from "./audit.js";
+import { providerScenarios } from "./provider-tokens.js";
 
 const DAY_MS = 86_400_000;
 const PASSWORD = "the conformance suite's own";
@@ -19,6 +20,7 @@ export const GATES: Property = {
     const { http, pipe } = tested.server.catalogue;
     return [
       ...(http ? [gate("http", endedTokens), gate("http", identifiedCallers)] : []),
+      ...providerScenarios(tested),
       ...(pipe ? [gate("pipe", unwelcomeClients), scenario({ values, runs: "once", check: lockedVault })] : []),
     ];
   },

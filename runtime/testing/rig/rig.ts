@@ -22,6 +22,7 @@ import type { ByName } from "../oracle/fields.js";
 import type { Tested } from "../tested.js";
 import { Owner } from "./callers.js";
 import { Canaries } from "./canaries.js";
+import { FakeProvider } from "./fake-provider.js";
 import { plantRows } from "./plant-rows.js";
 import { RawTables } from "./raw-tables.js";
 import type { RawRow } from "./rows.js";
@@ -65,6 +66,7 @@ class Clock {
 export class Rig {
   readonly clock: Clock = new Clock();
   readonly canaries: Canaries = new Canaries();
+  readonly provider: FakeProvider = new FakeProvider(this.clock.now);
   readonly controls: Controls = {};
   /** What the server has logged since this was last emptied. */
   readonly log: string[] = [];
@@ -142,6 +144,7 @@ export class Rig {
       approvalWaitMs: 0,
     });
     this.host = host;
+    if (server.policy.oauth) host.callers.provider = this.provider.verifier(host.log);
     this.callers = new Owner(host, this.tested, this.controls);
     this.wires = new Wires(host);
     this.tables = new RawTables(host, this.tested, scratches);

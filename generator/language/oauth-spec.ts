@@ -1,4 +1,5 @@
-import type { Static } from "typebox";
+import type { Static } from "typebox/type";
+import * as Type from "typebox/type";
 import type { TextForm } from "./building-blocks.js";
 import { either, keys, NAME, named, PROSE, setOf, text } from "./building-blocks.js";
 
@@ -30,7 +31,7 @@ export const OAuthSpec = keys(
         map: either(
           "The role for each value, or a list of such maps. The first entry that the claim holds counts.",
           RoleMap,
-          setOf("Maps, in order.", RoleMap, 1),
+          Type.Array(RoleMap, { minItems: 1 }),
         ),
       },
       ["claim", "map"],

@@ -3,6 +3,7 @@ import type { RequestListener } from "node:http";
 import OidcProvider from "oidc-provider";
 import { expect, onTestFinished, test } from "vitest";
 import { server as helpdesk } from "../../generated/helpdesk/server.js";
+import { listenHttp } from "../../runtime/host/listen-http.js";
 import { newPage } from "../harness/browser.js";
 import { newFolder } from "../harness/folders.js";
 import { hostOf } from "../harness/host.js";

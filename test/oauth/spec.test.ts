@@ -1,4 +1,7 @@
 import { expect, test } from "vitest";
+import { serverChanges } from "../../generator/diff/server.js";
+import { requestRules } from "../../generator/explain/request-rules.js";
+import { readSpecLines } from "../../generator/explain/spec-lines.js";
 import { compileText, folderOf, modelOf } from "../generator/compile-text.js";
 import { OAUTH, specWith } from "./company.js";
 

@@ -22,7 +22,7 @@ export function askingForScopes(stages: Stages): Stages {
     challenge.needed = needed;
     throw new ToolError(
       "forbidden",
-      `This token has insufficient_scope. Sign in again, and ask for: ${needed.join(" ")}`,
+      `This token has insufficient_scope. Sign in again, and ask for ${needed.join(" ")}.`,
     );
   };
   return { ...stages, authorize };

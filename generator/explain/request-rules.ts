@@ -1,5 +1,5 @@
 import type { Policy } from "../../runtime/definition/policy.js";
-import { scopesFor } from "../../runtime/policy/scopes.js";
+import { fewestScopes } from "../../runtime/policy/scopes.js";
 import { walkFields } from "../language/field.js";
 import type { Model, ToolModel } from "../model/model.js";
 import type { Reason } from "./explanation.js";
@@ -32,7 +32,8 @@ function scopeRules(tool: ToolModel, { oauth }: Policy, lines: SpecLines): Reaso
   if (!scopes) return [];
   return toolWays(tool).flatMap(({ type, needs }) => {
     const enough = Object.keys(scopes).filter((name) => needs.every((cell) => scopes[name]?.includes(cell)));
-    const wanted = enough.join(" or ") || scopesFor(scopes, needs)?.join(" and ");
+    const wanted =
+      enough.join(" or ") || fewestScopes(scopes, (cells) => needs.every((cell) => cells.has(cell)))?.join(" and ");
     const what = wanted ? `needs the scope ${wanted}` : "cannot be called, since no scope covers it";
     const text = `with a token of the OAuth provider's, ${type ? `for ${type}, ` : ""}${what}`;
     return needs.length > 0 ? { text, at: lines.at(["server", "http", "oauth", "scopes"]) } : [];

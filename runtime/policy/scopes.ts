@@ -3,24 +3,15 @@ import { own } from "../schema/schema.js";
 
 type Scopes = NonNullable<OAuthPolicy["scopes"]>;
 
-/** A few narrow scopes that cover these cells, or nothing if some cell is in no scope. */
-export function scopesFor(scopes: Scopes, needs: readonly Cell[]): string[] | undefined {
-  const narrowestFirst = Object.entries(scopes).sort(([, a], [, b]) => a.length - b.length);
-  const chosen = new Set<string>();
-  for (const cell of needs) {
-    const [name] = narrowestFirst.find(([, cells]) => cells.includes(cell)) ?? [];
-    if (name === undefined) return undefined;
-    chosen.add(name);
+/** Scopes that are enough and of which none can be spared, the narrower by choice. Nothing if even all are too few. */
+export function fewestScopes(scopes: Scopes, isEnough: (cells: ReadonlySet<Cell>) => boolean): string[] | undefined {
+  let kept = Object.keys(scopes);
+  if (!isEnough(coveredBy(scopes, kept))) return undefined;
+  for (const [name] of Object.entries(scopes).sort(([, a], [, b]) => b.length - a.length)) {
+    const others = kept.filter((other) => other !== name);
+    if (isEnough(coveredBy(scopes, others))) kept = others;
   }
-  // A scope that was chosen for one cell may make another needless.
-  for (const name of chosen) {
-    const others = coveredBy(
-      scopes,
-      [...chosen].filter((other) => other !== name),
-    );
-    if (needs.every((cell) => others.has(cell))) chosen.delete(name);
-  }
-  return [...chosen];
+  return kept;
 }
 
 export function coveredBy(scopes: Scopes, held: readonly string[]): Set<Cell> {

@@ -137,6 +137,19 @@ describe("a token of the company's provider", () => {
     expect(await call(token())).toMatchObject({ status: 403, challenge: expect.stringContaining('scope="desk:read"') });
     expect((await call(token({ scp: ["desk:read"] }))).result.items).toEqual([]);
     expect((await call(token({ scope: "desk:write" }), "create_ticket", TICKET)).result).toHaveProperty("id");
+    // A client that got 403 for a batch would repeat the calls in it that have succeeded.
+    const calls = ["list_tickets", "create_ticket"].map((name, id) => ({
+      jsonrpc: "2.0",
+      id,
+      method: "tools/call",
+      params: { name },
+    }));
+    const headers = {
+      Authorization: `Bearer ${await token({ scope: "desk:read" })}`,
+      "Content-Type": "application/json",
+    };
+    const batch = await fetch(`${address}/mcp`, { method: "POST", headers, body: JSON.stringify(calls) });
+    expect([batch.status, await batch.text()]).toEqual([200, expect.stringContaining("insufficient_scope")]);
     // No scope would help where the role lacks the cell, or where no scope has it.
     for (const tool of ["create_article", "update_ticket"])
       expect(await call(token({ scope: "desk:write" }), tool)).toMatchObject({

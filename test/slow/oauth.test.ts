@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
+import { SignJWT } from "jose";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { server as helpdesk } from "../../generated/helpdesk/server.js";
 import { MOST_IN_A_GRANT, MOST_OF_STRANGERS } from "../../runtime/access/oauth/grants.js";
@@ -11,7 +12,7 @@ import { newFolder } from "../harness/folders.js";
 import { hostOf } from "../harness/host.js";
 import { toolwright } from "../harness/processes.js";
 import { PASSWORD } from "../harness/server.js";
-import { callWith, specWith } from "../oauth/company.js";
+import { callWith, newKey, specWith } from "../oauth/company.js";
 
 const VERIFIER = "v".repeat(50);
 const REDIRECT = "https://chat.example/callback";
@@ -165,6 +166,25 @@ describe("the server as its own authorization server", () => {
     for (const secret of [client_secret, code]) expect(JSON.stringify(kept)).not.toContain(secret);
     expect(await exchange(code, { client_id, client_secret: digestOf(client_secret) })).toMatchObject({ status: 401 });
     expect(await statusOf(await exchange(code, { client_id, client_secret }))).toBe(200);
+  });
+
+  test("a client with a key of its own proves itself once with each assertion", async () => {
+    const { publicKey, privateKey } = newKey();
+    const jwks = { keys: [publicKey.export({ format: "jwk" })] };
+    const { client_id } = await register({ token_endpoint_auth_method: "private_key_jwt", jwks });
+    const claims = { iss: client_id, sub: client_id, aud: web.address, jti: "once" };
+    const client_assertion = await new SignJWT(claims)
+      .setProtectedHeader({ alg: "ES256" })
+      .setExpirationTime("1m")
+      .sign(privateKey);
+    const proof = {
+      client_id,
+      client_assertion,
+      client_assertion_type: "urn:ietf:params:oauth:client-assertion-type:jwt-bearer",
+    };
+    const { code } = await person();
+    expect(await statusOf(await exchange(await code({ client_id }), proof))).toBe(200);
+    expect(await exchange(await code({ client_id }), proof)).toMatchObject({ error: "invalid_client" });
   });
 
   test("refresh tokens rotate, and an old one ends the grant", async () => {

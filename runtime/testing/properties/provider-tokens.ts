@@ -6,7 +6,7 @@ import type { Scenario } from "../property.js";
 import { scenario } from "../property.js";
 import type { Step } from "../steps/steps.js";
 import { anyStep } from "../steps/steps.js";
-import type { Tested } from "../tested.js";
+import type { Tested, WrittenOAuth } from "../tested.js";
 import type { Attempt, Trial } from "../trial.js";
 import { isAdmitted, isTurnedAway } from "./gates.js";
 

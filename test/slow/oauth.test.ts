@@ -4,10 +4,12 @@ import { type AddressInfo, createServer } from "node:net";
 import { SignJWT } from "jose";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { server as helpdesk } from "../../generated/helpdesk/server.js";
+import { server as raindrop } from "../../generated/raindrop/server.js";
 import { MOST_IN_A_GRANT, MOST_OF_STRANGERS } from "../../runtime/access/oauth/grants.js";
 import { csrfTokenOf } from "../../runtime/access/sessions.js";
 import { digestOf } from "../../runtime/base/secret-token.js";
 import { type Listening, listenHttp } from "../../runtime/host/listen-http.js";
+import { copyOf } from "../fixtures/released.js";
 import { newFolder } from "../harness/folders.js";
 import { hostOf } from "../harness/host.js";
 import { toolwright } from "../harness/processes.js";
@@ -286,4 +288,17 @@ test("the suite passes a spec with a provider, and --prove catches the audience 
     "a token's scopes ignored",
   ])
     expect(stdout).toMatch(new RegExp(`^${fault} +Gates`, "m"));
+});
+
+test("a store of the first release is given the table, and keeps a client's registration", async () => {
+  const { host } = await hostOf(raindrop, { data: copyOf("raindrop") });
+  const web = await listenHttp(host, { port: 0, hostname: "127.0.0.1", oauth: true });
+  onTestFinished(web.close);
+  const sent = {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify({ redirect_uris: [REDIRECT] }),
+  };
+  expect((await fetch(`${web.address}/oauth/register`, sent)).status).toBe(201);
+  expect(await host.store.reader.selectFrom("tw_oauth").select("kind").execute()).toEqual([{ kind: "Client" }]);
 });

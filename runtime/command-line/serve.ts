@@ -10,12 +10,14 @@ import { isOutOfRoom } from "../store/disk-room.js";
 import { describeFailure } from "../store/store.js";
 import { hasPassword } from "../vault/vault.js";
 import { readPasswords } from "./read-password.js";
+import type { Closers, WatchOptions } from "./watching.js";
+import { startWatching } from "./watching.js";
 
-interface ServeOptions {
+interface ServeOptions extends WatchOptions {
   readonly port: number;
-  readonly host: string;
   readonly publicUrl?: URL;
   readonly trustProxy?: boolean;
+  readonly oauth?: boolean;
   readonly tlsCert?: Buffer;
   readonly tlsKey?: Buffer;
   readonly passwordStdin?: boolean;
@@ -31,33 +33,46 @@ export function addServe(program: Program, server: ServerDefinition, site: () =>
     .option("--trust-proxy", "believe the X-Forwarded-For and X-Forwarded-Proto that one proxy in front adds")
     .option("--tls-cert <file>", "serve HTTPS with this PEM certificate chain", pemFile)
     .option("--tls-key <file>", "the certificate's PEM private key", pemFile)
+    .option("--metrics-port <n>", "serve Prometheus's text at /metrics on this port", port)
+    .option("--audit-log <file>", "also append each audit entry as a line of JSON; - is standard output")
     .action(async (options: ServeOptions) => {
       if (!options.tlsCert !== !options.tlsKey) command.error("error: --tls-cert and --tls-key go together.");
       const { current } = await readPasswords(command, { current: options.passwordStdin && hasPassword(site()) });
       await serve(server, site(), options, current);
     });
+  if (server.catalogue.http) command.option("--oauth", "let clients sign the server's accounts in by OAuth");
   if (server.catalogue.pipe) command.option("--password-stdin", "start unlocked, with the password on standard input");
 }
 
 async function serve(
   server: ServerDefinition,
   site: Site,
-  { port, host: hostname, publicUrl, trustProxy, tlsCert, tlsKey }: ServeOptions,
+  options: ServeOptions,
   password: string | undefined,
 ): Promise<void> {
+  const { port, host: hostname, publicUrl, trustProxy, oauth, tlsCert, tlsKey } = options;
   const [{ listenHttp }, { listenOnPipe }] = await Promise.all([
     import("../host/listen-http.js"),
     import("../mcp/pipe/listen.js"),
   ]);
   const { http, pipe, name } = server.catalogue;
   const { host, stop } = await startHost(server, site);
-  const listeners: (() => Promise<void>)[] = [];
+  const [listeners, watchers]: [Closers, Closers] = [[], []];
   outliveStrayErrors(host.log);
   const interrupted = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
   try {
+    const metrics = await startWatching(host, options, watchers);
     if (password !== undefined) await host.vault.unlock(password);
     const tls = tlsCert && tlsKey && { cert: tlsCert, key: tlsKey };
-    const web = await listenHttp(host, { port, hostname, publicUrl, trustProxy, tls, frontEnd: frontEndOf(site) });
+    const web = await listenHttp(host, {
+      port,
+      hostname,
+      publicUrl,
+      trustProxy,
+      oauth,
+      tls,
+      frontEnd: frontEndOf(site),
+    });
     listeners.push(web.close);
     if (pipe) listeners.push(await listenOnPipe(host));
     const address = publicUrl?.href ?? web.address;
@@ -75,10 +90,11 @@ async function serve(
       host.log("info", `The vault is locked. Sign in to the console, or run: ${site.commandLine("unlock")}`);
     if (http) host.log("info", `${name} answers MCP over HTTP at the path ${http.path}.`);
     if (pipe) host.log("info", `${name} answers MCP clients that launch: ${site.commandLine("stdio")}`);
+    if (metrics) host.log("info", `${name} serves its metrics at ${metrics}`);
     await interrupted;
   } finally {
     await Promise.all(listeners.map((close) => close()));
-    await stop();
+    await Promise.all([stop(), ...watchers.map((close) => close())]);
     // A handler that ignored its time limit may still hold a timer or a socket.
     setTimeout(() => process.exit(), 1000).unref();
   }

@@ -2,6 +2,8 @@ import { copyAuditLog } from "../host/audit-file.js";
 import type { Host } from "../host/host.js";
 import { exportSpans } from "../telemetry/export-spans.js";
 
+export type Closers = (() => Promise<void>)[];
+
 export interface WatchOptions {
   readonly host: string;
   readonly metricsPort?: number;
@@ -9,11 +11,7 @@ export interface WatchOptions {
 }
 
 /** Starts what the flags and the `OTEL_*` variables ask for. It adds to `closers` whatever ends them. */
-export async function startWatching(
-  host: Host,
-  options: WatchOptions,
-  closers: (() => Promise<void>)[],
-): Promise<string | undefined> {
+export async function startWatching(host: Host, options: WatchOptions, closers: Closers): Promise<string | undefined> {
   const endSpans = await exportSpans(host.server.catalogue);
   if (endSpans) closers.push(endSpans);
   if (options.auditLog !== undefined) copyAuditLog(host, options.auditLog);

@@ -67,6 +67,7 @@ test("the public surface is just this, since each name is kept for good", async 
     "defineRecord",
     "defineServer",
     "defineTool",
+    "isPublicAddress",
     "openServer",
     "runCommandLine",
     "runFrontEnd",

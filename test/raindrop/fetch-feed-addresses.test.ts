@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { isPublicAddress } from "../../runtime/base/public-address.js";
 import { FeedError } from "../../servers/raindrop/feed/feed-error.js";
 import { normalizeFeedUrl } from "../../servers/raindrop/feed/feed-url.js";
-import { isPublicAddress } from "../../servers/raindrop/fetch/public-address.js";
 
 const words = (text: string): string[] => text.split(/\s+/);
 

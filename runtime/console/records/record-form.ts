@@ -4,6 +4,7 @@ import type { RecordDefinition } from "../../definition/record.js";
 import { putMarks, takeMarks } from "../../guards/hidden-values.js";
 import { keyValues } from "../../policy/keys.js";
 import type { Access } from "../../records/access.js";
+import { writing } from "../../records/access.js";
 import { type Row, requireRow, titleOf } from "../../records/row.js";
 import { type StoredRow, storedOf } from "../../records/stored-records.js";
 import { checkWritable } from "../../records/writable.js";
@@ -66,7 +67,7 @@ export class RecordForm {
   /** Reads, merges and writes in one transaction, so that no change can come in between. */
   update(id: string): Promise<StoredRow> {
     return this.visit.records.onRow("update", `update:${this.#record.name}`, async (access) => {
-      const row = await access.work.write((db) => requireRow(access, db, this.#record, id));
+      const row = await writing(access, this.#record, (db) => requireRow(access, db, this.#record, id));
       access.trace.target = titleOf(row);
       return this.#mergeInto(access, row);
     });

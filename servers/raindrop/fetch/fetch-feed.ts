@@ -1,13 +1,13 @@
 import { lookup } from "node:dns/promises";
 import type { OutgoingHttpHeaders } from "node:http";
 import type { Writable } from "node:stream";
+import { isPublicAddress } from "toolwright/runtime";
 import { FeedError } from "../feed/feed-error.js";
 import { normalizeFeedUrl } from "../feed/feed-url.js";
 import { startDeadline } from "./deadline.js";
 import { networkFailure, statusFailure } from "./explain-failure.js";
 import { followRedirects } from "./follow-redirects.js";
 import type { Guard } from "./guarded-get.js";
-import { isPublicAddress } from "./public-address.js";
 import { ACCEPT_ENCODING, readBody } from "./read-body.js";
 
 export interface FetchOptions {

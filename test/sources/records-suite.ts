@@ -203,7 +203,7 @@ export function recordsSuite(newPlace: () => Promise<Place>) {
     expect((await ann.open("/records/order/3")).status).toBe(404);
     await ann.submit(`${line}/edit`, { count: "5" });
     expect(await call("get_line", { order: 1, item: "b" })).toHaveProperty("count", 5);
-    await ann.submit("/records/order/2/edit", { customerId: "1", total: "0.35" });
+    await ann.submit("/records/order/2/edit", { customerId: "1", total: "0.35", state: "open" });
     expect(await call("get_order", { id: 2 })).toMatchObject({ customerId: 1, total: "0.35" });
   });
 

@@ -10,8 +10,10 @@ export type { Command, Extension, ExtensionContext, Job, Migration, Transaction 
 export type { Content, Page, RecordAccess, ToolHandler } from "./definition/handler.js";
 export type { Identify, Identity } from "./definition/identify.js";
 export type { Policy } from "./definition/policy.js";
+export { definePrompt, type Prompt, type PromptMessage } from "./definition/prompt.js";
 export { defineRecord, type RecordDefinition, type WriteHook } from "./definition/record.js";
 export type { Records, Stored } from "./definition/records.js";
+export type { Resource } from "./definition/resource.js";
 export { defineServer, type ServerDefinition } from "./definition/server.js";
 export type * from "./definition/test-support.js";
 export { defineTool, type Tool } from "./definition/tool.js";

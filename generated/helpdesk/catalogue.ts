@@ -82,4 +82,5 @@ export const catalogue: Catalogue = {
       annotations: { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false },
     },
   ],
+  offers: ["resources", "prompts"],
 };

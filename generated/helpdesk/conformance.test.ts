@@ -6,5 +6,5 @@ import { server } from "./server.js";
 conformance(server, {
   from: import.meta.url,
   spec: "../../spec/helpdesk",
-  digest: "fa6bef18f8b9931c",
+  digest: "5d4c9bff65ba3aa9",
 });

@@ -3,8 +3,10 @@
 import { defineServer, type ServerDefinition } from "toolwright/runtime";
 import { catalogue } from "./catalogue.js";
 import { policy } from "./policy.js";
+import { prompts } from "./prompts.js";
 import { articleRecord } from "./records/article.js";
 import { ticketRecord } from "./records/ticket.js";
+import { resources } from "./resources.js";
 import { createArticleTool } from "./tools/create-article.js";
 import { createTicketTool } from "./tools/create-ticket.js";
 import { deleteTicketTool } from "./tools/delete-ticket.js";
@@ -27,4 +29,6 @@ export const server: ServerDefinition = defineServer({
     createArticleTool,
     searchTool,
   ],
+  resources,
+  prompts,
 });

@@ -16,11 +16,13 @@ import { checkMixedKeys } from "./mixed-keys.js";
 import { checkNameCollisions } from "./name-collisions.js";
 import { checkOnDelete } from "./on-delete.js";
 import { checkPatterns } from "./patterns.js";
+import { checkPrompts } from "./prompts.js";
 import { checkRanges } from "./ranges.js";
 import { checkReferences } from "./references.js";
 import { checkRenamedValues, checkRenames } from "./renames.js";
 import { checkRequiredFields } from "./required-fields.js";
 import { checkReservedNames } from "./reserved-names.js";
+import { checkResourceUris } from "./resource-uris.js";
 import { checkResources } from "./resources.js";
 import { checkRoles } from "./roles.js";
 import { checkRules } from "./rules.js";
@@ -72,6 +74,8 @@ export const CHECKS: readonly Check[] = [
   checkOnDelete,
   checkRenamedValues,
   checkQuestions,
+  checkResourceUris,
+  checkPrompts,
   checkSearches,
   checkUncallableTools,
   checkHints,

@@ -5,12 +5,21 @@ import { withOwnSets } from "../language/field.js";
 import { publishedDescription } from "../model/listed-tool.js";
 
 const LONGEST_DESCRIPTION = 1024;
+const LONGEST_NAME = 40;
 const PORTABLE_NAME = /^[\w.-]+$/;
 
 /** Publishing leaves out every rule that a client rejects. What remains is text, which is published unchanged. */
 export function checkClientLimits({ tools }: Draft, report: Reporter): void {
   for (const each of tools) {
     const { name: tool, path, input } = each;
+    if (tool.length > LONGEST_NAME && !report.isFlawed(path)) {
+      report.atKey(path, "client-rejects", {
+        tool,
+        trait: `a name of more than ${LONGEST_NAME} characters`,
+        client: "a client that puts the server's name before it",
+        fix: "Shorten it.",
+      });
+    }
     if ([...publishedDescription(each)].length > LONGEST_DESCRIPTION) {
       report.atKey([...path, "description"], "client-rejects", {
         tool,

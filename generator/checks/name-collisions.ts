@@ -17,7 +17,7 @@ export function checkNameCollisions({ spec, fieldSets }: Draft, report: Reporter
       else if (fold(name) !== "") report.atKey(path, "name-collision", { noun, name, other, where });
     }
   };
-  for (const noun of ["type", "record", "tool"] as const) {
+  for (const noun of ["type", "record", "tool", "prompt"] as const) {
     const all = Object.keys(spec[`${noun}s`] ?? {}).map((name) => ({ name, path: [`${noun}s`, name] }));
     compare(noun, all, bareName, "as a file or TypeScript name, where case and punctuation are lost");
   }

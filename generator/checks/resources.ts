@@ -1,6 +1,7 @@
 import { VERBS } from "../../runtime/policy/terms.js";
 import type { Reporter } from "../diagnostics/reporter.js";
 import type { Draft } from "../language/draft.js";
+import { statedNeeds } from "../language/prompt.js";
 import { neededCells, resourceOf } from "../language/tool.js";
 import type { Path } from "../load/tree.js";
 import { TOOL_VERBS } from "../verbs/all-verbs.js";
@@ -10,7 +11,7 @@ export function checkResources(draft: Draft, report: Reporter): void {
   if (report.isLost(["permissions", "resources"])) return;
   const { roles = {}, switches = {}, resources: stated } = draft.spec.permissions ?? {};
   // A tool with a mistake in it may have been meant to touch any record.
-  const isUnsure = !stated && report.isFlawed(["tools"]);
+  const isUnsure = !stated && ["tools", "resources", "prompts"].some((section) => report.isFlawed([section]));
   const known = isUnsure ? [...draft.records.keys()] : draft.resources;
   const rows = new Set(known);
   const checkResource = (name: string, path: Path): void => {
@@ -23,6 +24,9 @@ export function checkResources(draft: Draft, report: Reporter): void {
     const key = TOOL_VERBS[tool.verb].needsKey ?? tool.verb;
     for (const [index, cell] of neededCells(tool).entries())
       checkResource(resourceOf(cell), [...tool.path, key, index]);
+  }
+  for (const { path, needs } of statedNeeds(draft.spec)) {
+    for (const [index, cell] of needs.entries()) checkResource(resourceOf(cell), [...path, index]);
   }
   for (const [name, role] of Object.entries(roles)) {
     for (const verb of VERBS) {

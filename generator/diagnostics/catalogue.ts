@@ -235,6 +235,15 @@ export const CATALOGUE = {
     `${quote(d.operand)} ${d.problem}.`,
     d.fix,
   ]),
+  "bad-uri": error((d: { uri: string; problem: string; fix: string }) => [`${quote(d.uri)} ${d.problem}.`, d.fix]),
+  "unfit-tool": error((d: { tool: string; reason: string }) => [
+    `${d.tool} cannot be a resource, because it ${d.reason}.`,
+    "Name a tool that only reads, and that needs no confirmation.",
+  ]),
+  "bad-file": error((d: { file: string; reason: string }) => [
+    `The file ${quote(d.file)} ${d.reason}.`,
+    "Give the path of a file, relative to the YAML file that names it. For more, or what changes, use a tool.",
+  ]),
   "idle-rule": error((d: { rule: string; reason: string }) => [
     `The rule ${quote(d.rule)} applies to nothing: ${d.reason}.`,
     "Correct what it is on, or remove it.",

@@ -1,3 +1,4 @@
+import { fileNamedAt } from "../load/file-content.js";
 import { entryAt, type Path, type Tree } from "../load/tree.js";
 import { CATALOGUE, type DetailsOf, type DiagnosticCode } from "./catalogue.js";
 import type { Diagnostics } from "./diagnostics.js";
@@ -23,6 +24,11 @@ export class Reporter {
   atValue<C extends DiagnosticCode>(path: Path, code: C, details: DetailsOf<C>): void {
     const { keyAt, tree } = entryAt(this.#root, path);
     this.#add(tree.kind === "leaf" && tree.value !== null ? tree.at : keyAt, path, code, details);
+  }
+
+  /** The absolute path of the file that the spec names at `path`. */
+  fileAt(path: Path): string {
+    return fileNamedAt(this.#root, path);
   }
 
   /** Notes that what the author meant to put at `path` is not there. */

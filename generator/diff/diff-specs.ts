@@ -5,6 +5,7 @@ import { breaking, type DiffFinding, widening } from "./finding.js";
 import { limitChanges } from "./limits.js";
 import { recordChanges } from "./records.js";
 import { followingRenames } from "./renames.js";
+import { resourceChanges } from "./resources.js";
 import { ruleChanges } from "./rules.js";
 import { serverChanges } from "./server.js";
 import { toolChanges } from "./tools.js";
@@ -14,6 +15,7 @@ const COMPARISONS = [
   toolChanges,
   recordChanges,
   accessChanges,
+  resourceChanges,
   ruleChanges,
   fieldAccessChanges,
   limitChanges,

@@ -3,8 +3,10 @@ import { emitCatalogue } from "./catalogue.js";
 import { emitConformance } from "./conformance.js";
 import type { OutputFile } from "./output-file.js";
 import { emitPolicy } from "./policy.js";
+import { emitPrompts } from "./prompts.js";
 import { emitRecords } from "./records.js";
 import { emitReference } from "./reference.js";
+import { emitResources } from "./resources.js";
 import { emitServer } from "./server.js";
 import { emitTools } from "./tools.js";
 import { emitTypes } from "./types.js";
@@ -15,6 +17,8 @@ const EMITTERS: readonly Emitter[] = [
   emitTypes,
   emitRecords,
   emitTools,
+  emitResources,
+  emitPrompts,
   emitCatalogue,
   emitPolicy,
   emitServer,

@@ -7,6 +7,7 @@ import type { Schema } from "../../runtime/schema/schema.js";
 import { rulesOver, ruleText } from "../explain/rule-words.js";
 import { keywordsIn, ledBy } from "../keywords/all-keywords.js";
 import { neededCells } from "../language/tool.js";
+import { promptAsTool, resourceAsTool, resourcesIn } from "../model/as-tools.js";
 import type { Model, ToolModel } from "../model/model.js";
 import { formOf } from "../model/published-union.js";
 import { innermost, isNeeded } from "../model/schema-tree.js";
@@ -17,7 +18,8 @@ const FLAGS = ["enum", "notBlank", "keepNull", "secret"] as const;
 const BOUNDS = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minLength", "maxLength"] as const;
 const NOTED = ledBy(...FLAGS, "default", ...BOUNDS, "minItems", "maxItems");
 
-export function emitReference({ catalogue, policy, tools, config }: Model): OutputFile[] {
+export function emitReference(model: Model): OutputFile[] {
+  const { catalogue, policy, tools, config } = model;
   const { name, version, instructions, ignoredArguments = [], http, pipe } = catalogue;
   const view = {
     notice: NOTICE,
@@ -45,11 +47,21 @@ export function emitReference({ catalogue, policy, tools, config }: Model): Outp
       isOn,
     })),
     tools: tools.map((tool, at) => toolView(tool, catalogue.tools[at] as ListedTool, policy)),
+    resources: model.resources?.map((resource) => ({
+      ...toolView(resourceAsTool(resource, model).tool, resource, policy),
+      ...{ name: resource.name, uri: resource.uri, tool: resource.tool },
+      mimeType: resource.mimeType && markdownText(resource.mimeType),
+    })),
+    prompts: model.prompts?.map((prompt) => ({
+      ...toolView(promptAsTool(prompt, model).tool, prompt, policy),
+      name: prompt.name,
+      resources: [...new Set(resourcesIn(prompt, model).map(({ name }) => `\`${name}\``))].join(", "),
+    })),
   };
   return [{ path: "reference.md", text: fillTemplate("reference.md", view) }];
 }
 
-function toolView(tool: ToolModel, listed: ListedTool, policy: Policy): object {
+function toolView(tool: ToolModel, listed: Pick<ListedTool, "description">, policy: Policy): object {
   const { name, needsByType, input, output, external } = tool;
   const needs = cells(neededCells(tool));
   const roles = Object.keys(policy.roles).filter(

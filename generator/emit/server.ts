@@ -6,6 +6,8 @@ import { block, Code } from "./literal.js";
 import { Module, RUNTIME } from "./module.js";
 import type { OutputFile } from "./output-file.js";
 import { POLICY_FILE } from "./policy.js";
+import { PROMPTS_FILE } from "./prompts.js";
+import { RESOURCES_FILE } from "./resources.js";
 
 export const SERVER_FILE = "server.ts";
 
@@ -23,7 +25,7 @@ export function emitServer(model: Model, folder: string): OutputFile[] {
   ];
 }
 
-function server({ config, sources, records, tools, extension }: Model, folder: string): OutputFile {
+function server({ config, sources, records, tools, resources, prompts, extension }: Model, folder: string): OutputFile {
   const module = new Module(folder, SERVER_FILE);
   const definition = block({
     format: FORMAT,
@@ -33,6 +35,8 @@ function server({ config, sources, records, tools, extension }: Model, folder: s
     sources,
     records: records.map(({ name }) => new Code(module.value(recordConstant(name), recordFile(name)))),
     tools: tools.map(({ name }) => new Code(module.value(toolConstant(name), toolFile(name)))),
+    resources: resources && new Code(module.value("resources", RESOURCES_FILE)),
+    prompts: prompts && new Code(module.value("prompts", PROMPTS_FILE)),
     extension: extension && new Code(module.defaultOf("extension", extension)),
   });
   module.constant("server", `${module.value("defineServer")}(${definition})`, {

@@ -1,4 +1,6 @@
 import { type FieldSet, readFields, type Types, withOwnSets } from "./field.js";
+import type { DraftPrompt } from "./prompt.js";
+import { readPrompt, statedNeeds } from "./prompt.js";
 import { type DraftRecord, readRecord } from "./record.js";
 import { type DraftRule, readRule } from "./rule.js";
 import type { Spec } from "./spec.js";
@@ -13,6 +15,7 @@ export interface Draft {
   readonly typeCycles: readonly (readonly string[])[];
   readonly records: ReadonlyMap<string, DraftRecord>;
   readonly tools: readonly DraftTool[];
+  readonly prompts: readonly DraftPrompt[];
   readonly config: FieldSet | undefined;
   readonly claims: FieldSet | undefined;
   readonly rules: readonly DraftRule[];
@@ -36,7 +39,9 @@ export function readDraft(spec: Spec): Draft {
   const settings = spec.server?.config;
   const config =
     settings && readFields(settings, { place: "config", owner: "the config", path: ["server", "config"] }, types);
-  const touched = new Set(tools.flatMap(neededCells).map(resourceOf));
+  const prompts = Object.entries(spec.prompts ?? {}).map(([name, prompt]) => readPrompt(name, prompt, types));
+  const needed = [...tools.flatMap(neededCells), ...statedNeeds(spec).flatMap(({ needs }) => needs)];
+  const touched = new Set(needed.map(resourceOf));
   const { claims: known, rules = {}, resources: stated } = spec.permissions ?? {};
   const claims =
     known && readFields(known, { place: "claims", owner: "the claims", path: ["permissions", "claims"] }, types);
@@ -47,6 +52,7 @@ export function readDraft(spec: Spec): Draft {
     typeCycles: cycles,
     records,
     tools,
+    prompts,
     config,
     claims,
     rules: Object.entries(rules).map(([name, rule]) => readRule(name, rule, resources)),
@@ -57,6 +63,7 @@ export function readDraft(spec: Spec): Draft {
       ...tools.flatMap(({ input, output }) =>
         [input ?? [], output ?? []].flat().filter(({ place }) => place !== "type"),
       ),
+      ...prompts.flatMap(({ input }) => (input?.place === "input" ? input : [])),
       ...(config ? [config] : []),
       ...(claims ? [claims] : []),
     ].flatMap(withOwnSets),

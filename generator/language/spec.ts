@@ -4,6 +4,7 @@ import { fieldsSpec, keys, NAME, named, RECORD_NAME, type TextForm } from "./bui
 import { DEFINITIONS } from "./field-spec.js";
 import { PermissionsSpec } from "./permissions-spec.js";
 import { RecordSpec } from "./record-spec.js";
+import { PromptSpec, ResourceSpec } from "./resource-spec.js";
 import { ServerSpec } from "./server-spec.js";
 import { SourceSpec } from "./source-spec.js";
 import { ToolSpec } from "./tool-spec.js";
@@ -15,13 +16,21 @@ export const TOOL_NAME: TextForm = {
   patternErrorMessage: "a lower-case letter and then up to 39 lower-case letters, digits or _, as every client accepts",
 };
 
+/** A longer name than every client accepts gets a warning. The audit log has room for 60 characters. */
+const LONG_TOOL_NAME: TextForm = {
+  pattern: "^[a-z][a-z0-9_]{0,59}$",
+  patternErrorMessage: "a lower-case letter and then up to 59 lower-case letters, digits or _",
+};
+
 const TOP_LEVEL = {
   specVersion: Type.Integer({ description: `The version of the spec language, which is ${SPEC_VERSION}.` }),
   server: ServerSpec,
   sources: named("Databases that already exist, by name.", NAME, SourceSpec),
   types: named("Maps of fields that other fields can use as their type.", RECORD_NAME, fieldsSpec("A type.", 1)),
   records: named("What the server stores, by name.", RECORD_NAME, RecordSpec),
-  tools: named("What clients can call, by name.", TOOL_NAME, ToolSpec, { minProperties: 1 }),
+  tools: named("What clients can call, by name.", LONG_TOOL_NAME, ToolSpec, { minProperties: 1 }),
+  resources: named("What clients can read by a URI, by name.", NAME, ResourceSpec),
+  prompts: named("Messages that a user can pick in their client, by name.", NAME, PromptSpec),
   permissions: PermissionsSpec,
 };
 

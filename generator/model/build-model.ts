@@ -1,8 +1,9 @@
-import { basename, dirname, relative, resolve, sep } from "node:path";
+import { basename, relative, resolve, sep } from "node:path";
 import type { SourceDefinition } from "../../runtime/definition/source.js";
 import { lineAt } from "../diagnostics/position.js";
 import type { Draft } from "../language/draft.js";
 import { readSetting } from "../language/source-spec.js";
+import { fileNamedAt } from "../load/file-content.js";
 import { entryAt, plainData, type Tree } from "../load/tree.js";
 import { catalogueModel } from "./catalogue-model.js";
 import { defined } from "./defined.js";
@@ -12,17 +13,14 @@ import { listedTool } from "./listed-tool.js";
 import type { Model } from "./model.js";
 import { policyModel } from "./policy-model.js";
 import { recordModel } from "./record-model.js";
+import { resourcesAndPrompts } from "./resource-model.js";
 import { withRuleIndexes } from "./rule-indexes.js";
 import { mapValues } from "./schema-tree.js";
 import { type FileAt, toolModel } from "./tool-model.js";
 
 /** Takes a draft in which the checks have found no error. */
 export function buildModel(draft: Draft, root: Tree, spec = "."): Model {
-  const fileAt: FileAt = (path) => {
-    const { tree } = entryAt(root, path);
-    // A spec written on Windows must name the same file everywhere.
-    return resolve(dirname(tree.at.source.file), String(plainData(tree)).replaceAll("\\", "/"));
-  };
+  const fileAt: FileAt = (path) => fileNamedAt(root, path);
   const lineOf: FileAt = (path) => {
     const { keyAt } = entryAt(root, path);
     const file = relative(spec, keyAt.source.file) || basename(spec);
@@ -32,11 +30,13 @@ export function buildModel(draft: Draft, root: Tree, spec = "."): Model {
   const indexesOf = deriveIndexes(draft.tools);
   const policy = policyModel(draft);
   const tools = draft.tools.map((tool) => [tool, toolModel(tool, server.timeout, fileAt, lineOf)] as const);
+  const offered = resourcesAndPrompts(draft, fileAt);
   return freeze(
     defined({
       catalogue: catalogueModel(
         server,
         tools.map(([tool, model]) => listedTool(tool, model)),
+        (["resources", "prompts"] as const).filter((kind) => offered[kind]),
       ),
       policy,
       types: [...draft.types].map(([name, set]) => ({ name, schema: objectSchema(set, "incoming") })),
@@ -50,6 +50,7 @@ export function buildModel(draft: Draft, root: Tree, spec = "."): Model {
         recordModel(record, withRuleIndexes(record, indexesOf(record), policy), fileAt),
       ),
       tools: tools.map(([, model]) => model),
+      ...offered,
       source: { path: resolve(spec), data: JSON.parse(JSON.stringify(plainData(root))) },
       extension: server.extension && fileAt(["server", "extension"]),
     }),

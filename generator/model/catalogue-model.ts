@@ -3,7 +3,11 @@ import { normalOrigin } from "../language/origin.js";
 import { HTTP_REVISIONS, REVISIONS, type ServerSpec } from "../language/server-spec.js";
 import { defined } from "./defined.js";
 
-export function catalogueModel(server: ServerSpec, tools: readonly ListedTool[]): Catalogue {
+export function catalogueModel(
+  server: ServerSpec,
+  tools: readonly ListedTool[],
+  offers: Catalogue["offers"] = [],
+): Catalogue {
   const { name = "", command = name, version = "", instructions, protocols = REVISIONS, http, pipe } = server;
   const spoken = (carried: readonly Revision[]): Revision[] => carried.filter((each) => protocols.includes(each));
   return defined({
@@ -21,6 +25,7 @@ export function catalogueModel(server: ServerSpec, tools: readonly ListedTool[])
     },
     pipe: pipe && { protocols: spoken(REVISIONS), tokenEnv: pipe.tokenEnv ?? defaultTokenEnv(command) },
     tools,
+    offers: offers.length > 0 ? offers : undefined,
   });
 }
 

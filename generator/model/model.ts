@@ -1,6 +1,8 @@
 import type { Catalogue } from "../../runtime/definition/catalogue.js";
 import type { Policy } from "../../runtime/definition/policy.js";
+import type { Prompt } from "../../runtime/definition/prompt.js";
 import type { RecordDefinition } from "../../runtime/definition/record.js";
+import type { Resource } from "../../runtime/definition/resource.js";
 import type { SourceDefinition } from "../../runtime/definition/source.js";
 import type { Tool } from "../../runtime/definition/tool.js";
 import type { VerbName } from "../../runtime/policy/verbs.js";
@@ -17,10 +19,18 @@ export interface Model {
   readonly sources?: Readonly<Record<string, SourceDefinition>>;
   readonly records: readonly RecordModel[];
   readonly tools: readonly ToolModel[];
+  readonly resources?: readonly Resource[];
+  readonly prompts?: readonly PromptModel[];
+  /** The files whose content is in those two, for whoever watches the spec. */
+  readonly embeddedFiles?: readonly string[];
   /** The spec's file or folder, and what it says as plain data. The conformance test points to it. */
   readonly source: { readonly path: string; readonly data: unknown };
   /** An absolute path, like every file in the model. */
   readonly extension?: string;
+}
+
+export interface PromptModel extends Omit<Prompt, "handler"> {
+  readonly handler?: string;
 }
 
 export interface RecordModel extends Omit<RecordDefinition, "hooks"> {

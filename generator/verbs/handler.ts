@@ -20,22 +20,24 @@ export const handler: VerbDescriptor<typeof DECLARED.keys, { readonly file: stri
   schema: text("The file that implements the tool. It is written once, as a typed stub.", MODULE),
   options: ({ path }, fileAt) => ({ file: fileAt([...path, "handler"]) }),
   emit(tool, module, model) {
-    const services = [
-      model.config && `config: ${module.type("Config", CONFIG_FILE)}`,
-      model.policy.claims && `caller: { readonly claims: ${module.type("Claims", POLICY_FILE)} }`,
-      tool.external && "fetch: typeof fetch",
-    ].filter(Boolean);
-    const context = [
-      neededRecords(module, tool, model),
-      ...(services.length > 0 ? [`{ ${services.join("; ")} }`] : []),
-    ];
+    const context = contextTypes(module, tool, model);
     module.alias("Handler", `${module.type("ToolHandler")}<Input, Output, ${context.join(", ")}>`);
     return [`${module.defaultOf("handler", tool.action.file)} satisfies Handler`];
   },
 };
 
+/** The type arguments that give a handler its context. */
+export function contextTypes(module: Module, tool: Pick<ToolModel, "needs" | "external">, model: Model): string[] {
+  const services = [
+    model.config && `config: ${module.type("Config", CONFIG_FILE)}`,
+    model.policy.claims && `caller: { readonly claims: ${module.type("Claims", POLICY_FILE)} }`,
+    tool.external && "fetch: typeof fetch",
+  ].filter(Boolean);
+  return [neededRecords(module, tool, model), ...(services.length > 0 ? [`{ ${services.join("; ")} }`] : [])];
+}
+
 /** The type of `context.records`: of each record, just the operations that the tool's `needs` allow. */
-function neededRecords(module: Module, { needs = [] }: ToolModel, { records }: Model): string {
+function neededRecords(module: Module, { needs = [] }: Pick<ToolModel, "needs">, { records }: Model): string {
   const allowed = new Map<string, string[]>();
   for (const cell of needs) {
     const [verb, record] = cell.split(":") as [Verb, string];

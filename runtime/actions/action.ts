@@ -1,4 +1,5 @@
 import type { Log } from "../base/log.js";
+import type { Asked } from "../core/inquiry.js";
 import type { Call } from "../core/request.js";
 import type { Action } from "../definition/tool.js";
 import type { Scrub } from "../guards/scrubber.js";
@@ -14,6 +15,8 @@ export interface Services {
   readonly fetch: typeof fetch;
   readonly log: Log;
   readonly scrub?: Scrub;
+  /** Answers a handler's questions in the client's place. Only the conformance kit sets it. */
+  readonly respond?: (asked: Asked) => Values;
 }
 
 /** One authorized call, as an action sees it. */

@@ -8,6 +8,7 @@ import type { Access } from "../records/access.js";
 import { Work } from "../store/work.js";
 import type { ActionCall, OwnAction } from "./action.js";
 import { callFetch } from "./call-fetch.js";
+import { clientContext } from "./client-context.js";
 import { recordOperations } from "./record-operations.js";
 import { outside, watchedBy } from "./stray-errors.js";
 
@@ -32,8 +33,12 @@ export function handler<Input, Context>(handle: (input: Input, context: Context)
     cancellation.signal.addEventListener("abort", () => void watched(() => stopped.abort(cancellation.signal.reason)));
 
     const { account, role, claims = NO_CLAIMS } = caller;
+    let hasWritten = false;
     const context = {
-      records: neededRecords(access),
+      ...clientContext(access, () => hasWritten && operation.external === true),
+      records: neededRecords(access, () => {
+        hasWritten = true;
+      }),
       caller: { account, role, claims },
       config,
       log,
@@ -49,7 +54,7 @@ export function handler<Input, Context>(handle: (input: Input, context: Context)
 }
 
 /** An operation outside the tool's `needs` does not exist, so casting the type away gains nothing. */
-function neededRecords(access: ActionCall): Record<string, object> {
+function neededRecords(access: ActionCall, onWrite: () => void): Record<string, object> {
   const { needs = [], external } = access.call.operation;
   const records = new Map<string, object>();
   for (const cell of needs) {
@@ -58,6 +63,7 @@ function neededRecords(access: ActionCall): Record<string, object> {
     if (!record) continue;
     const operations = Object.entries(recordOperations(record, verb)).map(([word, operate]) => {
       const bound = (...args: never[]): Promise<unknown> => {
+        if (verb !== "read") onWrite();
         const step = (own: Access) => operate(own, ...args);
         // The call's own work then holds no transaction. It keeps the steps in order, and refuses them once it ends.
         const result = outside(() => (external ? access.work.read(() => alone(access, step)) : step(access)));

@@ -34,7 +34,7 @@ export function openTool(
 }
 
 /** The reply of a tool that declares no output. */
-function contentOf(result: unknown): CallToolResult {
+export function contentOf(result: unknown): CallToolResult {
   // Loading the SDK's schemas takes long, and most servers have no such tool.
   const { isCallToolResult }: typeof import("@modelcontextprotocol/server") = require("@modelcontextprotocol/server");
   const reply = { content: isValues(result) ? result.content : result };

@@ -4,25 +4,26 @@ import { isValues, own, type Values } from "../schema/schema.js";
 import { shorten } from "../text/code-points.js";
 import { printable } from "../text/printable.js";
 import type { Asking, Ports } from "./ports.js";
+import { BadState, Question } from "./question.js";
 import type { Call } from "./request.js";
 
 const LONGEST_VALUE = 500;
 
-/** A refusal that the caller's client can put to its user. The call is then sent again, with `state` and the answer. */
-export class Question extends ToolError {
-  constructor(
-    readonly text: string,
-    readonly state: string,
-  ) {
-    super("approval_pending", "The client was asked to have its user confirm this call.");
-  }
+export function askingOf(call: Call): Asking {
+  const { operation, caller, input } = call;
+  const shown = mask(operation.input, input);
+  return { caller, tool: operation.name, input, shown, text: questionOf(call, shown) };
 }
 
 /** Uses up a person's agreement to just this call. Without one it throws, having asked for one if nobody declined. */
 export async function spendAgreement(call: Call, { approvals }: Ports): Promise<void> {
-  const { operation, caller, input, dialogue } = call;
-  const shown = mask(operation.input, input);
-  const asking: Asking = { caller, tool: operation.name, input, shown, text: questionOf(call, shown) };
+  const { operation, dialogue, inquiry } = call;
+  const asking = askingOf(call);
+  if (inquiry) {
+    if (!(await approvals.spendQuestion(asking, inquiry.agreement ?? ""))) throw new BadState();
+    call.trace.reason = "Confirmed before its question.";
+    return;
+  }
   // Whoever holds the token can answer for the client.
   const client = operation.confirm?.by === "console" ? undefined : dialogue;
 

@@ -5,8 +5,9 @@ import type { Grants } from "../policy/decide.js";
 import { own, type Values } from "../schema/schema.js";
 import type { Caller, Sender } from "./caller.js";
 import { Cancellation, Stopped } from "./cancellation.js";
-import { Question } from "./confirmation.js";
+import { questionFor, Unanswered } from "./inquiry.js";
 import type { CompleteEntry, Entry, Ports } from "./ports.js";
+import { Question } from "./question.js";
 import type { Admission, Call, Credentials, Line, Operation, Outcome } from "./request.js";
 import { ADMISSION, CALL, type Stages } from "./stages.js";
 import { newTrace, type Trace, withoutSecrets } from "./trace.js";
@@ -51,10 +52,10 @@ export class Pipeline {
     caller: Caller,
     operation: Operation<Result>,
     input: Values,
-    { cancellation = new Cancellation(), dialogue }: Line = {},
+    { cancellation = new Cancellation(), dialogue, onProgress }: Line = {},
   ): Promise<Outcome<Result>> {
     const [work, trace] = [this.#ports.store.begin(operation.timeoutMs), newTrace(namedTarget(operation, input))];
-    const call: Call = { operation, caller, cancellation, dialogue, work, trace, grants: NO_GRANTS, input };
+    const call: Call = { operation, caller, cancellation, dialogue, onProgress, work, trace, grants: NO_GRANTS, input };
     try {
       for (const stage of this.#call) {
         const waiting = stage(call, this.#ports);
@@ -62,11 +63,12 @@ export class Pipeline {
       }
       return call.result as Result;
     } catch (error) {
-      const worst = await work.abandon().then(
-        () => error,
-        (worse) => worse,
-      );
-      return this.#refuse(worst, caller, operation.name, trace, call.completeEntry ?? "refusals", call.stands);
+      const worst = await work
+        .abandon()
+        .then(() => (error instanceof Unanswered ? questionFor(error, call, this.#ports) : error))
+        .catch((worse) => worse);
+      const name = operation.auditedAs ?? operation.name;
+      return this.#refuse(worst, caller, name, trace, call.completeEntry ?? "refusals", call.stands);
     }
   }
 
@@ -112,7 +114,7 @@ export class Pipeline {
     const { store, log, scrub } = this.#ports;
     const effect = isUndone ? UNDONE : STANDS;
     if (error instanceof Stopped) return new ToolError(error.code, `${error.message} ${effect}`);
-    if (error instanceof Question) return new Question(scrub?.(error.text) ?? error.text, error.state);
+    if (error instanceof Question) return new Question(scrub?.(error.text) ?? error.text, error.state, error.form);
     if (error instanceof ToolError) {
       // Stored secrets are not looked for here: whether a sent text came back masked would confirm a guess at one.
       const message = withoutSecrets(error.message, scrub, sentSecrets);

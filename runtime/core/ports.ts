@@ -1,3 +1,4 @@
+import type { KeyObject } from "node:crypto";
 import type { Log } from "../base/log.js";
 import type { Cell, Policy } from "../definition/policy.js";
 import type { Scrub } from "../guards/scrubber.js";
@@ -63,6 +64,8 @@ export interface Ports {
     askInConsole(asking: Asking): Promise<string>;
     spendDecision(asking: Asking): Promise<"allowed" | "denied" | undefined>;
   };
+  /** For the state of a call that asks. The key is in the store, so any replica can take the answer. */
+  readonly signing: { key(): KeyObject; now(): Date };
   readonly log: Log;
   /** Masks the secrets of the server's config, if it has any. */
   readonly scrub?: Scrub;

@@ -43,6 +43,10 @@ export interface Operation<Result = unknown> extends Ruled {
   readonly confirm?: Confirm;
   /** It has no arguments of its own, so whoever makes it asks the rules on arguments. */
   readonly isPlain?: boolean;
+  /** Cells that a caller must hold as well, and that give it no way to any row. */
+  readonly alsoNeeds?: readonly Cell[];
+  /** What the audit log calls it, where a tool is reached as something else. */
+  readonly auditedAs?: string;
   run(input: Values, call: Call): Promise<unknown>;
   /** Turns what `run` returned into what this role is given, or throws. */
   present(returned: unknown, role: string): Result;
@@ -52,12 +56,34 @@ export interface Operation<Result = unknown> extends Ruled {
 export interface Dialogue {
   readonly canAsk: boolean;
   readonly answer?: { readonly state: string; readonly isAgreed: boolean };
+  /** What came back with the retry of a request that asked: the state as it was given, and responses by key. */
+  readonly state?: string;
+  readonly responses?: Values;
+}
+
+export interface Progress {
+  readonly progress: number;
+  readonly total?: number;
+  readonly message?: string;
 }
 
 /** What a transport gives a call besides its arguments. */
 export interface Line {
   readonly cancellation?: Cancellation;
   readonly dialogue?: Dialogue;
+  /** Set only if the client wants to hear of progress. */
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+/** What a call's signed state holds. A question goes by a digest of its key, its words and its form. */
+export interface Inquiry {
+  /** The responses so far, by question. */
+  readonly answered: Readonly<Values>;
+  /** The question that was put last. */
+  readonly open: string;
+  readonly expiresAt: number;
+  /** For a call that a person has confirmed: what carries that agreement into the next round, once. */
+  readonly agreement?: string;
 }
 
 /** One call of an admitted caller. Each stage fills in what the later ones read. */
@@ -66,10 +92,13 @@ export interface Call {
   readonly caller: Caller;
   readonly cancellation: Cancellation;
   readonly dialogue?: Dialogue;
+  readonly onProgress?: Line["onProgress"];
   readonly work: CallWork;
   readonly trace: Trace;
   grants: Grants;
   input: Values;
+  /** What earlier rounds of this call have asked and been told. */
+  inquiry?: Inquiry;
   result?: unknown;
   /** Set once the entry of an operation that reaches beyond the store has been begun. */
   completeEntry?: CompleteEntry;

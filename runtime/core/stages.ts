@@ -3,11 +3,13 @@ import type { Cell } from "../definition/policy.js";
 import { fittingClaims } from "../guards/fit-claims.js";
 import { secretsIn } from "../guards/mask.js";
 import { repairInput } from "../guards/repair-input.js";
-import { decide, onlyReads, waysOf } from "../policy/decide.js";
+import { onlyReads, waysOf } from "../policy/decide.js";
 import { whyNotWith } from "../policy/rules.js";
 import { own } from "../schema/schema.js";
 import { assertValid } from "../schema/validator.js";
 import { spendAgreement } from "./confirmation.js";
+import { INQUIRY_PREFIX, readInquiry } from "./inquiry.js";
+import { obstaclesTo } from "./obstacles.js";
 import type { Entry, Ports } from "./ports.js";
 import type { Admission, Call } from "./request.js";
 
@@ -46,7 +48,7 @@ export const CALL = {
 
   // It comes before validation, so that a caller who may not call learns nothing of the arguments.
   authorize({ operation, input, grants }, { policy }) {
-    const obstacles = decide(policy, operation, input.type, grants);
+    const obstacles = obstaclesTo(policy, operation, input.type, grants);
     if (!obstacles) return;
     const lacks = obstacles.cells.map((cell) => `You lack ${cell}.`);
     const switches = obstacles.switches.map((name) => `The switch ${name} is off.`);
@@ -71,6 +73,13 @@ export const CALL = {
   checkArguments({ operation, input, caller }, { policy }) {
     const refusal = policy.rules && !operation.isPlain && whyNotWith(policy, caller, operation, input);
     if (refusal) throw new ToolError("forbidden", refusal);
+  },
+
+  // A state that is not a confirmation's must be one that this call was given when it asked.
+  readAnswers(call, ports) {
+    const state = call.dialogue?.state;
+    if (state === undefined || (call.operation.confirm && !state.startsWith(INQUIRY_PREFIX))) return;
+    call.inquiry = readInquiry(state, call, ports);
   },
 
   confirm: (call, ports) => call.operation.confirm && spendAgreement(call, ports),
@@ -111,7 +120,8 @@ export type Stages = Record<keyof typeof ADMISSION, Stage<Admission>> & Record<k
 export const STAGES: Stages = { ...ADMISSION, ...CALL };
 
 function entryOf({ caller, operation, trace }: Call, outcome: Entry["outcome"], reason = trace.reason): Entry {
-  return { caller: caller.name, account: caller.account, tool: operation.name, target: trace.target, outcome, reason };
+  const tool = operation.auditedAs ?? operation.name;
+  return { caller: caller.name, account: caller.account, tool, target: trace.target, outcome, reason };
 }
 
 const neededBy = ({ operation }: Call): Cell[] => waysOf(operation).flatMap(({ needs }) => needs);

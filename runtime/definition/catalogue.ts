@@ -34,4 +34,6 @@ export interface Catalogue {
   };
   readonly pipe?: { readonly protocols: readonly Revision[]; readonly tokenEnv: string };
   readonly tools: readonly ListedTool[];
+  /** What it has besides tools. Only the host lists these, since it knows what the caller may use. */
+  readonly offers?: readonly ("resources" | "prompts")[];
 }

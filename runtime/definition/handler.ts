@@ -1,5 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { Log } from "../base/log.js";
+import type { Ask } from "./ask.js";
 
 export type ContentBlock = CallToolResult["content"][number];
 
@@ -19,6 +20,13 @@ export interface HandlerContext<Records> {
   readonly log: Log;
   /** Aborted at the time limit, after which `records` throws. */
   readonly signal: AbortSignal;
+  /** Tells a client that wants to know how far the call has come. `done` must grow from one note to the next. */
+  readonly progress: (done: number, total?: number, message?: string) => void;
+  /**
+   * Asks the client's user. The call ends here with its writes undone, and starts again once there is an answer.
+   * Throws `forbidden` if the user declines, and `unavailable` if the client cannot be asked.
+   */
+  readonly ask: Ask;
 }
 
 /** `Services` holds what the spec adds to the context: `config`, the types of the claims, and for an external tool `fetch`. */

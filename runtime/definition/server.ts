@@ -2,7 +2,9 @@ import type { Schema } from "../schema/schema.js";
 import type { Catalogue } from "./catalogue.js";
 import type { Extension } from "./extension.js";
 import type { Policy } from "./policy.js";
+import type { Prompt } from "./prompt.js";
 import type { RecordDefinition } from "./record.js";
+import type { Resource } from "./resource.js";
 import type { SourceDefinition } from "./source.js";
 import type { Tool } from "./tool.js";
 
@@ -17,6 +19,8 @@ export interface ServerDefinition {
   readonly sources?: Readonly<Record<string, SourceDefinition>>;
   readonly records: readonly RecordDefinition[];
   readonly tools: readonly Tool[];
+  readonly resources?: readonly Resource[];
+  readonly prompts?: readonly Prompt[];
   /** An object whose fields each name their variable in `env`. */
   readonly config?: Schema;
   readonly extension?: Extension;

@@ -11,6 +11,8 @@ import { Sessions } from "../access/sessions.js";
 import { Switches } from "../access/switches.js";
 import { Tokens } from "../access/tokens.js";
 import { takeInWaiting } from "../access/waiting.js";
+import { openPrompt } from "../actions/open-prompt.js";
+import { openResource } from "../actions/open-resource.js";
 import { openTool } from "../actions/open-tool.js";
 import { type Log, standardErrorLog } from "../base/log.js";
 import { ToolError } from "../base/tool-error.js";
@@ -132,9 +134,13 @@ export async function openHost(
     },
     audit,
     approvals,
+    signing: { key: recordStore.cursorKey, now },
     log,
     scrub,
   };
+
+  const tools = new Map(server.tools.map((tool) => [tool.name, openTool(tool, services)]));
+  const resources = (server.resources ?? []).map((resource) => openResource(resource, tools));
 
   const host: Host = {
     ...{ server, site, store, rates, vault, log, now, accounts, tokens, clients, switches, sessions, recordStore },
@@ -142,7 +148,9 @@ export async function openHost(
     approvals,
     callers: new Callers({ server, site, tokens, clients, approvalWaitMs, now }),
     pipeline: new Pipeline({ ...ports, ...replaced.ports?.(ports) }, stages),
-    tools: new Map(server.tools.map((tool) => [tool.name, openTool(tool, services)])),
+    tools,
+    resources,
+    prompts: (server.prompts ?? []).map((prompt) => openPrompt(prompt, resources, services)),
     extensionContext: (flags = site.flags, signal) => extensionContext(host, flags, signal),
     runCommand: (request, signal) =>
       runCommand(host, { ...host, ...keepersOn(writingUntil(signal, store)) }, request, signal),

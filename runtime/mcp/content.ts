@@ -1,9 +1,15 @@
 import type { CallToolResult, InputRequiredResult } from "@modelcontextprotocol/server";
 import type { ToolError } from "../base/tool-error.js";
 import type { ContentBlock } from "../definition/handler.js";
+import type { Rejected } from "./json-rpc.js";
 
 /** It is nothing for a tool that does not exist, since the protocol has an error of its own for that. */
-export type ToolReply = CallToolResult | InputRequiredResult | undefined;
+export type ToolReply = (CallToolResult & WithStatelessError) | InputRequiredResult | undefined;
+
+interface WithStatelessError {
+  /** Takes the result's place under 2026-07-28, which has errors of its own for a question that goes wrong. */
+  readonly statelessError?: Rejected["error"];
+}
 
 /** Puts text in the place of each block that a revision does not have, for which its clients would refuse the reply. */
 export function inRevision(content: readonly ContentBlock[], revision: string): ContentBlock[] {

@@ -10,7 +10,10 @@ export const CODES = {
   internal: -32603,
   /** For what HTTP's status already says. */
   refused: -32000,
+  /** Until 2026-07-28, which has `invalidParams` for it. */
+  resourceNotFound: -32002,
   headerMismatch: -32020,
+  missingCapability: -32021,
   unsupportedVersion: -32022,
 } as const;
 
@@ -18,6 +21,11 @@ export interface ErrorReply {
   readonly id?: RequestId;
   readonly error: { readonly code: number; readonly message: string; readonly data?: unknown };
 }
+
+/** A request that ends in an error of the protocol's, and not in a result. */
+export type Rejected = Pick<ErrorReply, "error">;
+
+export const isRejected = (reply: object | undefined): reply is Rejected => reply !== undefined && "error" in reply;
 
 /** A result is JSON already, so that what a tool returns is written out only once. */
 export type Reply = { readonly id: RequestId; readonly result: string } | ErrorReply;

@@ -1,11 +1,19 @@
-import type { DiscoverResult, InitializeResult, InputRequiredResult } from "@modelcontextprotocol/server";
+import type {
+  DiscoverResult,
+  GetPromptResult,
+  InitializeResult,
+  InputRequiredResult,
+} from "@modelcontextprotocol/server";
 import { ToolError } from "../base/tool-error.js";
 import type { Catalogue, ListedTool, Revision } from "../definition/catalogue.js";
 import { isValues, own, type Values } from "../schema/schema.js";
 import { inRevision, type ToolReply } from "./content.js";
 import { isInputRequired } from "./elicitation.js";
-import { CODES, errorReply, nestsTooDeep, parseMessage, type Reply } from "./json-rpc.js";
+import type { HostReply } from "./host-methods.js";
+import type { Rejected } from "./json-rpc.js";
+import { CODES, errorReply, isRejected, nestsTooDeep, parseMessage, type Reply } from "./json-rpc.js";
 import type { McpRequest } from "./message.js";
+import { inHandshakeEra } from "./refusals.js";
 import { agreedRevision, type Era, inEra, META } from "./revisions.js";
 
 /** The server as one request's sender may use it, over one transport. */
@@ -16,6 +24,8 @@ export interface Offer {
   readonly revision: string;
   listTools(): readonly ListedTool[] | Promise<readonly ListedTool[]>;
   callTool(name: string, args: Values): Promise<ToolReply>;
+  /** For resources, prompts and completion. */
+  askHost(method: string, params: Values): Promise<HostReply>;
 }
 
 interface Method {
@@ -23,26 +33,50 @@ interface Method {
   readonly era?: Era;
   /** Its result says how long a stateless client may keep it. */
   readonly isCacheable?: boolean;
-  /** Gives the members of the result, as JSON, or what the client must answer first. */
-  answer(params: Values, offer: Offer): string | Promise<string | InputRequiredResult>;
+  /** The server has it only if its spec has one of these. */
+  readonly within?: Catalogue["offers"];
+  /** Gives the members of the result, as JSON, or what the client must answer first, or an error. */
+  answer(params: Values, offer: Offer, request: McpRequest): string | Promise<string | InputRequiredResult | Rejected>;
 }
 
 class InvalidParams extends Error {}
 
-const CAPABILITIES = { tools: {} };
+function capabilitiesOf({ offers = [] }: Catalogue): InitializeResult["capabilities"] {
+  const names = ["tools", ...offers, ...(offers.length > 0 ? ["completions"] : [])];
+  return Object.fromEntries(names.map((name) => [name, {}]));
+}
+
 /** Grants can change at any moment, and differ between callers. */
 const NOT_TO_BE_KEPT = { ttlMs: 0, cacheScope: "private" };
 
 const members = (result: object): string => JSON.stringify(result).slice(1, -1);
 
+const ofHost: Method["answer"] = async (params, offer, { method }) => {
+  const reply = await offer.askHost(method, params);
+  if (isRejected(reply) || isInputRequired(reply)) return reply;
+  const { messages } = reply.result as Partial<GetPromptResult>;
+  const known = messages?.map(({ role, content }) => ({ role, content: inRevision([content], offer.revision)[0] }));
+  return members({ ...reply.result, messages: known });
+};
+
+const listOf = (offered: "resources" | "prompts"): Method => ({
+  within: [offered],
+  isCacheable: true,
+  answer({ cursor }, offer, request) {
+    if ((cursor ?? "") !== "") throw new InvalidParams(`All ${offered} are on one page, so leave the cursor out.`);
+    return ofHost({}, offer, request);
+  },
+});
+
 const METHODS: Readonly<Record<string, Method>> = {
   initialize: {
     era: "handshake",
-    answer({ protocolVersion }, { catalogue: { name, version, instructions }, revisions }) {
+    answer({ protocolVersion }, { catalogue, revisions }) {
+      const { name, version, instructions } = catalogue;
       if (typeof protocolVersion !== "string") throw new InvalidParams("initialize needs a protocolVersion.");
       return members({
         protocolVersion: agreedRevision(revisions, protocolVersion),
-        capabilities: CAPABILITIES,
+        capabilities: capabilitiesOf(catalogue),
         serverInfo: { name, version },
         instructions,
       } satisfies InitializeResult);
@@ -52,11 +86,11 @@ const METHODS: Readonly<Record<string, Method>> = {
   "server/discover": {
     era: "stateless",
     isCacheable: true,
-    answer: (_, { catalogue: { instructions }, revisions }) =>
+    answer: (_, { catalogue, revisions }) =>
       members({
         supportedVersions: inEra(revisions, "stateless"),
-        capabilities: CAPABILITIES,
-        instructions,
+        capabilities: capabilitiesOf(catalogue),
+        instructions: catalogue.instructions,
       } satisfies DiscoverResult),
   },
   "tools/list": {
@@ -67,27 +101,40 @@ const METHODS: Readonly<Record<string, Method>> = {
     },
   },
   "tools/call": {
-    async answer(params, offer) {
+    async answer(params, offer, { era }) {
       const args = argumentsIn(params);
       const result = typeof params.name === "string" && (await offer.callTool(params.name, args));
       if (!result) throw new InvalidParams("There is no such tool. Call tools/list for their names.");
       if (isInputRequired(result)) return result;
-      const { content, structuredContent } = result;
+      const { statelessError, ...plain } = result;
+      if (statelessError && era === "stateless") return { error: statelessError };
+      const { content, structuredContent } = plain;
       const [first] = content;
       // The text of a structured result is that result's JSON.
       return structuredContent && first?.type === "text"
         ? `${members({ content })},"structuredContent":${first.text}`
-        : members({ ...result, content: inRevision(content, offer.revision) });
+        : members({ ...plain, content: inRevision(content, offer.revision) });
     },
   },
+
+  "resources/list": listOf("resources"),
+  "resources/templates/list": listOf("resources"),
+  "resources/read": { within: ["resources"], isCacheable: true, answer: ofHost },
+  "prompts/list": listOf("prompts"),
+  "prompts/get": { within: ["prompts"], answer: ofHost },
+  "completion/complete": { within: ["resources", "prompts"], answer: ofHost },
 };
 
 export async function answer(request: McpRequest, offer: Offer): Promise<Reply> {
   const { id, era, params } = request;
   const method = own(METHODS, request.method);
-  if (!method || (method.era ?? era) !== era) return errorReply(request, CODES.methodNotFound, "Method not found");
+  const isOffered = method?.within?.some((each) => offer.catalogue.offers?.includes(each)) ?? true;
+  if (!method || !isOffered || (method.era ?? era) !== era)
+    return errorReply(request, CODES.methodNotFound, "Method not found");
   try {
-    const result = await method.answer(params, offer);
+    const result = await method.answer(params, offer, request);
+    if (typeof result !== "string" && isRejected(result))
+      return { id, ...(era === "handshake" ? inHandshakeEra(result) : result) };
     if (era === "handshake") return { id, result: `{${result}}` };
     const { name, version } = offer.catalogue;
     const _meta = { [META.server]: { name, version } };

@@ -1,17 +1,21 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { Callers } from "../access/callers.js";
+import type { OpenPrompt } from "../actions/open-prompt.js";
+import type { OpenResource } from "../actions/open-resource.js";
 import type { Log } from "../base/log.js";
 import { ToolError } from "../base/tool-error.js";
 import type { Caller } from "../core/caller.js";
-import { Question } from "../core/confirmation.js";
 import type { Pipeline } from "../core/pipeline.js";
+import { BadState, CannotAsk, Question } from "../core/question.js";
 import { type Line, type Operation, type Outcome, plainOperation } from "../core/request.js";
 import type { ListedTool } from "../definition/catalogue.js";
 import type { ServerDefinition } from "../definition/server.js";
 import { decide } from "../policy/decide.js";
+import type { RecordStore } from "../records/access.js";
 import type { Values } from "../schema/schema.js";
 import { failure, type ToolReply } from "./content.js";
 import { inputRequired } from "./elicitation.js";
+import { errorOf } from "./refusals.js";
 
 /** What a transport needs of a running server. */
 export interface Served {
@@ -19,6 +23,9 @@ export interface Served {
   readonly callers: Callers;
   readonly pipeline: Pipeline;
   readonly tools: ReadonlyMap<string, Operation<CallToolResult>>;
+  readonly resources: readonly OpenResource[];
+  readonly prompts: readonly OpenPrompt[];
+  readonly recordStore: RecordStore;
   readonly log: Log;
 }
 
@@ -43,7 +50,9 @@ export async function callTool(
   const outcome = await served.pipeline.call(caller, toolNamed(served, name), args, line);
   if (outcome instanceof Question) return inputRequired(outcome);
   if (!(outcome instanceof ToolError)) return outcome;
-  return served.tools.has(name) ? failure(outcome) : undefined;
+  if (!served.tools.has(name)) return undefined;
+  const isOfProtocol = outcome instanceof BadState || outcome instanceof CannotAsk;
+  return isOfProtocol ? { ...failure(outcome), statelessError: errorOf(outcome).error } : failure(outcome);
 }
 
 export async function callableTools({ server, pipeline, tools }: Served, caller: Caller): Promise<ListedTool[]> {

@@ -3,6 +3,7 @@ import { admissionFaults } from "./faults/admission.js";
 import { auditFaults } from "./faults/audit.js";
 import type { Fault } from "./faults/fault.js";
 import { recordFaults } from "./faults/records.js";
+import { resourceFaults } from "./faults/resources.js";
 import { ruleFaults } from "./faults/rules.js";
 import { secretFaults } from "./faults/secrets.js";
 import { valueFaults } from "./faults/values.js";
@@ -12,7 +13,16 @@ import { Suite, type SuiteOptions } from "./suite.js";
 import type { Tested } from "./tested.js";
 import type { Observed, Trial } from "./trial.js";
 
-const SUBJECTS = [accessFaults, ruleFaults, recordFaults, secretFaults, valueFaults, auditFaults, admissionFaults];
+const SUBJECTS = [
+  accessFaults,
+  ruleFaults,
+  recordFaults,
+  secretFaults,
+  valueFaults,
+  auditFaults,
+  resourceFaults,
+  admissionFaults,
+];
 
 export interface Proof {
   readonly fault: string;

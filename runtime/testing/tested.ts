@@ -8,10 +8,13 @@ import type { Values } from "../schema/schema.js";
 import { fieldsOf, own, pick, type Schema } from "../schema/schema.js";
 import { allFields } from "../schema/walk.js";
 import { type ByName, mapped, object, optional, readFields, type WrittenFields } from "./oracle/fields.js";
+import type { TestedPrompt, TestedResource, WrittenPrompt, WrittenResource } from "./oracle/resources.js";
+import { readOffered } from "./oracle/resources.js";
 import type { TestedRule, WrittenRule } from "./oracle/rules.js";
 import { readRules, rulesOnRows } from "./oracle/rules.js";
 import { VERB_ORACLES, type VerbOracle } from "./oracle/verbs.js";
 import type { RawRow } from "./rig/rows.js";
+import { withAnswers } from "./steps/answers.js";
 
 type Names = string | readonly string[];
 
@@ -22,6 +25,8 @@ export interface WrittenSpec {
   readonly types?: ByName<WrittenFields>;
   readonly records?: ByName<WrittenRecord>;
   readonly tools?: ByName<WrittenTool & Partial<Record<VerbName, Names>>>;
+  readonly resources?: ByName<WrittenResource>;
+  readonly prompts?: ByName<WrittenPrompt>;
   readonly permissions?: {
     readonly resources?: readonly string[];
     readonly claims?: WrittenFields;
@@ -89,6 +94,8 @@ export interface Tested {
   readonly server: ServerDefinition;
   readonly records: readonly RecordDefinition[];
   readonly tools: readonly TestedTool[];
+  readonly resources: readonly TestedResource[];
+  readonly prompts: readonly TestedPrompt[];
   readonly config: Schema;
   readonly sources: ByName<TestedSource>;
   readonly cells: readonly Cell[];
@@ -109,7 +116,13 @@ export function testedOf(
   records: Tested["records"] = recordsOf(server, spec),
 ): Tested {
   const tools = Object.keys(spec.tools ?? {}).map((name) => toolOf(name, spec, records));
-  const touched = records.filter((record) => tools.some((tool) => tool.records.includes(record)));
+  const asTool = (name: string, written: WrittenTool): TestedTool =>
+    toolOf(name, { types: spec.types, tools: { [name]: { handler: "", ...written } } }, records);
+  const offered = readOffered(spec, tools, asTool);
+  const reaching = [...tools, ...[...offered.resources, ...offered.prompts].map(({ asTool }) => asTool)];
+  const touched = records.filter((record) =>
+    reaching.some(({ needs }) => needs.some((cell) => cell.endsWith(`:${record.name}`))),
+  );
   const { resources = touched.map(({ name }) => name), roles = {}, switches } = spec.permissions ?? {};
   const cellsWhere = (isHeld: (verb: Verb, resource: string) => unknown): Cell[] =>
     resources.flatMap((name) => VERBS.filter((verb) => isHeld(verb, name)).map((verb): Cell => `${verb}:${name}`));
@@ -118,9 +131,10 @@ export function testedOf(
     cellsWhere((verb, name) => role[verb] === "all" || role[verb]?.includes(name)),
   );
   return {
-    server,
+    server: withAnswers(server),
     records,
     tools,
+    ...offered,
     config: readFields(spec.server?.config, spec.types),
     sources: spec.sources ?? {},
     cells: cellsWhere(() => true),

@@ -27,6 +27,7 @@ minimum maxItems fields key table ownerField owned order window filters choices 
 config timeout string[] integer all createdAt id`.split(/\s/);
 
 const file = join(newFolder(), "spec.yaml");
+writeFileSync(join(file, "../guide.md"), "What a resource of Helpdesk names.");
 
 /** Whether the spec was accepted. One that is not must say where and why, and nothing may throw. */
 function isAccepted(content: string | Uint8Array) {

@@ -14,6 +14,9 @@ const SEARCHED = "{ fields: { title: { type: string, searchable: true } } }";
 const TABLE = fields("", "table: books");
 
 const GET = "tools: { act: { description: Act., update: book } }";
+const READ = tool("read: book");
+const resource = (text: string): string => `resources: { one: { description: One., ${text} } }`;
+const prompt = (text: string): string => `prompts: { say: { description: Say., ${text} } }`;
 const rule = (text: string, more = ""): string =>
   `permissions: { claims: { team: string, teams: "string[]" }, ${more} rules: { mine: { ${text} } } }`;
 const onRows = (test: string): string[] => [
@@ -49,6 +52,44 @@ export const MISTAKES: readonly (readonly [DiagnosticCode, string, ...string[]])
   ["unknown-tool", '"ask"', GET, rule("tools: [ask], arguments: { title: a }")],
   ["unknown-argument", '"repo" of act', GET, rule("on: [book], arguments: { repo: a }")],
   ["unknown-argument", '"name" of act', tool('delete: book, confirm: "Delete {name}?"')],
+  ["bad-uri", "two arguments in one part", READ, resource('uri: "a://{id}-{part}", tool: act')],
+  ["bad-uri", "names an argument twice", READ, resource('uri: "a://{id}/{id}", tool: act')],
+  ["bad-uri", "lacks id", READ, resource('uri: "a://book", tool: act')],
+  ["bad-uri", "a file takes none", resource('uri: "a://{id}", file: spec.yaml')],
+  [
+    "bad-uri",
+    "also the URI of one",
+    "resources: { one: { description: A., uri: a://b, tool: ping }, two: { description: B., uri: a://b, tool: ping } }",
+  ],
+  ["bad-uri", "no resource", prompt("messages: [{ resource: a://b }]")],
+  ["bad-value", "URI", resource("uri: nowhere, tool: ping")],
+  ["bad-file", "does not exist", resource("uri: a://b, file: ./gone.md")],
+  ["bad-file", "is not a file", prompt("messages: [{ file: . }]")],
+  ["unfit-tool", "needs update:book", GET, resource('uri: "a://{id}", tool: act')],
+  ["unfit-tool", "has confirm", tool("read: book, confirm: true"), resource('uri: "a://{id}", tool: act')],
+  ["unfit-tool", "may change something", handler("external: true"), resource("uri: a://b, tool: act")],
+  ["unknown-tool", '"pong"', resource("uri: a://b, tool: pong")],
+  ["unknown-argument", '"page" of ping', resource('uri: "a://{page}", tool: ping')],
+  ["unknown-argument", '"tone" of the prompt', prompt('messages: [{ text: "Be {tone}, not {{rude}}." }]')],
+  [
+    "unknown-argument",
+    '"id" of the prompt',
+    READ,
+    rule("on: [book], arguments: { id: a }"),
+    prompt("needs: [read:book], handler: ./a.ts"),
+  ],
+  ["unknown-resource", '"film"', prompt("needs: [read:film], messages: [{ text: A. }]")],
+  ["unknown-type", '"form"', prompt("input: form, messages: [{ text: A. }]")],
+  [
+    "secret-exposed",
+    "part of a URI",
+    handler("input: { pin: { type: string, secret: true } }"),
+    resource('uri: "a://{pin}", tool: act'),
+  ],
+  ["exactly-one", "tool and file", resource("uri: a://b, tool: ping, file: spec.yaml")],
+  ["exactly-one", "none of messages, handler", prompt("needs: []")],
+  ["misplaced-key", "mimeType", prompt("messages: [{ text: A., mimeType: text/plain }]")],
+  ["client-rejects", "more than 40", `tools: { ${"a".repeat(41)}: { description: A., read: book } }`],
   ["idle-rule", "neither on nor tools", GET, rule("rows: { title: a }")],
   ["idle-rule", "no tool needs", GET, rule("on: [delete:book], arguments: { id: a }")],
   ["idle-rule", "has no rows", GET, rule("on: [mail], rows: { to: a }", "resources: [book, mail],")],

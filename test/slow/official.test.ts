@@ -5,6 +5,7 @@ import { createServer, request } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { parse } from "yaml";
 import { newFolder, ROOT } from "../harness/folders.js";
 import { HANDSHAKE, STATELESS } from "../harness/raw-clients.js";
 import { ResidentServer } from "../harness/resident-server.js";
@@ -31,51 +32,49 @@ beforeAll(async () => {
 });
 afterAll(() => void proxy.close());
 
-const NEEDS_RESOURCES_OR_PROMPTS = ["prompts-list", "resources-list", "resources-templates-list", "resources-read"];
 const BOTH = [HANDSHAKE, STATELESS];
+const NO_SUBSCRIPTIONS = ["sends-subscription-ack", "tags-subscription-id", "honors-notification-filter"]
+  .concat(["prompts", "tools"].map((list) => `sends-${list}-list-changed-on-subscription`))
+  .map((check) => `sep-2575-server-${check}`);
 
-/** The checks in `except` must not pass, so that this list and the one in the manual cannot go stale. */
-const SCENARIOS: { scenario: string; revisions: string[]; except?: string[] }[] = [
-  { scenario: "server-initialize", revisions: [HANDSHAKE], except: ["server-session-id-visible-ascii"] },
-  { scenario: "ping", revisions: [HANDSHAKE] },
-  { scenario: "tools-list", revisions: BOTH },
-  ...["simple-text", "image", "audio", "embedded-resource", "mixed-content", "error"].map((kind) => ({
-    scenario: `tools-call-${kind}`,
-    revisions: BOTH,
-  })),
-  {
-    scenario: "json-schema-2020-12",
-    revisions: BOTH,
-    except: [
-      "json-schema-2020-12-$schema",
-      "json-schema-2020-12-$defs",
-      "sep-2106-composition-keywords-preserved",
-      "sep-2106-conditional-keywords-preserved",
-      "sep-2106-anchor-keyword-preserved",
-    ],
-  },
-  { scenario: "dns-rebinding-protection", revisions: BOTH },
-  {
-    scenario: "server-stateless",
-    revisions: [STATELESS],
-    except: [
-      "sep-2575-server-rejects-undeclared-capability",
-      "sep-2575-missing-capability-http-400",
-      "sep-2575-http-server-no-independent-requests-on-stream",
-      "sep-2575-server-sends-subscription-ack",
-      "sep-2575-server-tags-subscription-id",
-      "sep-2575-server-honors-notification-filter",
-      "sep-2575-server-sends-prompts-list-changed-on-subscription",
-      "sep-2575-server-sends-tools-list-changed-on-subscription",
-    ],
-  },
-  {
-    scenario: "caching",
-    revisions: [STATELESS],
-    except: NEEDS_RESOURCES_OR_PROMPTS.map((method) => `sep-2549-${method}-caching-hints`),
-  },
-  { scenario: "http-header-validation", revisions: [STATELESS] },
-];
+/** The scored scenarios that need sampling or roots, or in 2025-11-25 a session. The manual has the same list. */
+const LEFT_OUT: Record<string, string[]> = {
+  [HANDSHAKE]: [
+    ...["logging-set-level", "tools-call-with-logging", "tools-call-sampling", "tools-call-elicitation"],
+    ...["elicitation-sep1034-defaults", "elicitation-sep1330-enums", "server-sse-multiple-streams"],
+    ...["resources-subscribe", "resources-unsubscribe"],
+  ],
+  [STATELESS]: ["basic-sampling", "basic-list-roots", "multiple-input-requests", "capability-check"].map(
+    (kind) => `input-required-result-${kind}`,
+  ),
+};
+
+const UNSCORED: Record<string, string[]> = {
+  [HANDSHAKE]: ["json-schema-2020-12"],
+  [STATELESS]: ["json-schema-2020-12", "http-header-validation"],
+};
+
+/** These checks must not pass, so that this list and the one in the manual cannot go stale. */
+const UNMET_CHECKS: Record<string, string[]> = {
+  "server-initialize": ["server-session-id-visible-ascii"],
+  "json-schema-2020-12": [
+    "json-schema-2020-12-$schema",
+    "json-schema-2020-12-$defs",
+    "sep-2106-composition-keywords-preserved",
+    "sep-2106-conditional-keywords-preserved",
+    "sep-2106-anchor-keyword-preserved",
+  ],
+  "server-stateless": [
+    "sep-2575-server-rejects-undeclared-capability",
+    "sep-2575-missing-capability-http-400",
+    ...NO_SUBSCRIPTIONS,
+  ],
+};
+
+/** What the runner's own list says that a server of this revision must pass. */
+function scoredIn(revision: string): string[] {
+  return parse(readFileSync(join(RUNNER, `../../requirements/${revision}.yaml`), "utf8")).server;
+}
 
 describe.each(BOTH)("under %s", (revision) => {
   const results = newFolder();
@@ -91,13 +90,29 @@ describe.each(BOTH)("under %s", (revision) => {
     expect(folders, String(complaints)).not.toEqual([]);
   });
 
-  for (const { scenario, except = [] } of SCENARIOS.filter(({ revisions }) => revisions.includes(revision))) {
-    test(`${scenario} passes`, () => {
-      const folder = folders.find((name) => new RegExp(`^server-${scenario}-\\d{4}-`).test(name)) as string;
-      const checks = JSON.parse(readFileSync(join(results, folder, "checks.json"), "utf8"));
-      const unmet = checks.filter(({ status }) => status !== "SUCCESS");
-      expect(unmet.map(({ id }) => id).sort(), JSON.stringify(unmet, null, 2)).toEqual(except.toSorted());
-      expect(checks.length).toBeGreaterThan(unmet.length);
-    });
-  }
+  const checksOf = (scenario: string): { id: string; status: string }[] => {
+    const folder = folders.find((name) => new RegExp(`^server-${scenario}-\\d{4}-`).test(name)) as string;
+    return JSON.parse(readFileSync(join(results, folder, "checks.json"), "utf8"));
+  };
+  const unmetIn = (scenario: string) =>
+    checksOf(scenario).filter(
+      ({ id, status }) => status !== "SUCCESS" && (status !== "INFO" || UNMET_CHECKS[scenario]?.includes(id)),
+    );
+  const leftOut = LEFT_OUT[revision] as string[];
+
+  test.each([...scoredIn(revision).filter((each) => !leftOut.includes(each)), ...(UNSCORED[revision] as string[])])(
+    "%s passes",
+    (scenario) => {
+      const unmet = unmetIn(scenario);
+      const expected = UNMET_CHECKS[scenario] ?? [];
+      expect(unmet.map(({ id }) => id).sort(), JSON.stringify(unmet, null, 2)).toEqual(expected.toSorted());
+      expect(checksOf(scenario).filter(({ status }) => status === "SUCCESS")).not.toEqual([]);
+    },
+  );
+
+  test("what is left out does not pass, and the manual names it", () => {
+    const manual = readFileSync(join(ROOT, "docs/clients.md"), "utf8");
+    expect(leftOut.filter((scenario) => unmetIn(scenario).length === 0)).toEqual([]);
+    expect(leftOut.filter((scenario) => !manual.includes(`\`${scenario}\``))).toEqual([]);
+  });
 });

@@ -41,4 +41,17 @@ export const RULE_WORDS: Readonly<Record<string, string>> = {
   "Change or delete it first.": "请先修改或删除它。",
   "Deleting this {record} would affect a {referrer} that you may not change.":
     "删除此{record}会影响你无权更改的{referrer}。",
+
+  "The client was asked to put a question to its user.": "已请客户端向其用户提问。",
+  "This call must ask its user a question, and this client cannot be asked.":
+    "此调用需要向用户提问，但该客户端不支持提问。",
+  "Use one that has elicitation, over stdio or with revision 2026-07-28.":
+    "请使用支持 elicitation 的客户端，并通过 stdio 或 2026-07-28 版协议连接。",
+  "That requestState is altered, expired or for another call.": "该 requestState 已被改动、已过期或属于另一次调用。",
+  "Confirmed before its question.": "已在提问之前确认。",
+  "The user did not answer the question.": "用户没有回答问题。",
+  "The answer does not fit the question in {fields}.": "回答中的 {fields} 不符合问题的要求。",
+  "There is no such argument to complete.": "没有可补全的这个参数。",
+  "There is no such resource.": "没有这个资源。",
+  "There is no such prompt.": "没有这个提示词。",
 };

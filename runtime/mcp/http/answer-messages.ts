@@ -6,13 +6,19 @@ import type { Line, Outcome } from "../../core/request.js";
 import type { Revision } from "../../definition/catalogue.js";
 import { isValues } from "../../schema/schema.js";
 import { dialogueOf } from "../elicitation.js";
+import { answerInHost, auditedName } from "../host-methods.js";
 import { CODES, errorReply, type Reply, replyText } from "../json-rpc.js";
 import { isRequest, type Message, readMessage, refuseBatch } from "../message.js";
 import { answer } from "../methods.js";
+import { progressNotes } from "../progress.js";
 import { BATCHING_REVISION, has, META } from "../revisions.js";
 import { callableTools, callTool, type Served } from "../served.js";
+import { sendEvent } from "./event-stream.js";
 import { checkHeaders, revisionOf } from "./mcp-headers.js";
 import type { HttpReply } from "./reply.js";
+
+/** The errors to which revision 2026-07-28 gives a status of their own. */
+const STATUSES: Readonly<Record<number, number>> = { [CODES.methodNotFound]: 404, [CODES.missingCapability]: 400 };
 
 export interface Admitted {
   readonly caller: Caller;
@@ -42,11 +48,10 @@ export function answerMessages(
       revisions,
       revision,
       listTools: () => callableTools(served, caller),
-      // In the earlier revisions a lost connection is no cancellation, and a question would need a session.
-      callTool: (name, args) =>
-        callTool(served, caller, name, args, isStateless ? lineOf(message, response) : undefined),
+      callTool: (name, args) => callTool(served, caller, name, args, lineOf(message, response)),
+      askHost: (method, params) => answerInHost(served, caller, { method, params }, lineOf(message, response)),
     });
-    return [isStateless && "error" in reply && reply.error.code === CODES.methodNotFound ? 404 : 200, reply];
+    return [(isStateless && "error" in reply && STATUSES[reply.error.code]) || 200, reply];
   };
 
   return async (body, sender) => {
@@ -71,15 +76,20 @@ export function answerMessages(
   };
 }
 
-function lineOf({ meta, params }: Message, response: ServerResponse): Line {
+function lineOf(message: Message, response: ServerResponse): Line {
+  const onProgress = progressNotes(message, (json) => sendEvent(response, json));
+  // In the earlier revisions a lost connection is no cancellation, and a question would need a session.
+  if (message.era !== "stateless") return { onProgress };
   const cancellation = new Cancellation();
   if (response.destroyed) cancellation.cancel();
   else response.once("close", () => response.writableEnded || cancellation.cancel());
-  return { cancellation, dialogue: dialogueOf(meta[META.capabilities], params) };
+  return { cancellation, dialogue: dialogueOf(message.meta[META.capabilities], message.params), onProgress };
 }
 
 /** For the audit entry of a request that was not admitted. */
-export function calledTool(message: unknown): string {
-  const name = isValues(message) && message.method === "tools/call" && isValues(message.params) && message.params.name;
-  return typeof name === "string" ? name : "";
+export function calledTool(served: Served, message: unknown): string {
+  if (!isValues(message) || !isValues(message.params)) return "";
+  const { method, params } = message;
+  if (method !== "tools/call") return auditedName(served, { method: String(method), params });
+  return typeof params.name === "string" ? params.name : "";
 }

@@ -7,6 +7,7 @@ import { parseMessage, replyText } from "../json-rpc.js";
 import type { Served } from "../served.js";
 import { answerMessages, calledTool } from "./answer-messages.js";
 import { shareWithOrigin } from "./cross-origin.js";
+import { endStream } from "./event-stream.js";
 import { inStep } from "./in-step.js";
 import { whyForeign } from "./origin.js";
 import { readBody } from "./read-body.js";
@@ -48,7 +49,8 @@ export function mcpEndpoint(served: Served, http: NonNullable<Catalogue["http"]>
     }
 
     await inStep();
-    const admit = (message: unknown) => served.pipeline.admit(served.callers.ofRequest(request), calledTool(message));
+    const admit = (message: unknown) =>
+      served.pipeline.admit(served.callers.ofRequest(request), calledTool(served, message));
     const caller = await admit(sent);
     if (caller instanceof ToolError) return unadmitted(caller, sent);
 
@@ -67,6 +69,7 @@ export function mcpEndpoint(served: Served, http: NonNullable<Catalogue["http"]>
       served.log("error", describeError(error));
       return rejection(500, "internal: The server failed. Its log has the cause.");
     });
-    send(response, reply);
+    if (response.headersSent) endStream(response, reply);
+    else send(response, reply);
   };
 }

@@ -1,8 +1,16 @@
 import type { IncomingHttpHeaders } from "node:http";
 import type { Revision } from "../../definition/catalogue.js";
+import { own } from "../../schema/schema.js";
 import { CODES, type ErrorReply, errorReply } from "../json-rpc.js";
 import { isRequest, type Message, refuseEnvelope, refuseEra, refuseVersion } from "../message.js";
 import { BATCHING_REVISION, has, META } from "../revisions.js";
+
+/** The parameter that the header `Mcp-Name` repeats, for the methods that have one. */
+const NAMED_BY: Readonly<Record<string, string>> = {
+  "tools/call": "name",
+  "prompts/get": "name",
+  "resources/read": "uri",
+};
 
 /** With no session, the header is all that says which revision a client agreed on. */
 export function revisionOf(headers: IncomingHttpHeaders): string {
@@ -23,6 +31,7 @@ export function checkHeaders(
     return errorReply(message, CODES.refused, rule);
   }
   if (!isRequest(message)) return undefined;
+  const named = own(NAMED_BY, message.method);
   const mirrors = (header: string, inBody: unknown): ErrorReply | undefined =>
     typeof inBody !== "string" || decoded(headers[header.toLowerCase()] as string | undefined) === inBody
       ? undefined
@@ -32,7 +41,7 @@ export function checkHeaders(
     mirrors("MCP-Protocol-Version", message.meta[META.version]) ??
     refuseVersion(message, revisions) ??
     mirrors("Mcp-Method", message.method) ??
-    (message.method === "tools/call" ? mirrors("Mcp-Name", message.params.name) : undefined)
+    mirrors("Mcp-Name", named ? message.params[named] : undefined)
   );
 }
 

@@ -1,5 +1,6 @@
 import type { InputRequiredResult } from "@modelcontextprotocol/server";
 import type { Values } from "../../schema/schema.js";
+import { isValues } from "../../schema/schema.js";
 
 /** Before 2026-07-28 a server asks by a request of its own, and the call waits for the client's response. */
 export class ClientRequests {
@@ -13,7 +14,8 @@ export class ClientRequests {
   async fulfil({ inputRequests = {}, requestState }: InputRequiredResult, cancelled: AbortSignal): Promise<Values> {
     const inputResponses: Values = {};
     for (const [key, request] of Object.entries(inputRequests)) {
-      inputResponses[key] = (await this.#ask(request, cancelled)) ?? { action: "cancel" };
+      const response = await this.#ask(request, cancelled);
+      inputResponses[key] = isValues(response) && response.action !== undefined ? response : { action: "cancel" };
     }
     return { requestState, inputResponses };
   }

@@ -1,5 +1,6 @@
 import type { Readable, Writable } from "node:stream";
-import type { Dialogue } from "../../core/request.js";
+import { ToolError } from "../../base/tool-error.js";
+import type { Dialogue, Line } from "../../core/request.js";
 import type { Catalogue, Revision } from "../../definition/catalogue.js";
 import type { Site } from "../../definition/site.js";
 import { isValues, type Values } from "../../schema/schema.js";
@@ -15,13 +16,17 @@ import {
   refuseVersion,
 } from "../message.js";
 import { answer } from "../methods.js";
+import { MOST_UNSENT_BYTES, progressNotes } from "../progress.js";
 import { agreedRevision, BATCHING_REVISION, META } from "../revisions.js";
 import { ClientRequests } from "./client-requests.js";
 import { callForwarder } from "./forward-call.js";
 import { lineSplitter } from "./lines.js";
+import type { FromClient } from "./wire.js";
 
 const LONGEST_LINE = 4 * 1024 * 1024;
 const LONGEST_LABEL = 200;
+/** A handler whose question differs on each run would otherwise ask without end. */
+const MOST_QUESTIONS = 32;
 const ELICITING_REVISION: Revision = "2025-06-18";
 
 export interface FrontEndOptions {
@@ -44,13 +49,25 @@ export async function serveFrontEnd(
   let capabilities: unknown;
   const requests = new ClientRequests((message) => void write(output, JSON.stringify({ jsonrpc: "2.0", ...message })));
 
-  const callTool = async ({ era, meta, params }: Message, tool: string, args: Values, cancelled: AbortSignal) => {
-    const forward = (dialogue: Dialogue) => forwarder.forward({ tool, args, token, label, dialogue }, cancelled);
-    if (era === "stateless") return forward(dialogueOf(meta[META.capabilities], params));
-    const result = await forward(dialogueOf(capabilities));
-    return isInputRequired(result)
-      ? forward(dialogueOf(capabilities, await requests.fulfil(result, cancelled)))
-      : result;
+  /** For a client with a handshake, the front end puts each question itself, and sends the request again. */
+  const converse = async <Reply extends object | undefined>(
+    message: Message,
+    cancelled: AbortSignal,
+    send: (from: FromClient, onProgress: Line["onProgress"]) => Promise<Reply>,
+  ): Promise<Reply> => {
+    const onProgress = progressNotes(message, (json) => {
+      if (!cancelled.aborted && output.writableLength < MOST_UNSENT_BYTES) void write(output, json);
+    });
+    const round = (dialogue: Dialogue) =>
+      send({ token, label, dialogue, wantsProgress: onProgress && true }, onProgress);
+    if (message.era === "stateless") return round(dialogueOf(message.meta[META.capabilities], message.params));
+    let reply = await round(dialogueOf(capabilities));
+    for (let asked = 0; isInputRequired(reply); asked++) {
+      if (asked === MOST_QUESTIONS)
+        throw new ToolError("unavailable", `The call asked more than ${MOST_QUESTIONS} questions.`);
+      reply = await round(dialogueOf(capabilities, await requests.fulfil(reply, cancelled)));
+    }
+    return reply;
   };
 
   const answerOne = async (sent: unknown): Promise<Reply | undefined> => {
@@ -73,16 +90,20 @@ export async function serveFrontEnd(
     }
     label = labelIn(message) ?? label;
     const controller = new AbortController();
+    const { signal } = controller;
     running.set(message.id, controller);
     const reply = await answer(message, {
       catalogue,
       revisions,
       revision: (era === "handshake" && agreed) || String(revisions.at(-1)),
       listTools: () => catalogue.tools,
-      callTool: (tool, args) => callTool(message, tool, args, controller.signal),
+      callTool: (tool, args) =>
+        converse(message, signal, (from, onProgress) => forwarder.forward({ tool, args, ...from }, signal, onProgress)),
+      askHost: (method, params) =>
+        converse(message, signal, (from, onProgress) => forwarder.ask({ method, params, ...from }, signal, onProgress)),
     });
     running.delete(message.id);
-    return controller.signal.aborted ? undefined : reply;
+    return signal.aborted ? undefined : reply;
   };
 
   const answerLine = async (bytes: Buffer): Promise<Reply | Reply[] | undefined> => {

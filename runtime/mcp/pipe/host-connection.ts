@@ -2,6 +2,7 @@ import { constants } from "node:buffer";
 import { once } from "node:events";
 import { connect, type Socket } from "node:net";
 import { ToolError } from "../../base/tool-error.js";
+import type { Line } from "../../core/request.js";
 import { stringifyJson } from "../../text/json.js";
 import { isServedByUser } from "./identity/windows-owner.js";
 import { lineSplitter } from "./lines.js";
@@ -11,7 +12,7 @@ import type { Numbered, Request, Response } from "./wire.js";
 export interface HostConnection {
   readonly isOpen: boolean;
   /** Sends once. If the host goes away first, nobody knows whether it acted, and the error says so. */
-  request(request: Request, cancelled?: AbortSignal): Promise<Response>;
+  request(request: Request, cancelled?: AbortSignal, onProgress?: Line["onProgress"]): Promise<Response>;
   close(): void;
 }
 
@@ -60,11 +61,11 @@ function connectionOver(socket: Socket): HostConnection {
     get isOpen() {
       return socket.writable;
     },
-    request(request, cancelled) {
+    request(request, cancelled, onProgress) {
       const id = ++lastId;
       const cancel = (): void => write({ id, cancel: true });
       return new Promise<Response>((resolve) => {
-        waiting.set(id, resolve);
+        waiting.set(id, (response) => (response.progress ? onProgress?.(response.progress) : resolve(response)));
         write({ id, ...request });
         cancelled?.addEventListener("abort", cancel);
       }).finally(() => {

@@ -4,15 +4,21 @@ import { createServer, type Socket } from "node:net";
 import { type ClientIdentity, identityOf, type Program } from "../../access/client-identity.js";
 import { describeError, type Log } from "../../base/log.js";
 import { interrupted, ToolError } from "../../base/tool-error.js";
+import type { Caller } from "../../core/caller.js";
 import { Cancellation } from "../../core/cancellation.js";
+import type { Line, Outcome, Progress } from "../../core/request.js";
 import type { CommandResult } from "../../definition/extension.js";
 import type { Site } from "../../definition/site.js";
+import type { HostRequest } from "../host-methods.js";
+import { answerInHost, auditedName } from "../host-methods.js";
+import { MOST_UNSENT_BYTES } from "../progress.js";
 import { callTool, type Served } from "../served.js";
 import { closeToOthers } from "./close-to-others.js";
 import { identifyPeer } from "./identity/identify-peer.js";
 import { lineSplitter } from "./lines.js";
 import { readRequest } from "./read-request.js";
 import { socketPath } from "./socket-path.js";
+import type { FromClient } from "./wire.js";
 import { type CallRequest, type CommandRequest, LONGEST_REQUEST, type Response } from "./wire.js";
 
 export interface PipeHost extends Served {
@@ -64,14 +70,40 @@ function serveConnection(
   const running = new Map<number, Cancellation>();
   let known: { readonly label?: string; readonly identity: ClientIdentity } | undefined;
 
-  const answerCall = async (
-    { tool, args, token, label, dialogue }: CallRequest,
+  const admit = ({ token, label }: FromClient, name: string, isGivenUp: () => boolean): Promise<Outcome<Caller>> => {
+    if (!known || known.label !== label) known = { label, identity: identityOf(program, label) };
+    return host.pipeline.admit(
+      host.callers.ofClient(known.identity, token, () => isGivenUp() || closing.aborted),
+      name,
+    );
+  };
+
+  const lineOf = (id: number, { dialogue, wantsProgress }: FromClient, cancellation: Cancellation): Line => {
+    const onProgress = (progress: Progress): void => {
+      if (running.has(id) && socket.writableLength < MOST_UNSENT_BYTES)
+        socket.write(`${JSON.stringify({ id, progress })}\n`);
+    };
+    return { cancellation, dialogue, onProgress: wantsProgress ? onProgress : undefined };
+  };
+
+  const answerCall = async (id: number, call: CallRequest, cancellation: Cancellation): Promise<Response> => {
+    const caller = await admit(call, call.tool, () => cancellation.isCancelled);
+    return { result: await callTool(host, caller, call.tool, call.args, lineOf(id, call, cancellation)) };
+  };
+
+  const answerAsk = async (
+    id: number,
+    ask: HostRequest & FromClient,
     cancellation: Cancellation,
   ): Promise<Response> => {
-    if (!known || known.label !== label) known = { label, identity: identityOf(program, label) };
-    const credentials = host.callers.ofClient(known.identity, token, () => cancellation.isCancelled || closing.aborted);
-    const caller = await host.pipeline.admit(credentials, tool);
-    return { result: await callTool(host, caller, tool, args, { cancellation, dialogue }) };
+    // A client lists as it starts, and must not hang there until the owner approves it.
+    const caller = await admit(
+      ask,
+      auditedName(host, ask),
+      () => cancellation.isCancelled || ask.method.endsWith("/list"),
+    );
+    if (caller instanceof ToolError) throw caller;
+    return { reply: await answerInHost(host, caller, ask, lineOf(id, ask, cancellation)) };
   };
 
   const answerCommand = async (command: CommandRequest, { signal }: Cancellation): Promise<Response> => {
@@ -95,7 +127,10 @@ function serveConnection(
       const request = readRequest(bytes);
       if (!request) socket.destroy();
       else if ("cancel" in request) running.get(request.id)?.cancel();
-      else if ("call" in request) track(respond(request.id, (cancellation) => answerCall(request.call, cancellation)));
+      else if ("call" in request)
+        track(respond(request.id, (cancellation) => answerCall(request.id, request.call, cancellation)));
+      else if ("ask" in request)
+        track(respond(request.id, (cancellation) => answerAsk(request.id, request.ask, cancellation)));
       else track(respond(request.id, (cancellation) => answerCommand(request.command, cancellation)));
     },
     overflow: () => socket.destroy(),

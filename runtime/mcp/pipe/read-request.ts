@@ -1,3 +1,4 @@
+import type { Values } from "../../schema/schema.js";
 import { isValues } from "../../schema/schema.js";
 import { parseMessage } from "../json-rpc.js";
 import type { Numbered, Request } from "./wire.js";
@@ -9,18 +10,23 @@ const isTextOrUnset = (value: unknown): boolean => value === undefined || isText
 export function readRequest(line: Buffer): Numbered<Request> | undefined {
   const parsed = parseMessage(line);
   if ("error" in parsed || !isValues(parsed.message)) return undefined;
-  const { id, call, command, cancel } = parsed.message;
+  const { id, call, ask, command, cancel } = parsed.message;
   if (typeof id !== "number") return undefined;
   if (cancel === true) return { id, cancel };
   if (isCall(call)) return { id, call } as Numbered<Request>;
+  if (isValues(ask) && isText(ask.method) && isValues(ask.params) && isFromClient(ask))
+    return { id, ask } as unknown as Numbered<Request>;
   return isCommand(command) ? ({ id, command } as Numbered<Request>) : undefined;
 }
 
 function isCall(call: unknown): boolean {
-  if (!isValues(call) || !isText(call.tool) || !isValues(call.args)) return false;
-  const answer = isValues(call.dialogue) ? call.dialogue.answer : undefined;
+  return isValues(call) && isText(call.tool) && isValues(call.args) && isFromClient(call);
+}
+
+function isFromClient({ token, label, dialogue }: Values): boolean {
+  const { answer, state, responses = {} } = isValues(dialogue) ? dialogue : ({} as Values);
   const hasAnswer = answer === undefined || (isValues(answer) && isText(answer.state));
-  return isTextOrUnset(call.token) && isTextOrUnset(call.label) && hasAnswer;
+  return [token, label, state].every(isTextOrUnset) && hasAnswer && isValues(responses);
 }
 
 function isCommand(command: unknown): boolean {

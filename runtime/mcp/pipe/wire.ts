@@ -1,18 +1,24 @@
 import type { ErrorCode } from "../../base/tool-error.js";
-import type { Dialogue } from "../../core/request.js";
+import type { Dialogue, Progress } from "../../core/request.js";
 import type { CommandResult, Invocation } from "../../definition/extension.js";
 import type { Values } from "../../schema/schema.js";
 import type { ToolReply } from "../content.js";
+import type { HostReply, HostRequest } from "../host-methods.js";
 
 // What travels over the host's socket, as one JSON object a line. A reply has its request's id.
 
-export interface CallRequest {
-  readonly tool: string;
-  readonly args: Values;
+/** What comes with each request of a client's. */
+export interface FromClient {
   readonly token?: string;
   /** The `clientInfo.name` that the client gave. */
   readonly label?: string;
   readonly dialogue?: Dialogue;
+  readonly wantsProgress?: boolean;
+}
+
+export interface CallRequest extends FromClient {
+  readonly tool: string;
+  readonly args: Values;
 }
 
 export interface CommandRequest {
@@ -22,11 +28,18 @@ export interface CommandRequest {
   readonly password?: string;
 }
 
-export type Request = { readonly call: CallRequest } | { readonly command: CommandRequest } | { readonly cancel: true };
+export type Request =
+  | { readonly call: CallRequest }
+  | { readonly ask: HostRequest & FromClient }
+  | { readonly command: CommandRequest }
+  | { readonly cancel: true };
 
 /** A call's reply has no `result` when there is no such tool. */
 export interface Response {
   readonly result?: ToolReply;
+  readonly reply?: HostReply;
+  /** A line with this is no reply yet. */
+  readonly progress?: Progress;
   readonly outcome?: CommandResult;
   readonly error?: { readonly code: ErrorCode; readonly message: string };
 }

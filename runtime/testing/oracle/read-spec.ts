@@ -28,6 +28,8 @@ export function readSpec(path: string, { locatesFiles = true } = {}): Values {
       const data = document.toJS({ maxAliasCount: -1 }) ?? {};
       for (const source of Object.values<Values>((locatesFiles && data.sources) || {}))
         source.testSchema &&= resolve(dirname(file), String(source.testSchema).replaceAll("\\", "/"));
+      for (const resource of Object.values<Values>((locatesFiles && data.resources) || {}))
+        if (resource.file) resource.file = resolve(dirname(file), String(resource.file).replaceAll("\\", "/"));
       for (const [key, part] of Object.entries(data))
         if (part !== null) spec[key] = isValues(part) ? { ...(spec[key] as Values), ...part } : part;
     }

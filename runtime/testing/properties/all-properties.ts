@@ -15,6 +15,7 @@ import { PAGING } from "./paging.js";
 import { PROTOCOL } from "./protocol.js";
 import { QUERIES } from "./queries.js";
 import { RATE_LIMIT } from "./rate-limit.js";
+import { RESOURCES } from "./resources.js";
 import { RULES_PROPERTY } from "./rules.js";
 import { SECRETS } from "./secrets.js";
 import { VALID_INPUT } from "./valid-input.js";
@@ -35,6 +36,7 @@ export const PROPERTIES: readonly Property[] = [
   CLIPPING,
   HTML,
   AUDIT,
+  RESOURCES,
   FAULTY_HANDLERS,
   RATE_LIMIT,
   PROTOCOL,

@@ -1,0 +1,1 @@
+export default ({ floor, wing }) => ({ floor, wing });

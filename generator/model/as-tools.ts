@@ -1,4 +1,6 @@
 import type { Resource } from "../../runtime/definition/resource.js";
+import { waysOf } from "../../runtime/policy/decide.js";
+import type { UriMatch } from "../../runtime/policy/templates.js";
 import { resourceAt } from "../../runtime/policy/templates.js";
 import type { Schema } from "../../runtime/schema/schema.js";
 import type { Model, PromptModel, ToolModel } from "./model.js";
@@ -31,15 +33,20 @@ export function resourceAsTool({ name, needs, tool: named }: Resource, { tools }
 
 export function promptAsTool(prompt: PromptModel, model: Model): AsTool {
   const label = `prompt ${prompt.name}`;
-  const ofResources = resourcesIn(prompt, model).flatMap(
-    (resource) => resourceAsTool(resource, model).tool.needs ?? [],
-  );
+  const ofResources = embeddedIn(prompt, model).flatMap(({ resource, variables: { type } }) => {
+    const { tool } = resourceAsTool(resource, model);
+    return [...(tool.needs ?? []), ...waysOf(tool).flatMap((way) => (way.type === type ? way.needs : []))];
+  });
   const needs = [...new Set([...prompt.needs, ...ofResources])];
   return { label, path: ["prompts", prompt.name], tool: { name: label, needs, input: prompt.input, action: HANDLER } };
 }
 
-export function resourcesIn({ messages = [] }: PromptModel, { resources = [] }: Model): Resource[] {
-  return messages.flatMap((each) => ("resource" in each && resourceAt(resources, each.resource)?.resource) || []);
+function embeddedIn({ messages = [] }: PromptModel, { resources = [] }: Model): UriMatch<Resource>[] {
+  return messages.flatMap((each) => ("resource" in each && resourceAt(resources, each.resource)) || []);
+}
+
+export function resourcesIn(prompt: PromptModel, model: Model): Resource[] {
+  return embeddedIn(prompt, model).map(({ resource }) => resource);
 }
 
 export function allAsTools(model: Model): AsTool[] {

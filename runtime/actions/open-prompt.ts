@@ -22,7 +22,9 @@ export function openPrompt(prompt: Prompt, resources: readonly OpenResource[], s
   const { name, needs, input, messages = [], timeoutMs = DEFAULT_TIMEOUT_MS } = prompt;
   const action = prompt.handler as OwnAction | undefined;
   const embedded = messages.flatMap((each) => ("resource" in each && resourceAt(resources, each.resource)) || []);
-  const ofResources = embedded.flatMap(({ resource }) => [...resource.needs, ...(resource.operation.needs ?? [])]);
+  const ofResources = embedded.flatMap(({ resource: { needs, operation }, variables: { type = "" } }) =>
+    [needs, operation.needs ?? [], own(operation.needsByType, type) ?? []].flat(),
+  );
   const operation: OpenPrompt["operation"] = {
     name: `prompt:${name}`,
     // A prompt may be only for those who can write, but it writes nothing itself.

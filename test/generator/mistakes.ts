@@ -62,7 +62,7 @@ export const MISTAKES: readonly (readonly [DiagnosticCode, string, ...string[]])
     "resources: { one: { description: A., uri: a://b, tool: ping }, two: { description: B., uri: a://b, tool: ping } }",
   ],
   ["bad-uri", "no resource", prompt("messages: [{ resource: a://b }]")],
-  ["bad-value", "URI", resource("uri: nowhere, tool: ping")],
+  ["bad-value", "nowhere", resource("uri: nowhere, tool: ping")],
   ["bad-file", "does not exist", resource("uri: a://b, file: ./gone.md")],
   ["bad-file", "is not a file", prompt("messages: [{ file: . }]")],
   ["unfit-tool", "needs update:book", GET, resource('uri: "a://{id}", tool: act')],

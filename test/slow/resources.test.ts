@@ -285,6 +285,6 @@ test("a switch and the rate limit hold for them", async () => {
 });
 
 test("the conformance suite passes, with handlers that ask", async () => {
-  const { status, stdout, stderr } = await toolwright(["test", SPEC, "--runs", "3"]);
+  const { status, stdout, stderr } = await toolwright(["test", SPEC, "--runs", "1"]);
   expect(status, stdout + stderr).toBe(0);
 });

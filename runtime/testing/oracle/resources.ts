@@ -51,11 +51,22 @@ export function readOffered(
   const prompts = Object.entries(spec.prompts ?? {}).map(([name, { input, messages, needs: stated = [] }]) => {
     const at = (uri: string) =>
       resources.find((each) => each.uri === uri) ?? resources.find((each) => patternOf(each.uri).test(uri));
-    const embedded = (messages ?? []).flatMap(({ resource }) => (resource && at(resource)) || []);
+    const embedded = (messages ?? []).flatMap(({ resource: uri }) => {
+      const resource = uri === undefined ? undefined : at(uri);
+      return resource ? ofOneType(resource, uri as string) : [];
+    });
     const needs = [...stated, ...embedded.flatMap((each) => each.asTool.needs)];
     return { name, stated, messages, embedded, asTool: asTool(name, { input, needs }) };
   });
   return { resources, prompts };
+}
+
+/** A URI that spells out the `type` of a tool over several records needs that record's cell. */
+function ofOneType(resource: TestedResource, uri: string): TestedResource {
+  const { tool, variables, stated } = resource;
+  const type = patternOf(resource.uri).exec(uri)?.[variables.indexOf("type") + 1];
+  const cell = tool?.isMixed && tool.needs.find((each) => each === `read:${type}`);
+  return cell ? { ...resource, stated: [...stated, cell] } : resource;
 }
 
 export function variablesOf(uri: string): string[] {
@@ -64,7 +75,7 @@ export function variablesOf(uri: string): string[] {
 
 function patternOf(template: string): RegExp {
   const fixed = template.split(new RegExp(`\\{${NAME}\\}`)).map((part) => part.replace(/\W/g, "\\$&"));
-  return new RegExp(`^${fixed.join("[^/?#&]+")}$`);
+  return new RegExp(`^${fixed.join("([^/?#&]+)")}$`);
 }
 
 /** A value as a client sends it, which is always as text. */

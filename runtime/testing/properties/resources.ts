@@ -9,12 +9,13 @@ import { mapped } from "../oracle/fields.js";
 import type { TestedPrompt, TestedResource } from "../oracle/resources.js";
 import { asText, mayUse, spelled, variablesOf } from "../oracle/resources.js";
 import { argumentsPass } from "../oracle/rules.js";
-import type { Property } from "../property.js";
+import type { Property, Scenario } from "../property.js";
 import { scenario } from "../property.js";
 import { isVisible } from "../rig/rows.js";
 import type { HostAnswer } from "../steps/host-requests.js";
 import { sendToHost } from "../steps/host-requests.js";
 import { anyone, stepsOf } from "../steps/steps.js";
+import type { Tested } from "../tested.js";
 import type { Attempt, ToolReply, Trial } from "../trial.js";
 
 type Used = TestedResource | TestedPrompt;
@@ -26,27 +27,40 @@ const resultOf = (each: Used): string => `a result of the ${kindOf(each)} ${each
 export const RESOURCES: Property = {
   name: "Resources, prompts",
   skippedIf: "The spec has no resource and no prompt.",
-  scenarios: (tested) =>
-    [...tested.resources, ...tested.prompts].map((each) =>
-      scenario({
-        values: fc.tuple(stepsOf(tested, each.asTool, anyone), fc.boolean()),
-        share: 0.3,
-        async check(trial, [step, withRules]) {
-          const { seat, role } = step.actor;
-          const lacking = [...new Set(each.asTool.needs)].map((cell) => tested.cells.filter((held) => held !== cell));
-          for (const actor of [step.actor, ...lacking.map((cells) => ({ seat, role, cells }))]) {
-            trial.retell();
-            trial.rig.controls.enforced = withRules ? "checkArguments" : undefined;
-            const attempt = await trial.prepare({ ...step, actor, isLoose: false });
-            await ("embedded" in each ? getsPrompt(trial, attempt, each) : readsResource(trial, attempt, each));
-            await isListed(trial, attempt, each);
-            await completes(trial, attempt, each);
-          }
-        },
-      }),
-    ),
+  scenarios: (tested) => [
+    ...[...tested.resources, ...tested.prompts].map((each) => keepsToItsCells(tested, each)),
+    // A mask shows only in some rows and for some roles, so reading alone gets many more trials.
+    ...tested.resources
+      .filter(({ tool }) => tool)
+      .map((each) =>
+        scenario({
+          values: stepsOf(tested, each.asTool),
+          share: 2,
+          check: async (trial, step) => readsResource(trial, await trial.prepare({ ...step, isLoose: false }), each),
+        }),
+      ),
+  ],
   mustSee: ({ resources, prompts }) => [...resources, ...prompts].map(resultOf),
 };
+
+function keepsToItsCells(tested: Tested, each: Used): Scenario {
+  const lacking = [...new Set(each.asTool.needs)].map((cell) => tested.cells.filter((held) => held !== cell));
+  return scenario({
+    values: fc.tuple(stepsOf(tested, each.asTool, anyone), fc.boolean()),
+    share: 0.3,
+    async check(trial, [step, withRules]) {
+      const { seat, role } = step.actor;
+      trial.rig.controls.enforced = withRules ? "checkArguments" : undefined;
+      for (const actor of [step.actor, ...lacking.map((cells) => ({ seat, role, cells }))]) {
+        trial.retell();
+        const attempt = await trial.prepare({ ...step, actor, isLoose: false });
+        await ("embedded" in each ? getsPrompt(trial, attempt, each) : readsResource(trial, attempt, each));
+        await isListed(trial, attempt, each);
+        await completes(trial, attempt, each);
+      }
+    },
+  });
+}
 
 async function readsResource(trial: Trial, attempt: Attempt, resource: TestedResource): Promise<void> {
   const { tool, file, variables } = resource;

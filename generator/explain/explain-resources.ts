@@ -16,7 +16,9 @@ export function explainResources(
     // What has no tool has its needs in its own entry.
     const at: SpecLines["at"] = (place) => lines.at(place[1] === label ? [...path, "needs"] : place);
     const { rules, ...rest } = explainTool(tool, roles, model, { ...lines, at });
-    return { ...rest, tool: label, rules: [...first, ...rules] };
+    // A file reaches no rows, whatever it needs.
+    const isFile = path[0] === "resources" && tool.name === label;
+    return { ...rest, tool: label, rules: [...first, ...(isFile ? rules.slice(0, 1) : rules)] };
   };
 
   const resources = (model.resources ?? [])

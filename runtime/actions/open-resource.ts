@@ -11,20 +11,21 @@ export interface OpenResource extends Resource {
   readonly operation: Operation<CallToolResult>;
 }
 
-export function openResource(resource: Resource, tools: ReadonlyMap<string, Operation<CallToolResult>>): OpenResource {
-  const { name, uri, needs, file } = resource;
-  const auditedAs = `resource:${name}`;
-  const reading = file
-    ? plainOperation(
-        auditedAs,
-        [],
-        async (): Promise<CallToolResult> => ({
+/** A resource is there only if its tool is. */
+export function openResources(
+  resources: readonly Resource[],
+  tools: ReadonlyMap<string, Operation<CallToolResult>>,
+): OpenResource[] {
+  return resources.flatMap((resource) => {
+    const { name, uri, needs, file } = resource;
+    const auditedAs = `resource:${name}`;
+    const reading = file
+      ? plainOperation<CallToolResult>(auditedAs, [], async () => ({
           content: [{ type: "resource", resource: { uri, ...file } }],
-        }),
-      )
-    : tools.get(resource.tool ?? "");
-  if (!reading) throw new Error(`the resource ${name} names a tool that the server does not have`);
-  return { ...resource, operation: { ...reading, alsoNeeds: needs, auditedAs } };
+        }))
+      : tools.get(resource.tool ?? "");
+    return reading ? { ...resource, operation: { ...reading, alsoNeeds: needs, auditedAs } } : [];
+  });
 }
 
 /** A tool's result as the contents of the resource at `uri`. */

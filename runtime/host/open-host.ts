@@ -12,7 +12,7 @@ import { Switches } from "../access/switches.js";
 import { Tokens } from "../access/tokens.js";
 import { takeInWaiting } from "../access/waiting.js";
 import { openPrompt } from "../actions/open-prompt.js";
-import { openResource } from "../actions/open-resource.js";
+import { openResources } from "../actions/open-resource.js";
 import { openTool } from "../actions/open-tool.js";
 import { type Log, standardErrorLog } from "../base/log.js";
 import { ToolError } from "../base/tool-error.js";
@@ -140,7 +140,7 @@ export async function openHost(
   };
 
   const tools = new Map(server.tools.map((tool) => [tool.name, openTool(tool, services)]));
-  const resources = (server.resources ?? []).map((resource) => openResource(resource, tools));
+  const resources = openResources(server.resources ?? [], tools);
 
   const host: Host = {
     ...{ server, site, store, rates, vault, log, now, accounts, tokens, clients, switches, sessions, recordStore },

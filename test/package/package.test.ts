@@ -64,6 +64,7 @@ test("the public surface is just this, since each name is kept for good", async 
     "Nullable",
     "ToolError",
     "Type",
+    "definePrompt",
     "defineRecord",
     "defineServer",
     "defineTool",

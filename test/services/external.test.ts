@@ -95,7 +95,7 @@ test("a handler raises its own code, and a dead connection gives unavailable", a
 
 test("only an external tool has fetch and is open-world", async () => {
   expect(await client.call("context")).toEqual({
-    keys: ["caller", "config", "log", "records", "signal"],
+    keys: ["ask", "caller", "config", "log", "progress", "records", "signal"],
     config: { url: service.url, key: "****" },
   });
   const { tools } = await client.sdk.listTools();

@@ -99,6 +99,15 @@ tools:
     needs: [update:invoice]
     input: { amount: { type: number, exclusiveMinimum: 0 } }
     output: { echo: string }
+resources:
+  card: { description: A card., uri: "studio://cards/{id}", tool: card }
+  greeting: { description: A greeting., uri: "studio://hello", tool: hello, needs: [read:folder] }
+prompts:
+  file:
+    description: File a card.
+    needs: [read:folder]
+    input: { cardId: string, copies?: { type: integer, minimum: 1 } }
+    messages: [{ resource: "studio://cards/{cardId}" }, { role: assistant, text: "I will file {copies}." }]
 permissions:
   resources: [folder, card, shelf, invoice]
   roles:

@@ -36,4 +36,6 @@ export interface Catalogue {
   /** Clients are shown three tools, with which they find and call these. */
   readonly isSearched?: boolean;
   readonly tools: readonly ListedTool[];
+  /** What it has besides tools. Only the host lists these, since it knows what the caller may use. */
+  readonly offers?: readonly ("resources" | "prompts")[];
 }

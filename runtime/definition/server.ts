@@ -2,8 +2,10 @@ import type { Schema } from "../schema/schema.js";
 import type { Catalogue } from "./catalogue.js";
 import type { Extension } from "./extension.js";
 import type { Policy } from "./policy.js";
+import type { Prompt } from "./prompt.js";
 import type { RecordDefinition } from "./record.js";
 import type { ServiceDefinition } from "./service.js";
+import type { Resource } from "./resource.js";
 import type { SourceDefinition } from "./source.js";
 import type { Tool } from "./tool.js";
 
@@ -19,6 +21,8 @@ export interface ServerDefinition {
   readonly services?: Readonly<Record<string, ServiceDefinition>>;
   readonly records: readonly RecordDefinition[];
   readonly tools: readonly Tool[];
+  readonly resources?: readonly Resource[];
+  readonly prompts?: readonly Prompt[];
   /** An object whose fields each name their variable in `env`. */
   readonly config?: Schema;
   readonly extension?: Extension;

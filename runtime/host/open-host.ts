@@ -12,6 +12,8 @@ import { Sessions } from "../access/sessions.js";
 import { Switches } from "../access/switches.js";
 import { Tokens } from "../access/tokens.js";
 import { takeInWaiting } from "../access/waiting.js";
+import { openPrompt } from "../actions/open-prompt.js";
+import { openResources } from "../actions/open-resource.js";
 import { openTool } from "../actions/open-tool.js";
 import { type Log, standardErrorLog } from "../base/log.js";
 import { ToolError } from "../base/tool-error.js";
@@ -143,9 +145,13 @@ export async function openHost(
     },
     audit,
     approvals,
+    signing: { key: recordStore.cursorKey, now },
     log,
     scrub,
   };
+
+  const tools = new Map([...server.tools, ...searchTools(server)].map((tool) => [tool.name, openTool(tool, services)]));
+  const resources = openResources(server.resources ?? [], tools);
 
   const host: Host = {
     ...{ server, site, store, rates, vault, log, now, accounts, tokens, clients, switches, sessions, recordStore },
@@ -154,7 +160,9 @@ export async function openHost(
     watchers,
     callers: new Callers({ server, site, tokens, clients, approvalWaitMs, now }),
     pipeline: new Pipeline({ ...ports, ...replaced.ports?.(ports) }, stages),
-    tools: new Map([...server.tools, ...searchTools(server)].map((tool) => [tool.name, openTool(tool, services)])),
+    tools,
+    resources,
+    prompts: (server.prompts ?? []).map((prompt) => openPrompt(prompt, resources, services)),
     extensionContext: (flags = site.flags, signal) => extensionContext(host, flags, signal),
     runCommand: (request, signal) =>
       runCommand(host, { ...host, ...keepersOn(writingUntil(signal, store)) }, request, signal),

@@ -4,6 +4,7 @@ import { auditFaults } from "./faults/audit.js";
 import type { Fault } from "./faults/fault.js";
 import { recordFaults } from "./faults/records.js";
 import { requestFaults } from "./faults/requests.js";
+import { resourceFaults } from "./faults/resources.js";
 import { ruleFaults } from "./faults/rules.js";
 import { secretFaults } from "./faults/secrets.js";
 import { valueFaults } from "./faults/values.js";
@@ -21,6 +22,7 @@ const SUBJECTS = [
   secretFaults,
   valueFaults,
   auditFaults,
+  resourceFaults,
   admissionFaults,
 ];
 

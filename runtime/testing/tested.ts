@@ -10,10 +10,13 @@ import { fieldsOf, own, pick, type Schema } from "../schema/schema.js";
 import { allFields } from "../schema/walk.js";
 import { type ByName, mapped, object, optional, readFields, type WrittenFields } from "./oracle/fields.js";
 import type { WrittenService } from "./oracle/requests.js";
+import type { TestedPrompt, TestedResource, WrittenPrompt, WrittenResource } from "./oracle/resources.js";
+import { readOffered } from "./oracle/resources.js";
 import type { TestedRule, WrittenRule } from "./oracle/rules.js";
 import { readRules, rulesOnRows } from "./oracle/rules.js";
 import { VERB_ORACLES, type VerbOracle } from "./oracle/verbs.js";
 import type { RawRow } from "./rig/rows.js";
+import { withAnswers } from "./steps/answers.js";
 
 type Names = string | readonly string[];
 
@@ -29,6 +32,8 @@ export interface WrittenSpec {
   readonly types?: ByName<WrittenFields>;
   readonly records?: ByName<WrittenRecord>;
   readonly tools?: ByName<WrittenTool & Partial<Record<VerbName, Names>>>;
+  readonly resources?: ByName<WrittenResource>;
+  readonly prompts?: ByName<WrittenPrompt>;
   readonly permissions?: {
     readonly resources?: readonly string[];
     readonly claims?: WrittenFields;
@@ -110,6 +115,8 @@ export interface Tested {
   readonly server: ServerDefinition;
   readonly records: readonly RecordDefinition[];
   readonly tools: readonly TestedTool[];
+  readonly resources: readonly TestedResource[];
+  readonly prompts: readonly TestedPrompt[];
   readonly config: Schema;
   readonly sources: ByName<TestedSource>;
   readonly services: ByName<WrittenService>;
@@ -132,7 +139,13 @@ export function testedOf(
   records: Tested["records"] = recordsOf(server, spec),
 ): Tested {
   const tools = Object.keys(spec.tools ?? {}).map((name) => toolOf(name, spec, records));
-  const touched = records.filter((record) => tools.some((tool) => tool.records.includes(record)));
+  const asTool = (name: string, written: WrittenTool): TestedTool =>
+    toolOf(name, { types: spec.types, tools: { [name]: { handler: "", ...written } } }, records);
+  const offered = readOffered(spec, tools, asTool);
+  const reaching = [...tools, ...[...offered.resources, ...offered.prompts].map(({ asTool }) => asTool)];
+  const touched = records.filter((record) =>
+    reaching.some(({ needs }) => needs.some((cell) => cell.endsWith(`:${record.name}`))),
+  );
   const asked = tools.flatMap(({ request, needs }) => (request ? needs.map((cell) => cell.replace(/^\w+:/, "")) : []));
   const {
     resources = [...new Set([...touched.map(({ name }) => name), ...asked])],
@@ -146,9 +159,10 @@ export function testedOf(
     cellsWhere((verb, name) => role[verb] === "all" || role[verb]?.includes(name)),
   );
   return {
-    server,
+    server: withAnswers(server),
     records,
     tools,
+    ...offered,
     config: readFields(spec.server?.config, spec.types),
     sources: spec.sources ?? {},
     services: spec.services ?? {},

@@ -17,6 +17,7 @@ import { PROTOCOL } from "./protocol.js";
 import { QUERIES } from "./queries.js";
 import { RATE_LIMIT } from "./rate-limit.js";
 import { REQUESTS } from "./requests.js";
+import { RESOURCES } from "./resources.js";
 import { RULES_PROPERTY } from "./rules.js";
 import { SECRETS } from "./secrets.js";
 import { VALID_INPUT } from "./valid-input.js";
@@ -39,6 +40,7 @@ export const PROPERTIES: readonly Property[] = [
   CLIPPING,
   HTML,
   AUDIT,
+  RESOURCES,
   FAULTY_HANDLERS,
   RATE_LIMIT,
   PROTOCOL,

@@ -47,6 +47,13 @@ await runProgram(program, process.argv.slice(2), async () => {
     .action(async (spec, words) => (await import("./run.js")).run(spec, words));
 
   program
+    .command("build")
+    .description("Bundle a spec's server into a folder that deploys without Toolwright, with a Dockerfile.")
+    .argument("<spec>")
+    .option("--out <dir>", "a new folder, or that of an earlier build", "build")
+    .action(async (spec, options) => (await import("./build.js")).build(spec, options));
+
+  program
     .command("dev")
     .description("Serve a spec, and regenerate and restart on each save. Other options, such as --port, go to `serve`.")
     .argument("<spec>")

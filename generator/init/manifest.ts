@@ -17,7 +17,7 @@ const SCRIPTS = {
   test: "toolwright test spec",
   dev: "toolwright dev spec",
   serve: "toolwright run spec serve",
-  build: "tsc",
+  build: "tsc && toolwright build spec --out build",
 };
 
 /** What the folder's own manifest says is kept, and so is its source of Toolwright if other machines can reach that. */

@@ -85,7 +85,7 @@ describe.concurrent("outside the checkout", { timeout: 10 * MINUTES }, () => {
     const transcript = await followPage("docs/tutorial.md", project, shellIn(project, { HOME: home }));
 
     const token = /^tw_\S+/m.exec(transcript)?.[0] ?? "";
-    const server = new TestServer([join(project, "dist/generated/notes/main.js")], join(home, ".toolwright/notes"));
+    const server = new TestServer([join(project, "build/main.js")], join(home, ".toolwright/notes"));
     const { address, url, stop } = await server.serve();
     await shellIn(project, { TOKEN: token })(CALL.replace("http://127.0.0.1:8080", address));
     for (const sdk of SDKS) {

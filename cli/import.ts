@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Command as Program } from "commander";
 import { emitStubs } from "../generator/emit/stubs.js";
@@ -25,17 +25,21 @@ export interface ImportOptions {
   readonly header?: readonly string[];
   readonly database?: string;
   readonly table?: readonly string[];
+  readonly openapi?: string;
+  readonly only?: readonly string[];
   readonly name?: string;
   readonly out?: string;
 }
 
 export async function importSpec(command: string[], options: ImportOptions, program: Program): Promise<void> {
-  const { url, header, database, table, name, out } = options;
-  if ([url, database, command[0]].filter((given) => given !== undefined).length !== 1)
-    program.error("error: give one of --database URL, --url URL and -- COMMAND");
+  const { url, header, database, table, openapi, only, name, out } = options;
+  if ([url, database, openapi, command[0]].filter((given) => given !== undefined).length !== 1)
+    program.error("error: give one of --database URL, --openapi FILE, --url URL and -- COMMAND");
   if (header && url === undefined) program.error("error: --header goes with --url");
   if (table && database === undefined) program.error("error: --table goes with --database");
+  if (only && openapi === undefined) program.error("error: --only goes with --openapi");
 
+  if (openapi !== undefined) return writeApi(openapi, options);
   if (database !== undefined) {
     const found = await readDatabase(database, table);
     const imported = importDatabase({ ...found, name: name ?? found.name });
@@ -62,10 +66,7 @@ export async function importSpec(command: string[], options: ImportOptions, prog
 async function writeSpec({ name, spec, losses, notes }: Imported, out: string | undefined, whyEmpty: string) {
   const count = Object.keys(spec.tools ?? {}).length;
   if (count === 0) throw new Refusal(`${whyEmpty}, so there is nothing to import.`);
-  const folder = out ?? defaultFolder(name);
-  if (existsSync(folder) && readdirSync(folder).some((entry) => !entry.startsWith("."))) {
-    throw new Refusal(`${folder} is not empty, and nothing was written. Name a new folder with --out.`);
-  }
+  const folder = emptyFolder(out ?? defaultFolder(name));
 
   const checked = await checkedYaml(spec);
   const file = join(folder, "spec.yaml");
@@ -81,6 +82,30 @@ async function writeSpec({ name, spec, losses, notes }: Imported, out: string | 
   ];
   process.stdout.write(`${lines.map(printable).join("\n")}\n`);
   return { folder, model };
+}
+
+async function writeApi(file: string, { name, only, out }: ImportOptions): Promise<void> {
+  if (out !== undefined) emptyFolder(out);
+  const api = await importOpenApi(file, { name, only }).catch((error) => {
+    throw error instanceof Unimportable ? new Refusal(printable(error.message)) : error;
+  });
+  const folder = emptyFolder(out ?? defaultFolder(api.name));
+  for (const [path, text] of api.files) applyChange({ kind: "stub", file: join(folder, path), text });
+  const lines = [
+    `${folder}: ${api.tools} ${api.tools === 1 ? "tool" : "tools"}, from ${api.operations} ${api.operations === 1 ? "operation" : "operations"}`,
+    ...api.losses.map((loss) => `not carried over: ${loss}`),
+    ...api.notes,
+  ];
+  process.stdout.write(`${lines.map(printable).join("\n")}\n`);
+  process.stderr.write(`Next: set ${api.variables.join(" and ")}, and run: toolwright run ${shellWord(folder)} serve\n`);
+}
+
+function emptyFolder(folder: string): string {
+  if (existsSync(folder) && !statSync(folder).isDirectory())
+    throw new Refusal(`${folder} is a file, and nothing was written. Name a new folder with --out.`);
+  if (existsSync(folder) && readdirSync(folder).some((entry) => !entry.startsWith(".")))
+    throw new Refusal(`${folder} is not empty, and nothing was written. Name a new folder with --out.`);
+  return folder;
 }
 
 /** No tool is called. */

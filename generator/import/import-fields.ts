@@ -24,7 +24,7 @@ const FIELD_NAME = new RegExp(ANY_FIELD_NAME.pattern);
 const MOST_LISTS = 4;
 
 /** The word itself, and neither a denial of it nor a part of `/dev/null` or `non-null`. */
-const SPEAKS_OF_NULL = /(?<![\w/-]|(?:not|never)(?: be)? )null(?![\w-])/i;
+export const SPEAKS_OF_NULL: RegExp = /(?<![\w/-]|(?:not|never)(?: be)? )null(?![\w-])/i;
 
 /** The fields of a tool's input or output. A root that is a union gives the fields of all its forms. */
 export function importRoot(root: ForeignSchema, place: ImportSite): FieldsSpec {

@@ -63,7 +63,7 @@ export function merged(a: ForeignSchema, b: ForeignSchema, place: ImportSite): F
   return { ...a, ...b, properties, required: [...listIn(a.required), ...listIn(b.required)] };
 }
 
-function pointedAt(reference: string, root: ForeignSchema): unknown {
+export function pointedAt(reference: string, root: ForeignSchema): unknown {
   if (!/^#(\/|$)/.test(reference)) return undefined;
   const steps = percentDecoded(reference).split("/").slice(1);
   return steps

@@ -133,7 +133,7 @@ describe("Helpdesk's build", { timeout: 180_000 }, () => {
     command("account add ada --role agent --password-stdin", PASSWORD);
     const token = command("token create --account ada --name test --days 30");
     const client = await connectHttp(`http://127.0.0.1:${port}/mcp`, token);
-    await client.call("create_ticket", { title: "The printer is out of paper", body: "Again." });
+    await client.call("create_ticket", { subject: "The printer is out of paper", body: "Again." });
     expect((await client.call("search", { query: "printer" })).items).toHaveLength(1);
     expect(await consoleOf(`http://127.0.0.1:${port}`)).toContain("console.css");
     server.kill("SIGTERM");

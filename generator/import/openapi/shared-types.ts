@@ -1,0 +1,37 @@
+/** The most fields in one map of a spec. */
+export const MOST_KEYS = 500;
+
+/** Says that the field at `path` is not as the document has it. */
+export type Lose = (path: string, what: string) => void;
+
+/** The document's shared schemas that tools use, as a spec's `types`. */
+export class SharedTypes {
+  readonly all = new Map<string, FieldsSpec>();
+  readonly #book = new NameBook();
+  readonly #names = { input: new Map<object, string>(), output: new Map<object, string>() };
+
+  constructor() {
+    for (const name of BUILT_IN_TYPES) this.#book.claim(name);
+  }
+
+  /** A schema has one type for each side, since only arguments keep its rules. `fields` is asked once. */
+  nameOf({ name, target }: Required<Referred>, side: "input" | "output", fields: (name: string) => FieldsSpec): string {
+    const known = this.#names[side].get(target);
+    if (known !== undefined) return known;
+    const suffix = side === "input" ? "_input" : "";
+    // Of a name such as com.example.v1.Order, the end says most.
+    const words = name.length > 34 ? (name.split(".").at(-1) ?? name) : name;
+    const own = this.#book.claim(snakeName(words, "type", 40 - suffix.length) + suffix);
+    this.#names[side].set(target, own);
+    this.all.set(own, fields(own));
+    return own;
+  }
+}
+
+export function shortest(field: FieldSpec): string | FieldSpec {
+  const { type, ...rest } = defined(field);
+  if (type !== undefined && Object.keys(rest).length === 0) return type;
+  return type === "object" && (rest.fields || rest.values) ? rest : defined(field);
+}
+
+export const pathTo = (path: string, name: string): string => (path === "" ? name : `${path}.${name}`);

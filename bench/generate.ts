@@ -1,10 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { newFolder, runNode } from "./processes.js";
+import { measureNode, newFolder } from "./processes.js";
 import { inRounds, median, printTable } from "./report.js";
 
 const VERBS = ["create", "read", "update", "delete", "list"];
-const PRINT_PEAK = 'data:text/javascript,process.on("exit", () => console.log(process.resourceUsage().maxRSS))';
 
 /** A record for every five tools. JSON is YAML too. */
 function specOf(tools: number): string {
@@ -34,9 +33,7 @@ export async function benchGenerate(): Promise<void> {
     const folder = newFolder();
     const spec = join(folder, "spec.yaml");
     writeFileSync(spec, specOf(tools));
-    const started = performance.now();
-    const printed = await runNode(["--import", PRINT_PEAK, "dist/cli/main.js", "generate", spec, "--out", folder]);
-    return { seconds: (performance.now() - started) / 1000, mb: Number(printed.split("\n").at(-1)) / 1024 };
+    return measureNode(["dist/cli/main.js", "generate", spec, "--out", folder]);
   });
   const seconds = runs.map((each) => median(each.map((run) => run.seconds)));
   printTable(

@@ -2,6 +2,7 @@ import { cpus, totalmem } from "node:os";
 import { Argument, program } from "commander";
 import { benchGenerate } from "./generate.js";
 import { benchHttp } from "./http.js";
+import { benchOpenApi } from "./openapi/main.js";
 import { benchReplicas } from "./replicas.js";
 import { benchCrm, benchNovara, benchRaindrop } from "./scale.js";
 import { benchSoak } from "./soak.js";
@@ -16,6 +17,7 @@ const PARTS = {
   crm: benchCrm,
   replicas: benchReplicas,
   soak: benchSoak,
+  openapi: benchOpenApi,
 };
 
 await program

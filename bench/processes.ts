@@ -18,8 +18,8 @@ process.on("exit", () => {
 
 export const newFolder = (): string => mkdtempSync(join(scratch, "d"));
 
-export function startNode(args: readonly string[]): ChildProcessWithoutNullStreams {
-  const child = spawn(process.execPath, args, { env });
+export function startNode(args: readonly string[], variables: object = {}): ChildProcessWithoutNullStreams {
+  const child = spawn(process.execPath, args, { env: { ...env, ...variables } });
   children.add(child.on("exit", () => children.delete(child)));
   return child;
 }
@@ -30,6 +30,14 @@ export async function runNode(args: readonly string[], input = ""): Promise<stri
   return (await running).stdout.trim();
 }
 
+const PRINT_PEAK = 'data:text/javascript,process.on("exit", () => console.log(process.resourceUsage().maxRSS))';
+
+export async function measureNode(args: readonly string[]): Promise<{ seconds: number; mb: number; printed: string }> {
+  const started = performance.now();
+  const printed = await runNode(["--import", PRINT_PEAK, ...args]);
+  return { seconds: (performance.now() - started) / 1000, mb: Number(printed.split("\n").at(-1)) / 1024, printed };
+}
+
 export interface Served {
   readonly url: string;
   readonly pid: number;
@@ -37,8 +45,8 @@ export interface Served {
 }
 
 /** Starts a server that prints its address once it is ready. */
-export async function serve(args: readonly string[]): Promise<Served> {
-  const child = startNode(args);
+export async function serve(args: readonly string[], variables?: object): Promise<Served> {
+  const child = startNode(args, variables);
   child.stderr.resume();
   const [printed] = await once(child.stdout, "data", { signal: AbortSignal.timeout(60_000) });
   const stop = async () => child.kill() && once(child, "exit");

@@ -6,6 +6,8 @@ import { checkedYaml } from "../generator/import/checked-yaml.js";
 import { importDatabase } from "../generator/import/import-database.js";
 import type { Imported } from "../generator/import/import-server.js";
 import { importServer, type LiveServer } from "../generator/import/import-server.js";
+import { importOpenApi } from "../generator/import/openapi/import-openapi.js";
+import { Unimportable } from "../generator/import/openapi/read-document.js";
 import { findSpecs, specFiles } from "../generator/load/spec-files.js";
 import { applyChange } from "../generator/output/changes.js";
 import { Refusal } from "../runtime/command-line/program.js";
@@ -97,7 +99,9 @@ async function writeApi(file: string, { name, only, out }: ImportOptions): Promi
     ...api.notes,
   ];
   process.stdout.write(`${lines.map(printable).join("\n")}\n`);
-  process.stderr.write(`Next: set ${api.variables.join(" and ")}, and run: toolwright run ${shellWord(folder)} serve\n`);
+  process.stderr.write(
+    `Next: set ${api.variables.join(" and ")}, and run: toolwright run ${shellWord(folder)} serve\n`,
+  );
 }
 
 function emptyFolder(folder: string): string {

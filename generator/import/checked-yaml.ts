@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { Document, isMap, isPair, isScalar, LineCounter, type Pair, parseDocument, visit, type YAMLMap } from "yaml";
 import { compileSpec } from "../compile-spec.js";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Spec } from "../language/spec.js";
 import { inScratchFolder, writeFiles } from "../output/scratch-folder.js";
 
@@ -35,7 +36,10 @@ export function checkedFiles(parts: ReadonlyMap<string, Spec>): Promise<CheckedF
     const losses: string[] = [];
     const texts = new Map([...parts].map(([path, part]) => [path, styled(part)]));
     for (let round = 0; ; round++) {
-      writeFiles(folder, [...texts].map(([path, text]) => ({ path, text })));
+      writeFiles(
+        folder,
+        [...texts].map(([path, text]) => ({ path, text })),
+      );
       const { diagnostics } = compileSpec(folder);
       const lost = losses.length;
       for (const [path, text] of round < MOST_ROUNDS ? texts : []) {

@@ -1,4 +1,25 @@
 import { coerce, valid } from "semver";
+import { quote } from "../../diagnostics/wording.js";
+import { SPEC_VERSION, type Spec } from "../../language/spec.js";
+import type { ToolSpec } from "../../language/tool-spec.js";
+import { defined } from "../../model/defined.js";
+import { bareName } from "../../names.js";
+import { checkedFiles, styled } from "../checked-yaml.js";
+import { identifier, NameBook, snakeName } from "../names.js";
+import type { ForeignSchema } from "../plain-schema.js";
+import type { Operation } from "./operations.js";
+import { entriesOf, FORM_TYPE, operationsOf, textIn } from "./operations.js";
+import type { Schemas } from "./outputs.js";
+import { importOutput } from "./outputs.js";
+import { prose, sentence } from "./prose.js";
+import type { OpenApi } from "./read-document.js";
+import { readDocument, Unimportable } from "./read-document.js";
+import { importRequest, Unsendable } from "./request.js";
+import { viewer } from "./schema-view.js";
+import type { Lose } from "./shared-types.js";
+import { SharedTypes } from "./shared-types.js";
+import { importService } from "./sign-in.js";
+import { toolNames } from "./tool-names.js";
 
 const LONGEST_DESCRIPTION = 600;
 /** Keeps each file well below the size that the loader takes. */
@@ -41,7 +62,9 @@ export async function importOpenApi(file: string, options: OpenApiOptions = {}):
     files.set(SERVER_YAML, styled({ ...top, server: { ...top.server, catalogue: "search" } }));
     notes.push("The list of tools would crowd a model's context, so the spec has catalogue: search.");
   }
-  const variables = Object.entries(top.server?.config ?? {}).map(([key, { env }]) => `${env}${key.endsWith("?") ? " (if it needs one)" : ""}`);
+  const variables = Object.entries(top.server?.config ?? {}).map(
+    ([key, { env }]) => `${env}${key.endsWith("?") ? " (if it needs one)" : ""}`,
+  );
   return { name, files, operations, tools, variables, losses: [...losses, ...checked.losses], notes };
 }
 
@@ -55,7 +78,12 @@ function convert(api: OpenApi, file: string, options: OpenApiOptions) {
   const operations = all.filter(isPicked);
   const info = api.root.info as ForeignSchema;
   const name = identifier(options.name ?? textIn(info.title)?.toLowerCase() ?? "", "api");
-  const { config, service, supplied, signsIn } = importService(api, operations, name.toUpperCase().replaceAll("-", "_"), lose);
+  const { config, service, supplied, signsIn } = importService(
+    api,
+    operations,
+    name.toUpperCase().replaceAll("-", "_"),
+    lose,
+  );
   if (entriesOf(api.root.webhooks ?? api.root["x-webhooks"]).length > 0) lose("its webhooks are left out");
 
   const loosened = new Loosened();
@@ -68,12 +96,27 @@ function convert(api: OpenApi, file: string, options: OpenApiOptions) {
     const { method, path, id, written } = operation;
     const tool = names[at] as string;
     try {
-      const { request, input, encoding, bodyType } = importRequest(operation, supplied, schemas, loosened.in(`${tool}: input`));
+      const { request, input, encoding, bodyType } = importRequest(
+        operation,
+        supplied,
+        schemas,
+        loosened.in(`${tool}: input`),
+      );
       const output = method === "HEAD" ? undefined : importOutput(operation, schemas, loosened.in(`${tool}: output`));
       const resource = resources.of(operation);
       const needs = [`${VERBS[method] ?? "read"}:${resource.name}`];
       const description = descriptionOf(operation);
-      resource.tools.push([tool, defined({ description, request, needs, encoding, input: Object.keys(input).length > 0 ? input : undefined, output })]);
+      resource.tools.push([
+        tool,
+        defined({
+          description,
+          request,
+          needs,
+          encoding,
+          input: Object.keys(input).length > 0 ? input : undefined,
+          output,
+        }),
+      ]);
       if (bodyType) bodyTypes.set(tool, bodyType.includes("*") ? "application/json" : bodyType);
       if (id !== undefined && bareName(id) !== bareName(tool)) notes.push(`${quote(id)} is called ${tool}`);
       if (operation.hasOwnServer) lose(`${tool}: it has a server of its own, and is sent to the common one`);
@@ -88,13 +131,16 @@ function convert(api: OpenApi, file: string, options: OpenApiOptions) {
   const tools = resources.all.reduce((sum, each) => sum + each.tools.length, 0);
   if (tools === 0) {
     const why = losses.find((loss) => loss.includes(" is left out: "));
-    throw new Unimportable(why ? `No operation of ${file} can be a tool. ${why}.` : `${file} has no operations under paths.`);
+    throw new Unimportable(
+      why ? `No operation of ${file} can be a tool. ${why}.` : `${file} has no operations under paths.`,
+    );
   }
 
   // A request names one of two types for its body, unless the service names another for them all.
   const unusual = [...bodyTypes].filter(([, type]) => type !== "application/json" && type !== FORM_TYPE);
   const common = new Set(bodyTypes.values()).size === 1 ? unusual[0]?.[1] : undefined;
-  if (!common) for (const [tool, type] of unusual) lose(`${tool}: its body is sent as application/json, and not as ${type}`);
+  if (!common)
+    for (const [tool, type] of unusual) lose(`${tool}: its body is sent as application/json, and not as ${type}`);
   const top: Spec = {
     specVersion: SPEC_VERSION,
     server: defined({
@@ -129,7 +175,8 @@ function inFiles(stem: string, section: "types" | "tools", entries: readonly [st
 function picker(all: readonly Operation[], patterns: readonly string[]): (operation: Operation) => boolean {
   const tests = patterns.map((pattern) => {
     const whole = new RegExp(`^${pattern.replace(/[\\^$.+?()[\]{}|]/g, "\\$&").replace(/\*+/g, ".*")}$`, "is");
-    const test = ({ tags, id, path }: Operation): boolean => [...tags, id ?? path, path].some((text) => whole.test(text));
+    const test = ({ tags, id, path }: Operation): boolean =>
+      [...tags, id ?? path, path].some((text) => whole.test(text));
     if (all.some(test)) return test;
     const tags = [...new Set(all.flatMap((each) => each.tags))];
     const known = tags.length > 0 ? ` The tags are: ${prose(tags.join(", "), 1000)}` : "";

@@ -1,3 +1,14 @@
+import type { FieldSpec } from "../../language/field-spec.js";
+import { defined } from "../../model/defined.js";
+import { SPEAKS_OF_NULL } from "../import-fields.js";
+import type { ForeignSchema } from "../plain-schema.js";
+import { isObject, listIn } from "../plain-schema.js";
+import type { Schemas } from "./outputs.js";
+import { prose, sentence } from "./prose.js";
+import type { Form, View, Viewer } from "./schema-view.js";
+import type { Lose } from "./shared-types.js";
+import { asType, pathTo, shortest } from "./shared-types.js";
+
 /** What every model provider takes as the name of an argument. */
 export const PORTABLE_NAME: RegExp = /^(?!__proto__$)[\w.-]{1,64}$/;
 
@@ -26,7 +37,8 @@ export function importNamed(view: View, isRequired: boolean, place: InputPlace, 
   const words = prose(described, LONGEST_DESCRIPTION) || prose(description ?? title, LONGEST_DESCRIPTION);
   const told = !isRequired && isPlain(usual) && usual !== "" ? `Default: ${prose(String(usual), 60)}.` : "";
   const keepNull = view.isNullable && (isRequired || SPEAKS_OF_NULL.test(words));
-  if (view.isNullable && !keepNull) place.lose(place.path, "takes null as leaving it out, unless you add keepNull: true");
+  if (view.isNullable && !keepNull)
+    place.lose(place.path, "takes null as leaving it out, unless you add keepNull: true");
   return defined({
     ...importValue(view, place),
     keepNull: keepNull || undefined,
@@ -99,7 +111,8 @@ function importObject(form: Form, place: InputPlace, shared: View["shared"]): Fi
     ]),
   );
   // Where a part was cut off, another use of the schema may have more of it.
-  if (shared && cuts === room.cuts) return { type: schemas.types.nameOf(shared, "input", () => fields) };
+  if (shared && asType(shared, form) && cuts === room.cuts)
+    return { type: schemas.types.nameOf(shared, "input", () => fields) };
   return { type: "object", fields };
 }
 
@@ -111,10 +124,14 @@ function importScalar({ type, keywords }: Form, { lose, path }: InputPlace): Fie
   if (type !== "string") {
     const bound = (key: "minimum" | "maximum", open: "exclusiveMinimum" | "exclusiveMaximum") => {
       // Before 3.1, the exclusive keyword is a flag on the other.
-      const pairs = keywords[open] === true ? [[open, keywords[key]]] : [key, open].map((each) => [each, keywords[each]]);
+      const pairs =
+        keywords[open] === true ? [[open, keywords[key]]] : [key, open].map((each) => [each, keywords[each]]);
       return pairs.filter(([, value]) => typeof value === "number" && Math.abs(value) < Number.MAX_SAFE_INTEGER);
     };
-    return { type, ...Object.fromEntries([...bound("minimum", "exclusiveMinimum"), ...bound("maximum", "exclusiveMaximum")]) };
+    return {
+      type,
+      ...Object.fromEntries([...bound("minimum", "exclusiveMinimum"), ...bound("maximum", "exclusiveMaximum")]),
+    };
   }
   const { pattern, format } = keywords;
   // Written between slashes, it would match nothing that its author meant.

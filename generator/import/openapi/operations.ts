@@ -1,3 +1,8 @@
+import type { ForeignSchema } from "../plain-schema.js";
+import { isObject, listIn } from "../plain-schema.js";
+import type { OpenApi } from "./read-document.js";
+import { followed } from "./read-document.js";
+
 const METHODS = ["get", "head", "options", "post", "put", "patch", "delete", "trace"];
 const SEPARATORS: Readonly<Record<string, string>> = {
   ...{ csv: ",", ssv: " ", tsv: "\t", pipes: "|" },
@@ -82,7 +87,8 @@ function read(api: OpenApi, method: string, path: string, item: ForeignSchema, w
     body = { isRequired: false, content: new Map([[isMultipart ? "multipart/form-data" : FORM_TYPE, undefined]]) };
   } else if (written.requestBody !== undefined) {
     const [{ required, content, description } = {}] = reach(written.requestBody);
-    if (entriesOf(content).length > 0) body = { isRequired: required === true, content: contentOf(content), description };
+    if (entriesOf(content).length > 0)
+      body = { isRequired: required === true, content: contentOf(content), description };
   }
 
   const responses = entriesOf(written.responses);
@@ -127,5 +133,7 @@ function contentOf(content: unknown): Content {
 
 /** The JSON type that a request or reply would best have, if it can have one. */
 export function jsonTypeIn(content: Content): string | undefined {
-  return content.has("application/json") ? "application/json" : [...content.keys()].find((type) => JSON_TYPE.test(type));
+  return content.has("application/json")
+    ? "application/json"
+    : [...content.keys()].find((type) => JSON_TYPE.test(type));
 }

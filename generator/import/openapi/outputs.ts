@@ -1,4 +1,14 @@
-const FIELD_NAME = new RegExp(ANY_FIELD_NAME.pattern);
+import { ANY_FIELD_NAME } from "../../language/building-blocks.js";
+import type { FieldSpec, FieldsSpec } from "../../language/field-spec.js";
+import { isObject } from "../plain-schema.js";
+import type { Operation } from "./operations.js";
+import { jsonTypeIn } from "./operations.js";
+import type { Referred } from "./read-document.js";
+import type { Form, View, Viewer } from "./schema-view.js";
+import type { Lose } from "./shared-types.js";
+import { asType, MOST_KEYS, pathTo, type SharedTypes, shortest } from "./shared-types.js";
+
+const NAME_IN_OUTPUT = new RegExp(ANY_FIELD_NAME.pattern);
 /** A nested object with more fields is passed on whole, which keeps every output far below a spec's limits. */
 const MOST_NESTED = 40;
 const MOST_IN_TYPE = 200;
@@ -15,7 +25,7 @@ export interface Schemas {
 /** An output's objects may hold types, a type's may hold flat ones, and those hold none. */
 type Level = "output" | "type" | "flat";
 
-const isUsable = (name: string): boolean => FIELD_NAME.test(name) && name !== "<<" && !name.endsWith("?");
+const isUsable = (name: string): boolean => NAME_IN_OUTPUT.test(name) && name !== "<<" && !name.endsWith("?");
 
 /**
  * The loose form of an operation's replies. Nothing unless each is JSON of one shape, since a reply that does not fit
@@ -35,7 +45,8 @@ export function importOutput({ replies }: Operation, schemas: Schemas, lose: Los
     return undefined;
   }
   for (const loss of view.losses) lose("", loss);
-  if (view.shared) return typeOf(view.shared, form, schemas);
+  const shared = asType(view.shared, form);
+  if (shared) return typeOf(shared, form, schemas);
   return fieldsOfForm(form, { schemas, lose, path: "", level: "output", room: { left: MOST_IN_OUTPUT } });
 }
 
@@ -83,15 +94,16 @@ function fieldOf(view: View, place: Place, lists = 0): FieldSpec {
   }
   if (form.type !== "object" || form.properties.size === 0) return { type: form.type };
 
+  const shared = asType(view.shared, form);
   const isFlat = !holdsObjects(form, schemas.view);
-  const cost = form.properties.size + (view.shared && !isFlat ? MOST_IN_TYPE : 0);
+  const cost = form.properties.size + (shared && !isFlat ? MOST_IN_TYPE : 0);
   const fits = level !== "flat" && hasFields(form, level === "output" ? MOST_KEYS : MOST_NESTED) && cost <= room.left;
-  if (!fits || (level === "type" && view.shared && !isFlat)) {
+  if (!fits || (level === "type" && shared && !isFlat)) {
     lose(path, "is cut off, and passed on as any object");
     return { type: "object" };
   }
   room.left -= cost;
-  if (view.shared) return { type: typeOf(view.shared, form, schemas) };
+  if (shared) return { type: typeOf(shared, form, schemas) };
   return { type: "object", fields: fieldsOfForm(form, { ...place, level: level === "output" ? "type" : "flat" }) };
 }
 

@@ -1,3 +1,5 @@
+import { textIn } from "./operations.js";
+
 /** A document's Markdown or HTML as one line, cut at the end of a sentence where there is one. */
 export function prose(written: unknown, longest: number): string {
   const plain = (textIn(written) ?? "")

@@ -1,10 +1,11 @@
 import { statSync } from "node:fs";
-import { unescape as percentDecoded } from "node:querystring";
 import { resolve } from "node:path";
+import { unescape as percentDecoded } from "node:querystring";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import SwaggerParser from "@apidevtools/swagger-parser";
 import { decodeBuffer } from "encoding-sniffer";
 import { isScalar, parseDocument } from "yaml";
+import { quote } from "../../diagnostics/wording.js";
 import { type ForeignSchema, isObject, pointedAt } from "../plain-schema.js";
 
 /** The document cannot be imported. The message says why. */
@@ -61,11 +62,12 @@ export async function readDocument(file: string): Promise<OpenApi> {
   };
   const files = new Map<string, unknown>();
   const parsers = { json: false, yaml: false, text: false, binary: false, own: { order: 1, canParse: true, parse } };
-  await SwaggerParser.resolve(pathToFileURL(path).href, { parse: parsers, resolve: { http: false } } as SwaggerParser.Options).catch(
-    (error) => {
-      throw failure ?? new Unimportable(`${file} cannot be read: ${error.message}`);
-    },
-  );
+  await SwaggerParser.resolve(pathToFileURL(path).href, {
+    parse: parsers,
+    resolve: { http: false },
+  } as SwaggerParser.Options).catch((error) => {
+    throw failure ?? new Unimportable(`${file} cannot be read: ${error.message}`);
+  });
 
   return {
     root: files.get(pathToFileURL(path).pathname) as ForeignSchema,

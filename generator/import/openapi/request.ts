@@ -1,3 +1,17 @@
+import { isSafeMethod, usualPlace } from "../../../runtime/policy/requests.js";
+import { isScalarType } from "../../language/field.js";
+import type { FieldSpec, FieldsSpec } from "../../language/field-spec.js";
+import { NameBook } from "../names.js";
+import type { InputPlace } from "./inputs.js";
+import { importNamed, isPlain, PORTABLE_NAME, writable } from "./inputs.js";
+import type { Operation, Parameter } from "./operations.js";
+import { FORM_TYPE, jsonTypeIn } from "./operations.js";
+import type { Schemas } from "./outputs.js";
+import { prose } from "./prose.js";
+import type { Form, View } from "./schema-view.js";
+import type { Lose } from "./shared-types.js";
+import { MOST_KEYS, shortest } from "./shared-types.js";
+
 const MOST_NESTED_FIELDS = 300;
 /** OpenAPI says to ignore these as parameters. */
 const IGNORED_HEADERS = /^(accept|content-type|authorization)$/i;
@@ -35,11 +49,15 @@ export function importRequest(
   // Some documents tell the operations of one path apart by a fragment, which is never sent.
   const path = operation.path.replace(/#.*/s, "").replace(/^\/?/, "/");
   if (/[{}]/.test(path.replace(PLACEHOLDERS, ""))) throw new Unsendable("its path has a brace without a partner");
-  if (path.split(/[/?]/).some((part) => /^(\.|%2e){1,2}$/i.test(part))) throw new Unsendable("its path has . or .. in it");
+  if (path.split(/[/?]/).some((part) => /^(\.|%2e){1,2}$/i.test(part)))
+    throw new Unsendable("its path has . or .. in it");
   const room = { left: MOST_NESTED_FIELDS, cuts: 0 };
   const at = (name: string): InputPlace => ({ schemas, lose, path: name, trail: [], room });
 
-  const taken = new Set([...supplied, ...[...new URLSearchParams(path.split("?")[1]).keys()].map((key) => `query ${key}`)]);
+  const taken = new Set([
+    ...supplied,
+    ...[...new URLSearchParams(path.split("?")[1]).keys()].map((key) => `query ${key}`),
+  ]);
   const placeholders = [...new Set([...path.matchAll(PLACEHOLDERS)].map(([, name = ""]) => name))];
   const { bodyType, inBody } = bodyOf(operation, at);
   const all = [
@@ -62,7 +80,9 @@ export function importRequest(
   const template = path
     .split(PLACEHOLDERS)
     .map((part, index) =>
-      index % 2 === 1 ? `{${names[placeholders.indexOf(part)]}}` : part.toWellFormed().replace(/[^!-~]|\\/gu, encodeURIComponent),
+      index % 2 === 1
+        ? `{${names[placeholders.indexOf(part)]}}`
+        : part.toWellFormed().replace(/[^!-~]|\\/gu, encodeURIComponent),
     );
   const encoding = bodyType === FORM_TYPE ? "form" : undefined;
   return { request: `${method} ${template.join("")}`, input: Object.fromEntries(input), encoding, bodyType };
@@ -74,7 +94,11 @@ function argumentNames(all: readonly Argument[]): string[] {
   const kept = all.map(({ name }) => (PORTABLE_NAME.test(name) && !book.has(name) ? book.claim(name) : undefined));
   return all.map(({ name, in: place }, index) => {
     if (kept[index] !== undefined) return kept[index];
-    const plain = name.replace(/[^\w.-]+/g, "_").replace(/^_+|_+$/g, "").slice(0, 50) || "value";
+    const plain =
+      name
+        .replace(/[^\w.-]+/g, "_")
+        .replace(/^_+|_+$/g, "")
+        .slice(0, 50) || "value";
     return book.claim(book.has(plain) ? `${place.replace("whole-body", "request")}_${plain}` : plain);
   });
 }
@@ -138,7 +162,10 @@ function spread(form: Form, where: Argument["in"], isNeeded: boolean, at: (name:
   });
 }
 
-function bodyOf({ method, body }: Operation, at: (name: string) => InputPlace): { bodyType?: string; inBody: Argument[] } {
+function bodyOf(
+  { method, body }: Operation,
+  at: (name: string) => InputPlace,
+): { bodyType?: string; inBody: Argument[] } {
   if (!body) return { inBody: [] };
   const { content, isRequired, description } = body;
   const place = at("body");
@@ -149,7 +176,8 @@ function bodyOf({ method, body }: Operation, at: (name: string) => InputPlace): 
     return { inBody: [] };
   }
   const bodyType = jsonTypeIn(content) ?? (content.has(FORM_TYPE) ? FORM_TYPE : undefined);
-  if (!bodyType) throw new Unsendable(`its body is ${[...content.keys()].join(" or ")}, and only JSON and forms are sent`);
+  if (!bodyType)
+    throw new Unsendable(`its body is ${[...content.keys()].join(" or ")}, and only JSON and forms are sent`);
   const view = place.schemas.view(content.get(bodyType));
   if (view.keywords.format === "binary") throw new Unsendable("its body is a file, and only JSON and forms are sent");
   const object = view.forms.find(({ type }) => type === "object");
@@ -163,7 +191,8 @@ function bodyOf({ method, body }: Operation, at: (name: string) => InputPlace): 
   }
   // The fields of a form in OpenAPI 2.0 are among the parameters.
   if (bodyType === FORM_TYPE && content.get(bodyType) === undefined) return { bodyType, inBody: [] };
-  const whole = bodyType === FORM_TYPE && !(object && view.forms.length === 1) ? place.schemas.view({ type: "object" }) : view;
+  const whole =
+    bodyType === FORM_TYPE && !(object && view.forms.length === 1) ? place.schemas.view({ type: "object" }) : view;
   const field = importNamed({ ...whole, isNullable: false }, isRequired, place, description);
   return { bodyType, inBody: [{ name: "body", in: "whole-body", isRequired, field }] };
 }

@@ -1,3 +1,9 @@
+import { defined } from "../../model/defined.js";
+import type { ForeignSchema } from "../plain-schema.js";
+import { isObject, listIn, propertiesOf } from "../plain-schema.js";
+import { textIn } from "./operations.js";
+import type { OpenApi, Referred } from "./read-document.js";
+
 /** How many schemas one view may be made of. References can multiply a small document without end. */
 const MOST_PARTS = 300;
 
@@ -83,7 +89,9 @@ function formsOf(schema: ForeignSchema): Form[] {
   const typeOf = (value: unknown): string =>
     value === null ? "null" : Array.isArray(value) ? "array" : Number.isInteger(value) ? "integer" : typeof value;
   const isMap = schema.properties ?? schema.additionalProperties;
-  const stated = [schema.type ?? (isMap ? "object" : schema.items ? "array" : listIn(keywords.enum).map(typeOf))].flat();
+  const stated = [
+    schema.type ?? (isMap ? "object" : schema.items ? "array" : listIn(keywords.enum).map(typeOf)),
+  ].flat();
   // YAML reads a bare null in a list of types as no text.
   const types = [...new Set(stated.map((type) => String(type).toLowerCase()))].filter((type) => TYPES.includes(type));
   const properties = new Map(Object.entries(propertiesOf(schema)));
@@ -114,7 +122,10 @@ function union(views: readonly View[]): View {
     isNullable: views.some((each) => each.isNullable),
     keywords: valued.length === 1 ? (valued[0]?.keywords ?? {}) : {},
     shared: valued.length === 1 ? valued[0]?.shared : undefined,
-    losses: [...views.flatMap((each) => each.losses), ...(isMerged ? ["is one object in place of a choice of several"] : [])],
+    losses: [
+      ...views.flatMap((each) => each.losses),
+      ...(isMerged ? ["is one object in place of a choice of several"] : []),
+    ],
   };
 }
 
@@ -152,6 +163,7 @@ function joined(
 ): Form["properties"] {
   if (a.size === 0 || b.size === 0) return a.size === 0 ? b : a;
   const all = new Map(a);
-  for (const [name, schema] of b) all.set(name, a.has(name) && a.get(name) !== schema ? join(a.get(name), schema) : schema);
+  for (const [name, schema] of b)
+    all.set(name, a.has(name) && a.get(name) !== schema ? join(a.get(name), schema) : schema);
   return all;
 }

@@ -1,8 +1,23 @@
+import { FIELD_NAME } from "../../language/building-blocks.js";
+import { BUILT_IN_TYPES } from "../../language/field.js";
+import type { FieldSpec, FieldsSpec } from "../../language/field-spec.js";
+import { defined } from "../../model/defined.js";
+import { NameBook, snakeName } from "../names.js";
+import type { Referred } from "./read-document.js";
+import type { Form, View } from "./schema-view.js";
+
 /** The most fields in one map of a spec. */
 export const MOST_KEYS = 500;
 
 /** Says that the field at `path` is not as the document has it. */
 export type Lose = (path: string, what: string) => void;
+
+const NAME_IN_TYPE = new RegExp(FIELD_NAME.pattern);
+
+/** A type may also be a record's, so its fields have narrower names than a tool's. Any other is written out. */
+export function asType(shared: View["shared"], { properties, required }: Form): View["shared"] {
+  return [...properties.keys(), ...required].every((name) => NAME_IN_TYPE.test(name)) ? shared : undefined;
+}
 
 /** The document's shared schemas that tools use, as a spec's `types`. */
 export class SharedTypes {

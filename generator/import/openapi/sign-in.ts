@@ -1,4 +1,16 @@
-type Config = NonNullable<ServerSpec["config"]>;
+import { quote } from "../../diagnostics/wording.js";
+import type { FieldSpec } from "../../language/field-spec.js";
+import { HEADER_NAME, type ServiceSpec } from "../../language/service-spec.js";
+import { defined } from "../../model/defined.js";
+import type { ForeignSchema } from "../plain-schema.js";
+import { isObject, listIn } from "../plain-schema.js";
+import type { Operation } from "./operations.js";
+import { entriesOf, textIn } from "./operations.js";
+import { prose } from "./prose.js";
+import type { OpenApi } from "./read-document.js";
+import { followed } from "./read-document.js";
+
+type Config = Readonly<Record<string, Omit<FieldSpec, "secret"> & { readonly secret?: boolean }>>;
 
 export interface ImportedService {
   readonly config: Config;
@@ -28,10 +40,13 @@ export function importService(
 
   const uses = new Map<string, { way: string[]; count: number }>();
   for (const way of [...operations.flatMap(waysOf), ...[...schemes.keys()].map((name) => [name])])
-    if (way.length > 0 && way.some(authOf)) uses.set(way.join(), { way, count: 1 + (uses.get(way.join())?.count ?? 0) });
+    if (way.length > 0 && way.some(authOf))
+      uses.set(way.join(), { way, count: 1 + (uses.get(way.join())?.count ?? 0) });
   const [{ way = [] } = {}] = [...uses.values()].sort((a, b) => b.count - a.count);
   // Only a key in a header can go beside another credential.
-  const [main, ...others] = way.filter(authOf).sort((a, b) => Number(!!authOf(a)?.header) - Number(!!authOf(b)?.header));
+  const [main, ...others] = way
+    .filter(authOf)
+    .sort((a, b) => Number(!!authOf(a)?.header) - Number(!!authOf(b)?.header));
   const auth = (main !== undefined && authOf(main)) || { bearer: "$config.key" };
   const beside = others.flatMap((name, at) => {
     const { header } = authOf(name) ?? {};
@@ -40,7 +55,9 @@ export function importService(
   const used = [main, ...beside.map(({ name }) => name)];
   for (const name of schemes.keys()) if (!used.includes(name)) lose(`the sign-in ${quote(name)} is not used`);
 
-  const isNeeded = main !== undefined && operations.some((each) => waysOf(each).length > 0 && waysOf(each).every((names) => names.length > 0));
+  const isNeeded =
+    main !== undefined &&
+    operations.some((each) => waysOf(each).length > 0 && waysOf(each).every((names) => names.length > 0));
   const secret = (env: string, description: string) => ({ type: "string", env, secret: true, description });
   const example = addressOf(root);
   const config: Config = {

@@ -1,3 +1,6 @@
+import { NameBook, snakeName } from "../names.js";
+import type { Operation } from "./operations.js";
+
 const LONGEST = 40;
 /** `catalogue: search` adds these. */
 const RESERVED = ["find_tools", "call_read_tool", "call_tool"];

@@ -1,4 +1,5 @@
 import { didYouMean, listOf } from "../generator/diagnostics/wording.js";
+import { explainResources } from "../generator/explain/explain-resources.js";
 import { explainTool } from "../generator/explain/explain-tool.js";
 import { reportLines } from "../generator/explain/report.js";
 import { readSpecLines } from "../generator/explain/spec-lines.js";
@@ -26,7 +27,8 @@ export function explain(spec: string, { role, tool, json }: ExplainOptions): voi
   );
   const explanations = model.tools
     .filter(({ name }) => tools.has(name))
-    .map((each) => explainTool(each, roles, model, lines));
+    .map((each) => explainTool(each, roles, model, lines))
+    .concat(explainResources(roles, model, lines, tool));
   const text = json ? JSON.stringify(explanations, null, 2) : reportLines(explanations).map(printable).join("\n");
   process.stdout.write(`${text}\n`);
 }

@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, posix, relative, sep } from "node:path";
+import { specFiles } from "../generator/load/spec-files.js";
 import { Refusal } from "../runtime/command-line/program.js";
 
 /**
@@ -35,5 +36,8 @@ export function checkOutSpec(name: string, spec: string, folder: string): string
   if (files === "" || !existsSync(join(copy, path))) {
     throw new Refusal(`${revision} has no ${path}. If the spec has moved, give its old place as ${revision}:PATH.`);
   }
+  // The file of a resource or a prompt may lie anywhere in the repository.
+  if (specFiles(join(copy, path)).some((file) => /\bfile"?:/.test(readFileSync(file, "utf8"))))
+    git(root, ["checkout-index", "--all", "--force", `--prefix=${copy}/`]);
   return join(copy, path);
 }

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { Counter, Histogram, Registry } from "prom-client";
+import { auditedNames } from "../access/audit/find-entries.js";
 import { ERROR_CODES, ToolError } from "../base/tool-error.js";
 import type { Host } from "./host.js";
 import type { Listening } from "./listen-http.js";
@@ -9,7 +10,8 @@ import type { Listening } from "./listen-http.js";
 const SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30];
 
 /** Counts what the audit log hears. Every label's value comes from the spec or the runtime, so no caller can add one. */
-export function countCalls({ watchers, tools }: Pick<Host, "watchers" | "tools">): Registry {
+export function countCalls({ watchers, server, tools }: Pick<Host, "watchers" | "server" | "tools">): Registry {
+  const known = new Set(auditedNames(server, tools));
   const registry = new Registry();
   const registers = [registry];
   const calls = new Counter({
@@ -34,7 +36,7 @@ export function countCalls({ watchers, tools }: Pick<Host, "watchers" | "tools">
   watchers.add(({ tool: name, outcome, reason, durationMs }) => {
     // The owner's own changes pass through no pipeline.
     if (durationMs === null) return;
-    const tool = tools.has(name) ? name : "(other)";
+    const tool = known.has(name) ? name : "(other)";
     calls.inc({ tool, outcome });
     time.observe({ tool }, durationMs / 1000);
     if (outcome !== "ok")

@@ -1,6 +1,7 @@
 import type { RequestId } from "@modelcontextprotocol/server";
 import type { Revision } from "../definition/catalogue.js";
-import { isValues, type Values } from "../schema/schema.js";
+import { isValues, pick, type Values } from "../schema/schema.js";
+import type { TraceContext } from "../telemetry/spans.js";
 import { shorten } from "../text/code-points.js";
 import { CODES, DEEPEST, type ErrorReply, errorReply, nestsTooDeep } from "./json-rpc.js";
 import { type Era, eraOf, has, inEra, META } from "./revisions.js";
@@ -83,4 +84,9 @@ export function refuseBatch(messages: readonly unknown[], isAllowed: boolean): E
     ? `A batch has from 1 to ${LARGEST_BATCH} messages.`
     : "Only revision 2025-03-26 has batches. Send one message at a time.";
   return errorReply(undefined, CODES.invalidRequest, rule);
+}
+
+/** The trace that a message's `_meta` names. */
+export function traceOf(params: unknown): TraceContext {
+  return isValues(params) && isValues(params._meta) ? pick(params._meta, ["traceparent", "tracestate"]) : {};
 }

@@ -1,5 +1,6 @@
 import type { Selectable } from "kysely";
 import type { Share } from "../../core/ports.js";
+import type { ServerDefinition } from "../../definition/server.js";
 import type { Store } from "../../store/store.js";
 import type { AuditRow } from "../../store/tables.js";
 
@@ -82,4 +83,16 @@ export async function auditedValues(
     ),
   );
   return [...new Set(shares.flat().map((entry) => entry[column]))].sort();
+}
+
+/** The names under which a server's own tools, resources and prompts are audited. */
+export function auditedNames(
+  { resources = [], prompts = [] }: ServerDefinition,
+  tools: ReadonlyMap<string, unknown>,
+): string[] {
+  return [
+    ...tools.keys(),
+    ...resources.map(({ name }) => `resource:${name}`),
+    ...prompts.map(({ name }) => `prompt:${name}`),
+  ];
 }

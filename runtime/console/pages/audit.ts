@@ -1,4 +1,10 @@
-import { ANY_CONSOLE_TOOL, auditedValues, type FoundEntry, findEntries } from "../../access/audit/find-entries.js";
+import {
+  ANY_CONSOLE_TOOL,
+  auditedNames,
+  auditedValues,
+  type FoundEntry,
+  findEntries,
+} from "../../access/audit/find-entries.js";
 import type { Exchange } from "../exchange.js";
 import { wordCaller, wordReason, wordTarget } from "../messages.js";
 import type { OwnPage, OwnVisit } from "../page.js";
@@ -53,7 +59,11 @@ export const AUDIT_PAGE: OwnPage = {
           caller,
           label: wordCaller(caller, t),
         })),
-        tools: [...new Set([...parts.tools.keys(), ANY_CONSOLE_TOOL, ...inConsole, filter.tool ?? []].flat())],
+        tools: [
+          ...new Set(
+            [...auditedNames(parts.server, parts.tools), ANY_CONSOLE_TOOL, ...inConsole, filter.tool ?? []].flat(),
+          ),
+        ],
         outcomes: OUTCOMES,
         periods: PERIODS,
         entries: entries.map((entry) => described(entry, exchange, t)),

@@ -3,7 +3,9 @@ import Negotiator from "negotiator";
 import { describeError } from "../../base/log.js";
 import { ToolError } from "../../base/tool-error.js";
 import type { Catalogue } from "../../definition/catalogue.js";
+import type { TraceContext } from "../../telemetry/spans.js";
 import { parseMessage, replyText } from "../json-rpc.js";
+import { inMessageSpan } from "../request-span.js";
 import type { Served } from "../served.js";
 import { answerMessages, calledTool } from "./answer-messages.js";
 import { shareWithOrigin } from "./cross-origin.js";
@@ -33,7 +35,6 @@ export function mcpEndpoint(served: Served, http: NonNullable<Catalogue["http"]>
   };
 
   const replyTo = async (request: IncomingMessage, response: ServerResponse): Promise<HttpReply> => {
-    const { headers } = request;
     const foreign = whyForeign(request, names);
     if (request.method !== "POST") {
       if (foreign) return rejection(403, foreign);
@@ -49,6 +50,17 @@ export function mcpEndpoint(served: Served, http: NonNullable<Catalogue["http"]>
     }
 
     await inStep();
+    return inMessageSpan(served, sent, request.headers as TraceContext, () =>
+      admitAndAnswer(request, response, parsed),
+    );
+  };
+
+  const admitAndAnswer = async (
+    request: IncomingMessage,
+    response: ServerResponse,
+    parsed: ReturnType<typeof parseMessage>,
+  ): Promise<HttpReply> => {
+    const [{ headers }, sent] = [request, "message" in parsed ? parsed.message : undefined];
     const admit = (message: unknown) =>
       served.pipeline.admit(served.callers.ofRequest(request), calledTool(served, message));
     const caller = await admit(sent);

@@ -14,6 +14,7 @@ import {
   refuseEnvelope,
   refuseEra,
   refuseVersion,
+  traceOf,
 } from "../message.js";
 import { answer } from "../methods.js";
 import { MOST_UNSENT_BYTES, progressNotes } from "../progress.js";
@@ -98,7 +99,9 @@ export async function serveFrontEnd(
       revision: (era === "handshake" && agreed) || String(revisions.at(-1)),
       listTools: () => catalogue.tools,
       callTool: (tool, args) =>
-        converse(message, signal, (from, onProgress) => forwarder.forward({ tool, args, ...from }, signal, onProgress)),
+        converse(message, signal, (from, onProgress) =>
+          forwarder.forward({ tool, args, trace: traceOf(message.params), ...from }, signal, onProgress),
+        ),
       askHost: (method, params) =>
         converse(message, signal, (from, onProgress) => forwarder.ask({ method, params, ...from }, signal, onProgress)),
     });

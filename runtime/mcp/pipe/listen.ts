@@ -12,6 +12,7 @@ import type { Site } from "../../definition/site.js";
 import type { HostRequest } from "../host-methods.js";
 import { answerInHost, auditedName } from "../host-methods.js";
 import { MOST_UNSENT_BYTES } from "../progress.js";
+import { inMessageSpan } from "../request-span.js";
 import { callTool, type Served } from "../served.js";
 import { closeToOthers } from "./close-to-others.js";
 import { identifyPeer } from "./identity/identify-peer.js";
@@ -127,11 +128,18 @@ function serveConnection(
       const request = readRequest(bytes);
       if (!request) socket.destroy();
       else if ("cancel" in request) running.get(request.id)?.cancel();
-      else if ("call" in request)
-        track(respond(request.id, (cancellation) => answerCall(request.id, request.call, cancellation)));
-      else if ("ask" in request)
-        track(respond(request.id, (cancellation) => answerAsk(request.id, request.ask, cancellation)));
-      else track(respond(request.id, (cancellation) => answerCommand(request.command, cancellation)));
+      else if ("call" in request) {
+        const { id, call } = request;
+        const message = { method: "tools/call", params: { name: call.tool } };
+        track(
+          inMessageSpan(host, message, call.trace ?? {}, () =>
+            respond(id, (cancellation) => answerCall(id, call, cancellation)),
+          ),
+        );
+      } else if ("ask" in request) {
+        const { id, ask } = request;
+        track(inMessageSpan(host, ask, {}, () => respond(id, (cancellation) => answerAsk(id, ask, cancellation))));
+      } else track(respond(request.id, (cancellation) => answerCommand(request.command, cancellation)));
     },
     overflow: () => socket.destroy(),
   });

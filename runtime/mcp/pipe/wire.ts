@@ -2,6 +2,7 @@ import type { ErrorCode } from "../../base/tool-error.js";
 import type { Dialogue, Progress } from "../../core/request.js";
 import type { CommandResult, Invocation } from "../../definition/extension.js";
 import type { Values } from "../../schema/schema.js";
+import type { TraceContext } from "../../telemetry/spans.js";
 import type { ToolReply } from "../content.js";
 import type { HostReply, HostRequest } from "../host-methods.js";
 
@@ -14,6 +15,7 @@ export interface FromClient {
   readonly label?: string;
   readonly dialogue?: Dialogue;
   readonly wantsProgress?: boolean;
+  readonly trace?: TraceContext;
 }
 
 export interface CallRequest extends FromClient {

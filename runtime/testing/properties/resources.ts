@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
-import type { Entry } from "../../core/ports.js";
+import type { FoundEntry } from "../../access/audit/find-entries.js";
 import type { Values } from "../../schema/schema.js";
 import { fieldsOf, own, pick } from "../../schema/schema.js";
 import { demand, demandEqual } from "../mismatch.js";
@@ -139,7 +139,7 @@ async function holdsItsMessages(trial: Trial, attempt: Attempt, prompt: TestedPr
   demand(got.code === "ok" && given.length === 0, "the prompt, with just its messages", got.text);
 }
 
-function isAudited(entries: readonly Entry[], each: Used, isOk: boolean | undefined): void {
+function isAudited(entries: readonly FoundEntry[], each: Used, isOk: boolean | undefined): void {
   const name = `${kindOf(each)}:${each.name}`.slice(0, 50);
   const entry = entries.find(({ tool }) => tool.startsWith(name));
   const isRight = entry && (isOk === undefined || isOk === (entry.outcome === "ok"));

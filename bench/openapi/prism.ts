@@ -13,6 +13,8 @@ import { ACCOUNT, callOf } from "../tickets.js";
 import { type ImportedDocument, SEED } from "./directory.js";
 
 const DOCUMENTS = Number(process.env.BENCH_PRISM ?? 5);
+/** Prism cannot route a path that has a query or a fragment, which OpenAPI does not allow either. */
+const UNROUTABLE = /"\/[^"\s]*[?#][^"\s]*":\s*\{/;
 const CALLS_PER_TOOL = 3;
 /** Prism would fetch a reference to another file, and call a callback. */
 const LEADS_OUT = /"\$ref":\s*"[^#]|"callbacks"/;
@@ -23,21 +25,24 @@ export async function benchPrism(modules: string, sample: readonly ImportedDocum
     tools >= 5 &&
     tools * CALLS_PER_TOOL < 120 &&
     [...files.values()].some((text) => /request: (POST|PUT|PATCH) /.test(text)) &&
-    !LEADS_OUT.test(readFileSync(file, "utf8"));
+    ![LEADS_OUT, UNROUTABLE].some((mark) => mark.test(readFileSync(file, "utf8")));
   const rows: (string | number)[][] = [];
   const complaints = new Set<string>();
   for (const document of sample.filter(isFit).slice(0, DOCUMENTS)) {
-    const verdicts = await tryOnPrism(modules, document);
+    const { verdicts, accepted } = await tryOnPrism(modules, document);
     const name = basename(document.file, ".json");
-    rows.push([name, document.tools, verdicts.length, verdicts.filter((verdict) => verdict === undefined).length]);
+    rows.push([name, document.tools, verdicts.length, accepted]);
     for (const verdict of verdicts) if (verdict) complaints.add(`- ${name}: ${verdict}\n`);
   }
   printTable("Requests with random arguments, as Prism judges them", ["Document", "Tools", "Sent", "Accepted"], rows);
   console.log([...complaints].join(""));
 }
 
-/** For each request that the server sent, Prism's complaint if it had one. */
-async function tryOnPrism(modules: string, { file, files }: ImportedDocument): Promise<(string | undefined)[]> {
+/** For each request that the server sent, Prism's complaint if it had one. Only its log says that it accepted one. */
+async function tryOnPrism(
+  modules: string,
+  { file, files }: ImportedDocument,
+): Promise<{ verdicts: (string | undefined)[]; accepted: number }> {
   const [spec, data] = [newFolder(), newFolder()];
   writeFiles(
     spec,
@@ -58,10 +63,12 @@ async function tryOnPrism(modules: string, { file, files }: ImportedDocument): P
     file,
   ]);
   prism.stderr.resume();
+  let log = "";
   const port = await new Promise<string>((resolve, reject) => {
     prism.on("exit", () => reject(new Error(`Prism cannot serve ${file}.`)));
     prism.stdout.on("data", (printed) => {
-      const [, found] = /listening on http:\/\/127\.0\.0\.1:(\d+)/.exec(printed) ?? [];
+      log += printed;
+      const [, found] = /listening on http:\/\/127\.0\.0\.1:(\d+)/.exec(log) ?? [];
       if (found) resolve(found);
     });
   });
@@ -93,7 +100,8 @@ async function tryOnPrism(modules: string, { file, files }: ImportedDocument): P
   await served.stop();
   relay.close();
   prism.kill();
-  return verdicts;
+  await once(prism, "close");
+  return { verdicts, accepted: log.split("The request passed the validation rules").length - 1 };
 }
 
 function complaintIn(violations: string, body: string): string | undefined {

@@ -77,7 +77,9 @@ function convert(api: OpenApi, file: string, options: OpenApiOptions) {
   const isPicked = picker(all, options.only ?? []);
   const operations = all.filter(isPicked);
   const info = api.root.info as ForeignSchema;
-  const name = identifier(options.name ?? textIn(info.title)?.toLowerCase() ?? "", "api");
+  // Where a title has spaces, those part its words, and a capital inside one does not.
+  const title = textIn(info.title) ?? "";
+  const name = identifier(options.name ?? (title.includes(" ") ? title.toLowerCase() : title), "api");
   const { config, service, supplied, signsIn } = importService(
     api,
     operations,

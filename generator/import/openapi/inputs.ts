@@ -17,7 +17,7 @@ const LONGEST_DESCRIPTION = 300;
 const MOST_VALUES = 200;
 /** A larger bound on a length is a library's way to say that there is none. */
 const LARGEST_BOUND = 1_000_000;
-const FORMATS = /^(date|date-time|uuid|email|uri|ipv4|ipv6)$/;
+const FORMATS = /^(date|date-time|uuid|email|uri|ipv4|ipv6|byte)$/;
 const UNSTATED = ["multipleOf", "uniqueItems", "not", "if", "minProperties", "maxProperties", "patternProperties"];
 
 /** Where in a tool's arguments a schema stands. */

@@ -13,8 +13,6 @@ import type { Lose } from "./shared-types.js";
 import { MOST_KEYS, shortest } from "./shared-types.js";
 
 const MOST_NESTED_FIELDS = 300;
-/** OpenAPI says to ignore these as parameters. */
-const IGNORED_HEADERS = /^(accept|content-type|authorization)$/i;
 const PLACEHOLDERS = /\{([^{}]+)\}/g;
 
 /** An operation that no tool can send. The message says why. */
@@ -62,7 +60,9 @@ export function importRequest(
   const { bodyType, inBody } = bodyOf(operation, at);
   const all = [
     ...placeholders.map((name) => pathArgument(name, operation, at(name))),
-    ...operation.parameters.flatMap((parameter) => parameterArguments(parameter, at)),
+    ...operation.parameters.flatMap((parameter) =>
+      isImplied(parameter, operation) ? [] : parameterArguments(parameter, at),
+    ),
     ...inBody,
   ].filter((argument) => {
     const key = `${argument.in} ${argument.in === "header" ? argument.name.toLowerCase() : argument.name}`;
@@ -133,10 +133,16 @@ function parameterField(view: View, parameter: Parameter | undefined, place: Inp
   return { ...field, default: isRequired && isFit && parameter?.in !== "path" ? usual : undefined };
 }
 
+/** OpenAPI says to ignore three headers as parameters, though a document that requires one mostly means it. */
+function isImplied({ name, in: place, isRequired }: Parameter, { body }: Operation): boolean {
+  if (place !== "header") return place === "path";
+  if (/^content-type$/i.test(name)) return !isRequired || body !== undefined;
+  return /^accept$/i.test(name) ? !isRequired : /^authorization$/i.test(name);
+}
+
 function parameterArguments(parameter: Parameter, at: (name: string) => InputPlace): Argument[] {
   const { name, isRequired, join, written } = parameter;
   const place = at(name);
-  if (parameter.in === "path" || (parameter.in === "header" && IGNORED_HEADERS.test(name))) return [];
   // `check` knows which headers no argument may set, and those are left out then.
   if (parameter.in === "header") return [{ name, in: "header", isRequired, field: asText(parameter, place) }];
   if (parameter.in !== "query" && parameter.in !== "formData") {
@@ -150,7 +156,10 @@ function parameterArguments(parameter: Parameter, at: (name: string) => InputPla
     if (join === undefined && form.properties.size > 0) return spread(form, where, isRequired, at);
     place.lose(name, `is sent as ${name}[key]=value`);
   }
-  const field = parameterField(view, parameter, place);
+  let field = parameterField(view, parameter, place);
+  // An empty value counts as none, unless the document allows it.
+  if (isRequired && field.type === "string" && !field.enum && !written.allowEmptyValue)
+    field = { ...field, minLength: field.minLength ?? 1 };
   return [{ name, in: where, isRequired, field: { ...field, join: field.type?.endsWith("[]") ? join : undefined } }];
 }
 

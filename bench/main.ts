@@ -7,9 +7,13 @@ import { benchReplicas } from "./replicas.js";
 import { benchCrm, benchNovara, benchRaindrop } from "./scale.js";
 import { benchSoak } from "./soak.js";
 import { benchStdio } from "./stdio.js";
+import { benchOutside, benchPostgres, benchSqlite } from "./toolbox.js";
 
 const PARTS = {
   http: benchHttp,
+  sqlite: benchSqlite,
+  postgres: benchPostgres,
+  outside: benchOutside,
   stdio: benchStdio,
   generate: benchGenerate,
   novara: benchNovara,
@@ -22,8 +26,10 @@ const PARTS = {
 
 await program
   .name("npm run bench --")
-  .description("Measures Toolwright beside its peers, on Linux. It needs wrk, and for `replicas` PostgreSQL, on PATH.")
-  .addArgument(new Argument("[part...]").choices(Object.keys(PARTS)).default(["http", "stdio", "generate"]))
+  .description("Measures Toolwright beside its peers, on Linux. It needs wrk and PostgreSQL on PATH.")
+  .addArgument(
+    new Argument("[part...]").choices(Object.keys(PARTS)).default(["sqlite", "postgres", "outside", "http", "stdio"]),
+  )
   .option("--chart <file>", "draw the HTTP figures as SVG")
   .action(async (parts: (keyof typeof PARTS)[], options) => {
     const memory = `${Math.round(totalmem() / 2 ** 30)} GiB`;

@@ -18,11 +18,18 @@ process.on("exit", () => {
 
 export const newFolder = (): string => mkdtempSync(join(scratch, "d"));
 
-export function startNode(args: readonly string[], variables: object = {}): ChildProcessWithoutNullStreams {
-  const child = spawn(process.execPath, args, { env: { ...env, ...variables } });
+export function startProgram(
+  program: string,
+  args: readonly string[],
+  variables: object = {},
+): ChildProcessWithoutNullStreams {
+  const child = spawn(program, args, { env: { ...env, ...variables } });
   children.add(child.on("exit", () => children.delete(child)));
   return child;
 }
+
+export const startNode = (args: readonly string[], variables?: object): ChildProcessWithoutNullStreams =>
+  startProgram(process.execPath, args, variables);
 
 export async function runNode(args: readonly string[], input = ""): Promise<string> {
   const running = promisify(execFile)(process.execPath, args, { env, maxBuffer: 2 ** 30 });

@@ -3,8 +3,8 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { runBuild } from "../run.js";
 
 const [file = "", spec = "", ...args] = process.argv.slice(2);
-// The console tells clients to launch the running script, which for them must be `toolwright` itself.
-process.argv[1] = fileURLToPath(new URL("../main.js", import.meta.url));
+// Clients and workers are launched as the running script was, which for them must be `toolwright` itself.
+process.argv.splice(1, 2, fileURLToPath(new URL("../main.js", import.meta.url)), "run");
 
 // The channel closes when `dev` asks for a stop, and also when it is killed. Until `serve` listens, nothing is open.
 process.once("disconnect", () => process.emit("SIGTERM") || process.exit());

@@ -81,7 +81,7 @@ function neededRecords(access: ActionCall, onWrite: () => void): Record<string, 
 /** Each step of an external tool commits by itself, so that no writer waits for a service. */
 async function alone(access: ActionCall, step: (access: Access) => Promise<unknown>): Promise<unknown> {
   const { signal } = access.call.cancellation;
-  const work = new Work(access.recordStore, access.call.operation.timeoutMs);
+  const work = new Work(access.recordStore, access.call.operation);
   try {
     // A hook that hangs must not keep the writer past the call's time limit.
     const result = await unlessAborted(signal, () => step({ ...access, work }));

@@ -5,6 +5,7 @@ import type { Tool } from "../definition/tool.js";
 import { outputOf, plainResult } from "../guards/output.js";
 import type { ToolShape } from "../policy/fields.js";
 import { accessOf } from "../records/access.js";
+import { writesOnePart } from "../records/parts.js";
 import { isValues } from "../schema/schema.js";
 import type { OwnAction, Services } from "./action.js";
 
@@ -23,6 +24,7 @@ export function openTool(
     ...tool,
     verb,
     timeoutMs,
+    writesOnePart: writesOnePart(services.recordStore.server, tool, verb),
     direction: takesMasks ? "update" : "in",
     run: (input, call) => run(input, Object.assign(accessOf(services.recordStore, call), { call, services })),
     present(returned, role) {

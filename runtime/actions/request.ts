@@ -12,7 +12,7 @@ import type { ToolOperation } from "./open-tool.js";
 /** A request is given up just before its call would be, so that it can say what may have become of it. */
 const SHARE_OF_LIMIT = 0.98;
 /** Its cursor must fit the argument. */
-const LONGEST_PLACE = 2900;
+export const LONGEST_PLACE = 2900;
 
 export function request(definition: RequestDefinition): OwnAction<object> {
   const { paging } = definition;

@@ -4,19 +4,19 @@ import { keysOf } from "../policy/keys.js";
 import type { VerbName } from "../policy/verbs.js";
 import type { Access } from "../records/access.js";
 import { type Row, titleOf } from "../records/row.js";
-import { createRow, deleteRow, updateRow } from "../records/write-row.js";
+import { addRow, deleteRow, updateRow } from "../records/write-row.js";
 import { InvalidValues } from "../schema/mistakes.js";
 import { own, pick, type Values } from "../schema/schema.js";
 import type { OwnAction } from "./action.js";
 import { namedId, namedRecord, naming, type Subject } from "./subject.js";
 
 export function create(subject: RecordDefinition, { many = false } = {}): OwnAction {
-  if (!many) return writingOne("create", subject, (input, access, record) => createRow(access, record, input));
+  if (!many) return writingOne("create", subject, (input, access, record) => addRow(access, record, input));
   const run: OwnAction["run"] = async (input, access) => {
     const [record, ids] = [namedRecord(subject, input, access), [] as unknown[]];
     for (const [at, item] of (input.items as Values[]).entries()) {
       access.trace.target = `${record.name} × ${at + 1}`;
-      const row = await createRow(access, record, item).catch((error) => Promise.reject(ofItem(`items[${at}]`, error)));
+      const row = await addRow(access, record, item).catch((error) => Promise.reject(ofItem(`items[${at}]`, error)));
       ids.push(record.keys ? naming(record, row) : row.id);
     }
     return { ids };

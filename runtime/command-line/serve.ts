@@ -1,6 +1,7 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { InvalidArgumentError, type Command as Program } from "commander";
 import { outliveStrayErrors } from "../actions/stray-errors.js";
+import { ToolError } from "../base/tool-error.js";
 import { HTTP_PORT } from "../commands/console.js";
 import type { ServerDefinition } from "../definition/server.js";
 import type { Site } from "../definition/site.js";
@@ -13,8 +14,11 @@ import { readPasswords } from "./read-password.js";
 import type { Closers, WatchOptions } from "./watching.js";
 import { startWatching } from "./watching.js";
 
+const MOST_WORKERS = 64;
+
 interface ServeOptions extends WatchOptions {
   readonly port: number;
+  readonly workers: number;
   readonly publicUrl?: URL;
   readonly trustProxy?: boolean;
   readonly oauth?: boolean;
@@ -29,6 +33,7 @@ export function addServe(program: Program, server: ServerDefinition, site: () =>
     .description("Migrate the store and serve, until interrupted.")
     .option("--port <n>", "the port; 0 picks a free one", port, server.catalogue.http ? HTTP_PORT : 0)
     .option("--host <address>", "the address to listen on", "127.0.0.1")
+    .option("--workers <n>", "answer requests in this many processes", workerCount, 1)
     .option("--public-url <url>", "the address that clients use, behind a proxy", webAddress)
     .option("--trust-proxy", "believe the X-Forwarded-For and X-Forwarded-Proto that one proxy in front adds")
     .option("--tls-cert <file>", "serve HTTPS with this PEM certificate chain", pemFile)
@@ -50,29 +55,30 @@ async function serve(
   options: ServeOptions,
   password: string | undefined,
 ): Promise<void> {
-  const { port, host: hostname, publicUrl, trustProxy, oauth, tlsCert, tlsKey } = options;
-  const [{ listenHttp }, { listenOnPipe }] = await Promise.all([
+  const { port, host: hostname, publicUrl, trustProxy, oauth, tlsCert, tlsKey, workers } = options;
+  const tls = tlsCert && tlsKey && { cert: tlsCert, key: tlsKey };
+  const listening = { port, hostname, publicUrl, trustProxy, oauth, tls, frontEnd: frontEndOf(site) };
+  const { http, pipe, name } = server.catalogue;
+  if (pipe && workers > 1) {
+    const why = "One process must own the pipe and the vault's key, so a server with `pipe` has no workers.";
+    throw new ToolError("invalid_arguments", `${why} Leave out --workers, or take \`pipe\` out of the spec.`);
+  }
+  const [{ listenHttp }, { listenOnPipe }, cluster] = await Promise.all([
     import("../host/listen-http.js"),
     import("../mcp/pipe/listen.js"),
+    workers > 1 ? import("../host/workers.js") : undefined,
   ]);
-  const { http, pipe, name } = server.catalogue;
-  const { host, stop } = await startHost(server, site);
+  const orders = cluster?.ownOrders();
+  if (orders) return (await import("./serve-as-worker.js")).serveAsWorker(server, site, listening, orders);
+
+  const { host, stop } = await startHost(server, site, { isShared: workers > 1 });
   const [listeners, watchers]: [Closers, Closers] = [[], []];
   outliveStrayErrors(host.log);
   const interrupted = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
   try {
     const metrics = await startWatching(host, options, watchers);
     if (password !== undefined) await host.vault.unlock(password);
-    const tls = tlsCert && tlsKey && { cert: tlsCert, key: tlsKey };
-    const web = await listenHttp(host, {
-      port,
-      hostname,
-      publicUrl,
-      trustProxy,
-      oauth,
-      tls,
-      frontEnd: frontEndOf(site),
-    });
+    const web = await (cluster ? cluster.startWorkers(host, workers, port, hostname) : listenHttp(host, listening));
     listeners.push(web.close);
     if (pipe) listeners.push(await listenOnPipe(host));
     const address = publicUrl?.href ?? web.address;
@@ -91,7 +97,7 @@ async function serve(
     if (http) host.log("info", `${name} answers MCP over HTTP at the path ${http.path}.`);
     if (pipe) host.log("info", `${name} answers MCP clients that launch: ${site.commandLine("stdio")}`);
     if (metrics) host.log("info", `${name} serves its metrics at ${metrics}`);
-    await interrupted;
+    await ("lost" in web ? Promise.race([interrupted, web.lost]) : interrupted);
   } finally {
     await Promise.all(listeners.map((close) => close()));
     await Promise.all([stop(), ...watchers.map((close) => close())]);
@@ -125,6 +131,11 @@ function pemFile(path: string): Buffer {
 function port(text: string): number {
   if (/^\d{1,5}$/.test(text) && Number(text) <= 65535) return Number(text);
   throw new InvalidArgumentError("A port is a number from 0 to 65535.");
+}
+
+function workerCount(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= MOST_WORKERS) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number from 1 to ${MOST_WORKERS}.`);
 }
 
 function webAddress(text: string): URL {

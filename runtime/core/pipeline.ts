@@ -54,7 +54,7 @@ export class Pipeline {
     input: Values,
     { cancellation = new Cancellation(), dialogue, onProgress }: Line = {},
   ): Promise<Outcome<Result>> {
-    const [work, trace] = [this.#ports.store.begin(operation.timeoutMs), newTrace(namedTarget(operation, input))];
+    const [work, trace] = [this.#ports.store.begin(operation), newTrace(namedTarget(operation, input))];
     const call: Call = { operation, caller, cancellation, dialogue, onProgress, work, trace, grants: NO_GRANTS, input };
     try {
       for (const stage of this.#call) {

@@ -51,7 +51,7 @@ export interface Ports {
   readonly switches: { off(): Promise<readonly string[]> };
   readonly store: {
     assertFits(): Promise<void>;
-    begin(limitMs: number): CallWork;
+    begin(terms: { readonly timeoutMs: number; readonly writesOnePart?: boolean }): CallWork;
     /** Plain words for an error that is the machine's and not the program's. */
     explain(error: unknown): string | undefined;
   };

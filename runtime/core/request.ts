@@ -40,6 +40,8 @@ export interface Operation<Result = unknown> extends Ruled {
   /** It reaches other services, where nothing can be undone. */
   readonly external?: boolean;
   readonly timeoutMs: number;
+  /** Its writes take turns only with others to the same part of the store. */
+  readonly writesOnePart?: boolean;
   readonly confirm?: Confirm;
   /** It has no arguments of its own, so whoever makes it asks the rules on arguments. */
   readonly isPlain?: boolean;

@@ -4,7 +4,7 @@ import type { Host } from "./host.js";
 import type { ProtectedResource } from "./protected-resource.js";
 
 /** Answers the paths that probes and clients look for by name, and leaves any other to `next`. */
-export type FixedPaths = (request: IncomingMessage, response: ServerResponse, next: () => void) => void;
+type FixedPaths = (request: IncomingMessage, response: ServerResponse, next: () => void) => void;
 
 export function fixedPaths(host: Host, resource: ProtectedResource | undefined): FixedPaths {
   return (request, response, next) => {

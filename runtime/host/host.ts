@@ -12,8 +12,10 @@ import type { Redirect } from "../sources/sources.js";
 import type { RateWindows } from "../store/rate-windows.js";
 import type { Environment } from "./config.js";
 
-/** What a served process takes from the machine, and a test replaces. No flag or variable reaches these. */
+/** What a served process takes from the machine, and a test replaces. No flag or variable reaches a guard. */
 export interface Surroundings {
+  /** Workers serve the same data. */
+  readonly isShared: boolean;
   readonly stages: Stages;
   readonly rowGuards: RowGuards;
   readonly requestGuards: RequestGuards;

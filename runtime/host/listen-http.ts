@@ -61,12 +61,9 @@ export async function listenHttp(host: Host, { port, hostname, tls, ...options }
   server.on(tls ? "secureConnection" : "connection", (socket: Socket) =>
     sockets.add(socket.once("close", () => sockets.delete(socket))),
   );
-  await once(server.listen(port, hostname), "listening").catch((error) => {
-    throw new ToolError(
-      "unavailable",
-      `Cannot listen on ${hostname}, port ${port} (${error.code}). Choose another with --port or --host.`,
-    );
-  });
+  await once(server.listen(port, hostname), "listening").catch((error) =>
+    Promise.reject(cannotListen(hostname, port, error)),
+  );
 
   const name = hostname.includes(":") ? `[${hostname}]` : hostname;
   return {
@@ -82,6 +79,13 @@ export async function listenHttp(host: Host, { port, hostname, tls, ...options }
       clearTimeout(deadline);
     },
   };
+}
+
+export function cannotListen(hostname: string, port: number, { code }: NodeJS.ErrnoException): ToolError {
+  return new ToolError(
+    "unavailable",
+    `Cannot listen on ${hostname}, port ${port} (${code}). Choose another with --port or --host.`,
+  );
 }
 
 function becomeIssuer(host: Host): void {

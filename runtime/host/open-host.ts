@@ -27,6 +27,7 @@ import type { ServerDefinition } from "../definition/server.js";
 import type { Site } from "../definition/site.js";
 import { searchTools } from "../mcp/search/tools.js";
 import type { RecordStore } from "../records/access.js";
+import { freelyAdded } from "../records/parts.js";
 import { ROW_GUARDS } from "../records/row-guards.js";
 import { keepingCredentials, proxied } from "../services/outgoing.js";
 import { REQUEST_GUARDS } from "../services/request-guards.js";
@@ -39,6 +40,7 @@ import { Tables } from "../sources/tables.js";
 import { openRemote } from "../store/dialects/remote.js";
 import { sqliteStore } from "../store/dialects/sqlite.js";
 import { StoreFiles, storeFile } from "../store/dialects/sqlite-files.js";
+import { openRates } from "../store/dialects/sqlite-rates.js";
 import { assertFits } from "../store/fit.js";
 import { readMeta } from "../store/meta.js";
 import { memoryWindows, type RateWindows } from "../store/rate-windows.js";
@@ -68,7 +70,7 @@ export async function openHost(
   const [{ policy, catalogue }, fetch] = [server, traced(send)];
   const { values: config, scrub } = readConfig(server, env);
   const log: Log = (level, message) => writeLog(level, scrub?.(message) ?? message);
-  const { store, rates, files } = await openStorage(server, site);
+  const { store, rates, files, closeRates } = await openStorage(server, site, replaced.isShared);
 
   const hasQuery = server.tools.some(({ handler: { query } }) => query && !query.source);
   const ownStore = { kind: store.dialect.name, opener: (kind: Kind) => storeOpener(kind, site, files) };
@@ -109,6 +111,7 @@ export async function openHost(
     store,
     server,
     named: new Map(server.records.map((record) => [record.name, record])),
+    freelyAdded: freelyAdded(server),
     sources,
     tables: new Tables({ store, server, sources, log }),
     guards: rowGuards,
@@ -140,7 +143,7 @@ export async function openHost(
     switches,
     store: {
       assertFits: () => assertFits(recordStore),
-      begin: (limitMs) => new Work(recordStore, limitMs),
+      begin: (terms) => new Work(recordStore, terms),
       explain: store.dialect.explain,
     },
     audit,
@@ -168,6 +171,7 @@ export async function openHost(
       runCommand(host, { ...host, ...keepersOn(writingUntil(signal, store)) }, request, signal),
     close() {
       for (const source of sources.values()) source.close();
+      closeRates?.();
       return vault.close();
     },
   };
@@ -204,14 +208,15 @@ function storeOpener(kind: Kind, site: Site, files: StoreFiles | undefined): Ope
 async function openStorage(
   { catalogue }: ServerDefinition,
   site: Site,
-): Promise<{ store: Store; rates: RateWindows; files?: StoreFiles }> {
+  isShared = false,
+): Promise<{ store: Store; rates: RateWindows; files?: StoreFiles; closeRates?(): void }> {
   if (catalogue.pipe) mkdirSync(site.data, { recursive: true, mode: 0o700 });
   // The pipe's token lies in the folder, so a command on a database would change it without the vault's password.
   if (catalogue.pipe && site.database && hasPassword({ data: site.data })) {
     throw new ToolError("conflict", `${site.data} holds an encrypted store. With --database, use another --data.`);
   }
   if (site.database) return openRemote(site.database);
-  const files = new StoreFiles(site.data, () => lockedError(site));
+  const files = new StoreFiles(site.data, () => lockedError(site), isShared);
   if (catalogue.pipe) files.sweep();
-  return { files, store: sqliteStore(files), rates: memoryWindows() };
+  return { files, store: sqliteStore(files), ...(isShared ? openRates(site.data) : { rates: memoryWindows() }) };
 }

@@ -1,3 +1,4 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { knownRole } from "../access/roles.js";
 import { ToolError } from "../base/tool-error.js";
 import { consoleListener } from "../console/listener.js";
@@ -8,7 +9,6 @@ import { type Listener, mcpEndpoint } from "../mcp/http/endpoint.js";
 import { innerCall } from "../mcp/search/listed.js";
 import { toolNamed } from "../mcp/served.js";
 import { stringifyJson } from "../text/json.js";
-import type { FixedPaths } from "./fixed-paths.js";
 import { fixedPaths } from "./fixed-paths.js";
 import type { Host, Surroundings } from "./host.js";
 import { ProtectedResource } from "./protected-resource.js";
@@ -33,7 +33,7 @@ export interface OpenServer {
   /** The console and the management API, for `app.use("/admin", server.console)`. It answers every path below. */
   readonly console: Listener;
   /** `/healthz` and OAuth's metadata, for `app.use(server.wellKnown)`. It passes every other path on. */
-  readonly wellKnown: FixedPaths;
+  readonly wellKnown: (request: IncomingMessage, response: ServerResponse, next: () => void) => void;
   /**
    * Calls a tool in this process, through every guard that follows the caller's identification. By default the
    * account is the one that the pipe's clients share, and the role is the spec's `defaultRole`. It gives

@@ -7,6 +7,7 @@ import type { Job } from "../definition/extension.js";
 import type { ServerDefinition } from "../definition/server.js";
 import type { Site } from "../definition/site.js";
 import { emptyRecycleBins } from "../records/recycle-bin.js";
+import { removeRates } from "../store/dialects/sqlite-rates.js";
 import { sweepDrafts } from "../store/drafts.js";
 import { claimDataFolder } from "../store/host-lock.js";
 import { migrate } from "../store/migrations/migrate.js";
@@ -40,18 +41,8 @@ export async function startHost(
     throw new ToolError("conflict", `Another host is already running on ${site.data}. Stop it, or use another --data.`);
   }
   const prepare = (store: Store) => migrate(store, server, { site }).then(() => resuspendTokens({ store, server }));
-  const stages = server.policy.oauth?.scopes && { stages: askingForScopes(replaced?.stages ?? STAGES) };
-  const host = await openHost(server, site, prepare, { ...replaced, ...stages }).catch((error) => {
-    release();
-    throw error;
-  });
-  const connect = async (): Promise<void> => {
-    const { values } = readConfig(server, replaced?.env ?? process.env);
-    host.callers.provider = await openProvider(server, values, { fetch, log: host.log, now: host.now });
-    await checkSources(host);
-  };
-  await connect().catch(async (error) => {
-    await host.close();
+  if (replaced?.isShared && !site.database) removeRates(site.data);
+  const host = await openConnected(server, site, prepare, replaced, checkSources).catch((error) => {
     release();
     throw error;
   });
@@ -68,7 +59,33 @@ export async function startHost(
     async stop() {
       await stopJobs();
       await host.close();
+      if (replaced?.isShared && !site.database) removeRates(site.data);
       release();
     },
   };
+}
+
+/** Opens the data that another process has started to serve, and goes on holding. */
+export function joinHost(server: ServerDefinition, site: Site): Promise<Host> {
+  return openConnected(server, site, async () => {}, { isShared: true });
+}
+
+async function openConnected(
+  server: ServerDefinition,
+  site: Site,
+  prepare: (store: Store) => Promise<void>,
+  replaced: Partial<Surroundings> = {},
+  check?: (host: Host) => Promise<void>,
+): Promise<Host> {
+  const stages = server.policy.oauth?.scopes && { stages: askingForScopes(replaced.stages ?? STAGES) };
+  const host = await openHost(server, site, prepare, { ...replaced, ...stages });
+  try {
+    const { values } = readConfig(server, replaced.env ?? process.env);
+    host.callers.provider = await openProvider(server, values, { fetch, log: host.log, now: host.now });
+    await check?.(host);
+    return host;
+  } catch (error) {
+    await host.close();
+    throw error;
+  }
 }

@@ -10,11 +10,13 @@ import { assertFits, type Keeper } from "../store/fit.js";
 import type { Store } from "../store/store.js";
 import type { Database } from "../store/tables.js";
 import { Work } from "../store/work.js";
+import { partOf } from "./parts.js";
 import type { RowGuards } from "./row-guards.js";
 
 /** The server's records, and all that reading and writing them takes. */
 export interface RecordStore extends Keeper {
   readonly named: ReadonlyMap<string, RecordDefinition>;
+  readonly freelyAdded: ReadonlySet<string>;
   readonly sources: ReadonlyMap<string, Source>;
   readonly tables: Tables;
   readonly guards: RowGuards;
@@ -53,8 +55,15 @@ export function reading<T>(access: Access, record: RecordDefinition, step: (db: 
   return access.work.read(record.table ? () => dbOf(access, record).then(step) : step);
 }
 
-export function writing<T>(access: Access, record: RecordDefinition, step: (db: Database) => Promise<T>): Promise<T> {
-  return access.work.write(record.table ? () => dbOf(access, record).then(step) : step, record.table?.source);
+/** `id` names the row that it changes. Without one, it makes a row. */
+export function writing<T>(
+  access: Access,
+  record: RecordDefinition,
+  id: unknown,
+  step: (db: Database) => Promise<T>,
+): Promise<T> {
+  const destination = { source: record.table?.source, part: partOf(access.account, record, id) };
+  return access.work.write(record.table ? () => dbOf(access, record).then(step) : step, destination);
 }
 
 /** What differs in the database that has the record's rows. */

@@ -81,7 +81,7 @@ export function storedRecords(
         const needed = cleared.filter((field) => record.fields.required?.includes(field));
         if (needed.length > 0) throw new InvalidValues(needed.map(missing));
         const checked = checkWritable(record, "ownUpdate", changes);
-        const { fields } = await writing(access, record, (db) => requireRow(access, db, record, id));
+        const { fields } = await writing(access, record, id, (db) => requireRow(access, db, record, id));
         return updateRow(access, record, id, keepMarks(record.fields, fields, checked), cleared);
       }),
     delete: async (name, id) => void (await onRow((access) => deleteRow(access, named(name), id))),

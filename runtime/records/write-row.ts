@@ -5,12 +5,14 @@ import { takeMarks } from "../guards/hidden-values.js";
 import { mask, secretsIn } from "../guards/mask.js";
 import { hasSearchableText } from "../guards/search-texts.js";
 import { holds } from "../schema/condition.js";
-import { fieldsOf, pick, type Values } from "../schema/schema.js";
+import { fieldsOf, own, pick, type Values } from "../schema/schema.js";
 import { mapFields } from "../schema/walk.js";
 import type { Place } from "../sources/table-writes.js";
 import { allOrNothing, deleteFrom, lockIn } from "../sources/table-writes.js";
+import type { Insert } from "../store/insert-rows.js";
+import { insertRows } from "../store/insert-rows.js";
 import { DELETED_AT, encodeFields, OWNER, tableOf } from "../store/layout.js";
-import { indexRow } from "../store/search-index.js";
+import { indexInserts, indexRow } from "../store/search-index.js";
 import { anyTables, type Database } from "../store/tables.js";
 import { MASK } from "../text/mask.js";
 import type { Access } from "./access.js";
@@ -23,35 +25,59 @@ import { assertMayLeave, brokenRule, fromCaller } from "./row-rules.js";
 import { createInTable, updateInTable } from "./table-rows.js";
 import { assertUnique } from "./unique.js";
 
-/** `kept` is for a row that already has an id and times, as one that is imported does. */
-export function createRow(
-  access: Access,
-  record: RecordDefinition,
-  input: Values,
-  kept?: Pick<Row, "id" | "times"> & { readonly isDeleted: boolean },
-): Promise<Row> {
-  return writing(access, record, async (db) => {
-    const defaults = fieldsOf(record.fields).flatMap(([name, field]) =>
-      field.default === undefined ? [] : [[name, field.default]],
-    );
-    const written = {
-      ...structuredClone(Object.fromEntries(defaults)),
-      ...input,
-      ...fromCaller(access, record, input),
-    };
-    const fields = await prepareFields(access, record, { before: undefined, written, input });
-    if (record.table) return createInTable(access, db, record, fields);
+/** A row with more text than this shares no statement with others. */
+const LONGEST_ADDED = 65_536;
 
-    const now = access.recordStore.now().toISOString();
-    const row = { record, id: kept?.id ?? uuid(), times: kept?.times ?? { createdAt: now, updatedAt: now }, fields };
-    assertMayLeave(access, "create", row);
+type Kept = Pick<Row, "id" | "times"> & { readonly isDeleted: boolean };
+
+/** `kept` is for a row that already has an id and times, as one that is imported does. */
+export function createRow(access: Access, record: RecordDefinition, input: Values, kept?: Kept): Promise<Row> {
+  return writing(access, record, undefined, async (db) => {
+    const fields = await newFields(access, record, input);
+    if (record.table) return createInTable(access, db, record, fields);
+    const row = newRow(access, record, fields, kept);
     if (!kept?.isDeleted) await assertUnique(access, db, row);
-    await anyTables(db)
-      .insertInto(tableOf(record))
-      .values({ ...encodeFields(record, fields), ...row.times, [OWNER]: access.account, id: row.id })
-      .execute();
-    return indexed(access, db, row);
+    if (kept && hasSearchableText(record.fields)) await indexRow(db, record.name, row.id, []);
+    await insertRows(access.recordStore.store.queries, db, insertsOf(access, row));
+    return row;
   });
+}
+
+/** The same for a caller who will not read the row before the commit. One that depends on no other then takes no turn. */
+export async function addRow(access: Access, record: RecordDefinition, input: Values): Promise<Row> {
+  const refers = fieldsOf(record.fields).some(
+    ([name, field]) => field.references && (own(input, name) ?? field.default ?? field.from) !== undefined,
+  );
+  if (refers || !access.recordStore.freelyAdded.has(record.name) || JSON.stringify(input).length > LONGEST_ADDED)
+    return createRow(access, record, input);
+  let row: Row | undefined;
+  await access.work.add(async () => {
+    row = newRow(access, record, await newFields(access, record, input));
+    return insertsOf(access, row);
+  });
+  return row as Row;
+}
+
+function newFields(access: Access, record: RecordDefinition, input: Values): Promise<Values> {
+  const written: Values = {};
+  for (const [name, { default: usual }] of fieldsOf(record.fields)) {
+    if (usual !== undefined) written[name] = typeof usual === "object" ? structuredClone(usual) : usual;
+  }
+  Object.assign(written, input, fromCaller(access, record, input));
+  return prepareFields(access, record, { before: undefined, written, input });
+}
+
+function newRow(access: Access, record: RecordDefinition, fields: Values, kept?: Kept): Row {
+  const now = access.recordStore.now().toISOString();
+  const row = { record, id: kept?.id ?? uuid(), times: kept?.times ?? { createdAt: now, updatedAt: now }, fields };
+  assertMayLeave(access, "create", row);
+  return row;
+}
+
+function insertsOf({ account, recordStore }: Access, { record, id, times, fields }: Row): Insert[] {
+  const row = Object.assign(encodeFields(record, fields), times, { [OWNER]: account, id });
+  const texts = hasSearchableText(record.fields) ? recordStore.guards.searchTexts(record.fields, fields) : [];
+  return [{ table: tableOf(record), row }, ...indexInserts(record.name, id, texts)];
 }
 
 export function updateRow(
@@ -61,7 +87,7 @@ export function updateRow(
   input: Values,
   cleared: readonly string[] = [],
 ): Promise<Row> {
-  return writing(access, record, async (db) => {
+  return writing(access, record, id, async (db) => {
     const row = await rowToChange(access, db, record, id, "update");
     const updated = await updatedRow(access, row, input, cleared);
     if (updated === row) return row;
@@ -122,7 +148,7 @@ async function saveRow(
 }
 
 export function deleteRow(access: Access, record: RecordDefinition, id: unknown): Promise<Row> {
-  return writing(access, record, async (db) => {
+  return writing(access, record, id, async (db) => {
     const row = await rowToChange(access, db, record, id, "delete");
     const { deleted, cleared } = await planDeletion(access, row);
     const updated: [...Placed, next: Row][] = [];

@@ -3,7 +3,7 @@ import type { QueryResult } from "kysely";
 /** One connection to a source. */
 export interface SourceLink {
   readonly isAlive: boolean;
-  query(text: string, values: readonly unknown[]): Promise<QueryResult<unknown>>;
+  query(text: string, values: readonly unknown[], isRepeated?: boolean): Promise<QueryResult<unknown>>;
   /** Ends the connection, and has the database stop whatever it is doing for it. */
   close(): void;
 }

@@ -1,6 +1,7 @@
-import { type CompiledQuery, DummyDriver, Kysely, type QueryResult } from "kysely";
+import { DummyDriver, Kysely, type QueryResult } from "kysely";
 import { ToolError } from "../base/tool-error.js";
 import { within } from "../base/within.js";
+import type { Repeated } from "../store/compiled-queries.js";
 import type { Database } from "../store/tables.js";
 import type { Session } from "../store/work.js";
 import { inQuerySpan } from "../telemetry/spans.js";
@@ -41,7 +42,9 @@ export class SourceSession implements Session {
   #over: unknown;
 
   constructor(private readonly lender: Lender) {
-    const connection = { executeQuery: ({ sql, parameters }: CompiledQuery) => this.#query(sql, parameters) };
+    const connection = {
+      executeQuery: ({ sql, parameters, isRepeated }: Repeated) => this.#query(sql, parameters, isRepeated),
+    };
     const driver = Object.assign(new DummyDriver(), { acquireConnection: async () => connection });
     this.db = new Kysely({ dialect: { ...lender.kind.kysely, createDriver: () => driver } });
   }
@@ -81,13 +84,13 @@ export class SourceSession implements Session {
     }
   }
 
-  async #query(text: string, values: readonly unknown[]): Promise<QueryResult<unknown>> {
+  async #query(text: string, values: readonly unknown[], isRepeated?: boolean): Promise<QueryResult<unknown>> {
     this.#assertOpen();
     const link = this.#writer ?? (await this.#borrow("read"));
     let isSound = true;
     this.#running++;
     try {
-      return await inQuerySpan(this.lender.kind.name, text, () => link.query(text, values));
+      return await inQuerySpan(this.lender.kind.name, text, () => link.query(text, values, isRepeated));
     } catch (error) {
       this.#assertOpen();
       isSound = this.lender.kind.refusalOf(error) !== undefined;

@@ -1,4 +1,5 @@
 import { searchForm } from "../text/search-form.js";
+import type { Insert } from "./insert-rows.js";
 import type { Dialect } from "./store.js";
 import { anyTables, type Database } from "./tables.js";
 
@@ -21,8 +22,17 @@ export async function dropSearchIndex(db: Database, dialect: Dialect, record: st
   await db.schema.dropTable(textTable(record)).ifExists().execute();
 }
 
+const indexText = (texts: readonly string[]): string | undefined =>
+  texts.length > 0 ? texts.map(searchForm).join(SEPARATOR) : undefined;
+
+/** For a row that has no entry yet. */
+export function indexInserts(record: string, id: unknown, texts: readonly string[]): Insert[] {
+  const text = indexText(texts);
+  return text === undefined ? [] : [{ table: textTable(record), row: { id: String(id), text } }];
+}
+
 export function indexRow(db: Database, record: string, id: unknown, texts: readonly string[]): Promise<void> {
-  return putIndexText(db, record, String(id), texts.length > 0 ? texts.map(searchForm).join(SEPARATOR) : undefined);
+  return putIndexText(db, record, String(id), indexText(texts));
 }
 
 /** SQLite's triggers keep the trigrams in step with an insert and a delete, and not with an update. */

@@ -1,11 +1,18 @@
-import type { CreateIndexBuilder, CreateTableBuilder, Expression, RawBuilder, SqlBool } from "kysely";
+import type {
+  ControlledTransaction,
+  CreateIndexBuilder,
+  CreateTableBuilder,
+  Expression,
+  RawBuilder,
+  SqlBool,
+} from "kysely";
 import { describeError } from "../base/log.js";
 import { ToolError } from "../base/tool-error.js";
 import type { ColumnTypes } from "../definition/extension.js";
 import type { DatabaseKind } from "../definition/source.js";
 import type { CompiledQueries } from "./compiled-queries.js";
 import type { SharedReads } from "./shared-reads.js";
-import type { Database } from "./tables.js";
+import type { Database, SystemTables } from "./tables.js";
 
 /** An index over a table of search texts. */
 export interface TextIndex {
@@ -83,17 +90,36 @@ export function describeFailure({ dialect }: Store, error: unknown): string {
   return dialect.explain(error) ?? describeError(error);
 }
 
+/** Whom a transaction is for. */
+export interface Turn {
+  /** A call's time limit. A write outside a call has none, and lasts for as long as its process shows life. */
+  readonly limitMs?: number;
+  /**
+   * The part of the store that it changes. It then takes turns only with writes to the same part, and with those that
+   * name none, which have the whole store to themselves.
+   */
+  readonly part?: string;
+  isWanted(): boolean;
+}
+
+/** The part of a write that only adds rows whatever else is there, and so takes no turn with its like. */
+export const NEW_ROWS = "";
+
 export interface Store {
   /** Sees what has been committed, and never waits for the writer. */
   readonly reader: Database;
-  /** One transaction at a time, on disk when it commits. */
+  /** Its transaction has the whole store to itself, and is on disk when it commits. */
   readonly writer: Database;
-  /** Where replicas share the write lock: the writer for one transaction, which the database ends at its limit. */
-  writerFor?(turn: { readonly limitMs?: number; isWanted(): boolean }): Database;
+  /** On a database server: a writer for one transaction, which the database ends at its limit. */
+  writerFor?(turn: Turn): Database;
   /** Takes the audit entries of reads and refusals, which must not wait for a handler that holds the writer. */
   readonly activity: Database;
   readonly dialect: Dialect;
   readonly queries: CompiledQueries;
   readonly shared: SharedReads;
   close(): Promise<void>;
+}
+
+export function beginWrite(store: Store, turn: Turn): Promise<ControlledTransaction<SystemTables>> {
+  return (store.writerFor?.(turn) ?? store.writer).startTransaction().execute();
 }

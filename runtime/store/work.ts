@@ -1,6 +1,9 @@
 import type { ControlledTransaction } from "kysely";
 import { ToolError } from "../base/tool-error.js";
 import { assertFits, type Keeper } from "./fit.js";
+import type { Insert } from "./insert-rows.js";
+import { insertRows } from "./insert-rows.js";
+import { beginWrite, NEW_ROWS } from "./store.js";
 import type { Database, SystemTables } from "./tables.js";
 
 /** One call's use of a database other than the store. */
@@ -17,23 +20,41 @@ export interface Workplace extends Keeper {
   readonly sources?: ReadonlyMap<string, { session(): Session }>;
 }
 
+/** Where a write goes: to a source, or to the store or one part of it. */
+interface Destination {
+  readonly source?: string;
+  readonly part?: string;
+}
+
+/** What a call's work is held to. */
+export interface Terms {
+  /** Its time limit, at which a database server ends the transaction even if this process cannot. */
+  readonly timeoutMs?: number;
+  /** All that it may write lies in one part of the store, which its first write names. */
+  readonly writesOnePart?: boolean;
+}
+
 /**
- * One call's use of the store. It reads without waiting until its first write, then holds the writer to the end, so
+ * One call's use of the store. It reads without waiting until its first write, then keeps its turn to the end, so
  * that its writes and its audit entry commit together or not at all.
  */
 export class Work {
   readonly #keeper: Workplace;
-  readonly #limitMs: number | undefined;
+  readonly #terms: Terms;
+  #added: Insert[] = [];
   #transaction: ControlledTransaction<SystemTables> | undefined;
   #sessions: Map<string, Session> | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #closed = false;
   #broken: { readonly error: unknown } | undefined;
 
-  /** `limitMs` is the call's time limit, at which a database server ends the transaction even if this process cannot. */
-  constructor(keeper: Workplace, limitMs?: number) {
+  constructor(keeper: Workplace, terms: Terms = {}) {
     this.#keeper = keeper;
-    this.#limitMs = limitMs;
+    this.#terms = terms;
+  }
+
+  get limitMs(): number | undefined {
+    return this.#terms.timeoutMs;
   }
 
   /** For use inside a step: a source, or the store, as this call sees it. */
@@ -45,11 +66,11 @@ export class Work {
     return this.#enqueue(() => step(this.db()));
   }
 
-  write<T>(step: (db: Database) => Promise<T>, source?: string): Promise<T> {
+  write<T>(step: (db: Database) => Promise<T>, { source, part }: Destination = {}): Promise<T> {
     return this.#enqueue(async () => {
       try {
         if (source !== undefined) await this.#session(source).begin();
-        else if (!this.#transaction) await this.#begin();
+        else if (!this.#transaction) await this.#begin(part);
         return await step(this.db(source));
       } catch (error) {
         // A refusal comes before a step's first change. Anything else may leave half of one, even if it is caught.
@@ -57,6 +78,23 @@ export class Work {
         throw error;
       }
     });
+  }
+
+  /**
+   * For new rows that depend on no others, and that the call does not go on to read. Unless it writes more, they wait
+   * for its commit, which they can then share with other calls.
+   */
+  add(step: () => Promise<readonly Insert[]>): Promise<void> {
+    return this.#enqueue(async () => {
+      const inserts = await step();
+      if (this.#transaction) await insertRows(this.#keeper.store.queries, this.#transaction, inserts);
+      else this.#added.push(...inserts);
+    });
+  }
+
+  /** Hands over the rows that wait, to someone who will commit them. */
+  takeAdded(): Insert[] {
+    return this.#added.splice(0);
   }
 
   /** Waits for the steps that were started, and takes no more. */
@@ -70,8 +108,9 @@ export class Work {
   }
 
   /** Runs `last` inside the transaction, if a write began one, and commits. */
-  async commit(last?: (transaction: Database | undefined) => Promise<void>): Promise<void> {
+  async commit(last?: (transaction: Database | undefined) => Promise<unknown>): Promise<void> {
     for (const session of this.#sessions?.values() ?? []) await session.commit();
+    if (this.#added.length > 0) await this.#begin(NEW_ROWS, () => true);
     await last?.(this.#transaction);
     await this.#transaction?.commit().execute();
     this.#transaction = undefined;
@@ -80,6 +119,7 @@ export class Work {
   /** Undoes every write at once, also under a step that is still waiting for something. */
   async abandon(): Promise<void> {
     this.#closed = true;
+    this.#added = [];
     for (const session of this.#sessions?.values() ?? []) session.abandon();
     const transaction = this.#transaction;
     this.#transaction = undefined;
@@ -95,17 +135,26 @@ export class Work {
     return session;
   }
 
-  async #begin(): Promise<void> {
-    const writer = this.#keeper.store.writerFor?.({ limitMs: this.#limitMs, isWanted: () => !this.#closed });
-    const transaction = await (writer ?? this.#keeper.store.writer).startTransaction().execute();
+  async #begin(part: string | undefined, isWanted = () => !this.#closed): Promise<void> {
+    const { store } = this.#keeper;
+    const transaction = await beginWrite(store, {
+      limitMs: this.limitMs,
+      part: this.#terms.writesOnePart ? part : undefined,
+      isWanted,
+    });
     this.#transaction = transaction;
-    if (this.#closed) await this.abandon();
-    this.assertOpen();
-    // A step that is refused here has not begun, and no later one may.
-    await assertFits(this.#keeper, transaction).catch((error) => {
+    if (!isWanted()) {
+      await this.abandon();
+      this.assertOpen();
+    }
+    try {
+      await assertFits(this.#keeper, transaction);
+      await insertRows(store.queries, transaction, this.takeAdded());
+    } catch (error) {
+      // A step that is refused here has not begun, and no later one may.
       this.#broken = { error };
       throw error;
-    });
+    }
   }
 
   /** Steps run one after another, so that a handler's parallel updates cannot interleave their reads and writes. */

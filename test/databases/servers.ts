@@ -36,7 +36,7 @@ const PROGRAMS: Record<Kind, ProgramIn> = {
   postgres: (_, port, { ca, cert, key }) => ({
     init: ["initdb", "-D", "data", "-U", "test", "-E", "UTF8", "--no-sync", "--locale-provider=icu", "--icu-locale=en"],
     serve: [
-      ...["postgres", "-D", "data", "-p", `${port}`, "-h", "127.0.0.1", "-k", "", "-F", "-N", "300"],
+      ...["postgres", "-D", "data", "-p", `${port}`, "-h", "127.0.0.1", "-k", "", "-N", "300"],
       ...["--ssl=on", `--ssl_cert_file=${cert}`, `--ssl_key_file=${key}`, `--ssl_ca_file=${ca}`],
     ],
     url: `postgres://test@127.0.0.1:${port}/postgres`,
@@ -46,7 +46,7 @@ const PROGRAMS: Record<Kind, ProgramIn> = {
     init: ["mysqld", "--no-defaults", "--initialize-insecure", `--datadir=${folder}/data`],
     serve: [
       ...["mysqld", "--no-defaults", `--datadir=${folder}/data`, `--port=${port}`, "--bind-address=127.0.0.1"],
-      ...[`--socket=${folder}/socket`, "--mysqlx=0", "--skip-log-bin", "--innodb-flush-log-at-trx-commit=2"],
+      ...[`--socket=${folder}/socket`, "--mysqlx=0", "--skip-log-bin"],
       ...["--performance-schema=0", "--character-set-server=latin1", "--sql-mode=NO_BACKSLASH_ESCAPES"],
       ...[`--ssl-ca=${ca}`, `--ssl-cert=${cert}`, `--ssl-key=${key}`, "--max-connections=300"],
     ],
@@ -54,6 +54,8 @@ const PROGRAMS: Record<Kind, ProgramIn> = {
     tls: `?ssl-mode=VERIFY_IDENTITY&ssl-ca=${ca}`,
   }),
 };
+
+const UNSYNCED: Record<Kind, string> = { postgres: "-F", mysql: "--innodb-flush-log-at-trx-commit=2" };
 
 export async function query(url: string, text: string) {
   if (url.startsWith("mysql")) {
@@ -74,7 +76,11 @@ export async function createDatabase(url: string) {
 }
 
 /** Starts a database server of its own on loopback, from the programs on PATH. */
-export const startServer = (kind: Kind) => startProgram(PROGRAMS[kind]);
+export const startServer = (kind: Kind, { isDurable = false } = {}) =>
+  startProgram((...place) => {
+    const program = PROGRAMS[kind](...place);
+    return { ...program, serve: [...program.serve, ...(isDurable ? [] : [UNSYNCED[kind]])] };
+  });
 
 /** Starts PgBouncer in transaction mode before the PostgreSQL at `behind`. */
 export const startPgBouncer = (behind: string) =>

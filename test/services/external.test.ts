@@ -119,7 +119,10 @@ test("a service that hangs holds no writer, and its call has one entry from star
 
   response.end("at last");
   expect((await stuck).content).toEqual([{ type: "text", text: "at last" }]);
-  expect(await relays()).toEqual([...during.slice(0, -1), { ...during.at(-1), outcome: "ok", reason: "" }]);
+  expect(await relays()).toEqual([
+    ...during.slice(0, -1),
+    { ...during.at(-1), outcome: "ok", reason: "", durationMs: expect.any(Number) },
+  ]);
   // The notes of the two calls that failed afterwards are there too.
   expect((await client.call("list_notes")).items).toHaveLength(5);
 });

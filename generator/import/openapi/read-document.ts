@@ -1,5 +1,5 @@
-import { statSync } from "node:fs";
-import { resolve } from "node:path";
+import { readFileSync, statSync } from "node:fs";
+import { basename, resolve } from "node:path";
 import { unescape as percentDecoded } from "node:querystring";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import SwaggerParser from "@apidevtools/swagger-parser";
@@ -37,13 +37,15 @@ export async function readDocument(file: string): Promise<OpenApi> {
   // Each `$ref` is taken out of the library's sight but for its file, so one that is broken costs only its own field.
   const references = new WeakMap<object, { readonly written: string; readonly url: URL | undefined }>();
   let failure: unknown;
-  let isFirst = true;
+  // The library's own addresses cannot hold every file's name, so it knows each file by its place in this list.
+  const hrefs = [pathToFileURL(path).href];
+  const aliasOf = (href: string): string => `/${hrefs.includes(href) ? hrefs.indexOf(href) : hrefs.push(href) - 1}`;
+  const urlOf = (alias: string): URL => new URL(hrefs[Number(basename(alias))] as string);
   const parse = ({ url, data }: { url: string; data: Buffer }): unknown => {
-    const own = isFirst ? pathToFileURL(path) : new URL(url, "file:///");
+    const [own, isFirst] = [urlOf(url), files.size === 0];
     try {
       const value = parseText(data, isFirst ? file : fileURLToPath(own));
       if (isFirst) checkVersion(value, file);
-      isFirst = false;
       for (const holder of objectsIn(value)) {
         if (typeof holder.$ref !== "string") continue;
         const written = holder.$ref;
@@ -51,7 +53,7 @@ export async function readDocument(file: string): Promise<OpenApi> {
         const isHere = written.startsWith("#");
         references.set(holder, { written, url: to && (isHere || isFile(to)) ? to : undefined });
         if (isHere || !references.get(holder)?.url) delete holder.$ref;
-        else holder.$ref = to?.href.replace(/#.*/s, "");
+        else holder.$ref = aliasOf(String(to).replace(/#.*/s, ""));
       }
       files.set(own.pathname, value);
       return value;
@@ -62,9 +64,9 @@ export async function readDocument(file: string): Promise<OpenApi> {
   };
   const files = new Map<string, unknown>();
   const parsers = { json: false, yaml: false, text: false, binary: false, own: { order: 1, canParse: true, parse } };
-  await SwaggerParser.resolve(pathToFileURL(path).href, {
+  await SwaggerParser.resolve("/0", {
     parse: parsers,
-    resolve: { http: false },
+    resolve: { http: false, file: { read: ({ url }: { url: string }) => readFileSync(urlOf(url)) } },
   } as SwaggerParser.Options).catch((error) => {
     throw failure ?? new Unimportable(`${file} cannot be read: ${error.message}`);
   });

@@ -1,8 +1,12 @@
-import { setImmediate } from "node:timers/promises";
 import type { CompleteEntry, Entry, Share } from "../../core/ports.js";
+import { DEFAULT_TIMEOUT_MS } from "../../core/request.js";
 import type { ServerDefinition } from "../../definition/server.js";
 import type { Site } from "../../definition/site.js";
 import type { Scrub } from "../../guards/scrubber.js";
+import { AT_ONCE, END_OF_TURN, Gathering } from "../../store/gathering.js";
+import type { Insert } from "../../store/insert-rows.js";
+import { insertRows } from "../../store/insert-rows.js";
+import { SharedCommits } from "../../store/shared-commits.js";
 import type { Store } from "../../store/store.js";
 import type { Database } from "../../store/tables.js";
 import type { Work } from "../../store/work.js";
@@ -12,7 +16,8 @@ import { maskCredentials } from "../../text/credentials.js";
 import { printable } from "../../text/printable.js";
 import type { Vault } from "../../vault/vault.js";
 import { holdEntry } from "../waiting.js";
-import { appendEntries, beginEntry, type StoredEntry } from "./entries.js";
+import type { Begun } from "./entries.js";
+import { appendEntries, beginEntries, endEntries, type StoredEntry } from "./entries.js";
 
 const FIELD_LENGTH = 60;
 const REASON_LENGTH = 300;
@@ -32,35 +37,62 @@ interface Parts {
   now(): Date;
 }
 
+/** Callers that arrive together share a commit. */
+interface Batches {
+  readonly whole: Gathering<StoredEntry>;
+  readonly begun: Gathering<StoredEntry, Begun[]>;
+  readonly ended: Gathering<readonly [Begun, StoredEntry]>;
+}
+
 /** Writes the audit log. No entry holds a credential, a control character or much text. */
 export class AuditLog {
-  readonly #gathering: Partial<Record<Share, { entries: StoredEntry[]; written: Promise<void> }>> = {};
+  readonly #shares = new Map<Share, Batches>();
+  readonly #commits: SharedCommits<{ readonly inserts: readonly Insert[]; readonly entry: StoredEntry }>;
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly parts: Parts) {
+    const { queries } = parts.store;
+    this.#commits = new SharedCommits(parts, async (db, writes) => {
+      await insertRows(
+        queries,
+        db,
+        writes.flatMap(({ inserts }) => inserts),
+      );
+      await appendEntries(
+        queries,
+        db,
+        "writes",
+        writes.map(({ entry }) => entry),
+      );
+    });
+  }
 
-  /** Resolves once the entry is committed. Callers that arrive in one turn of the event loop share that commit. */
+  /** Resolves once the entry is committed. */
   write(share: Exclude<Share, "writes">, entry: Entry): Promise<void> {
     const { server, site, store, vault } = this.parts;
-    const [safe, entries] = [this.#harmless(entry), [] as StoredEntry[]];
-    this.#gathering[share] ??= {
-      entries,
-      written: setImmediate().then(() => {
-        this.#gathering[share] = undefined;
-        return appendEntries(store.queries, store.activity, share, entries);
-      }),
-    };
-    this.#gathering[share].entries.push(safe);
+    const safe = this.#harmless(entry);
     this.#tell(safe);
-    return this.#gathering[share].written.catch((error) => {
-      if (vault.isOpen()) throw error;
-      return holdEntry(site, store, { ...safe, tool: server.tools.find(({ name }) => name === safe.tool)?.name ?? "" });
-    });
+    return this.#batchesOf(share)
+      .whole.add(safe)
+      .catch((error) => {
+        if (vault.isOpen()) throw error;
+        return holdEntry(site, store, {
+          ...safe,
+          tool: server.tools.find(({ name }) => name === safe.tool)?.name ?? "",
+        });
+      });
   }
 
   commit(work: Work, entry: Entry): Promise<void> {
     const { queries } = this.parts.store;
+    const inserts = work.takeAdded();
+    if (inserts.length > 0) {
+      const safe = this.#harmless(entry);
+      return this.#commits
+        .add({ inserts, entry: safe }, work.limitMs ?? DEFAULT_TIMEOUT_MS)
+        .then(() => this.#tell(safe));
+    }
     let written: StoredEntry | undefined;
-    const append = (db: Database | undefined): Promise<void> => {
+    const append = (db: Database | undefined): Promise<unknown> => {
       written = db && this.#harmless(entry);
       return db ? appendEntries(queries, db, "writes", [written as StoredEntry]) : this.write("reads", entry);
     };
@@ -75,12 +107,25 @@ export class AuditLog {
 
   /** Writes an external tool's entry before it runs, and returns the function that completes that same entry. */
   async begin(share: "writes" | "reads", entry: Entry): Promise<CompleteEntry> {
-    const { queries, writer, activity } = this.parts.store;
-    const complete = await beginEntry(queries, share === "writes" ? writer : activity, share, this.#harmless(entry));
-    return (ended) => {
-      const safe = this.#harmless(ended);
-      return complete(safe).then(() => this.#tell(safe));
+    const { begun, ended } = this.#batchesOf(share);
+    const at = begun.size;
+    const place = (await begun.add(this.#harmless(entry)))[at] as Begun;
+    return (ending) => {
+      const safe = this.#harmless(ending);
+      return ended.add([place, safe]).then(() => this.#tell(safe));
     };
+  }
+
+  #batchesOf(share: Share): Batches {
+    const { queries, writer, activity } = this.parts.store;
+    const db = share === "writes" ? writer : activity;
+    const batches = this.#shares.get(share) ?? {
+      whole: new Gathering(END_OF_TURN, async (entries) => void (await appendEntries(queries, db, share, entries))),
+      begun: new Gathering(AT_ONCE, (entries) => beginEntries(queries, db, share, entries)),
+      ended: new Gathering(END_OF_TURN, (entries) => endEntries(queries, db, share, entries)),
+    };
+    this.#shares.set(share, batches);
+    return batches;
   }
 
   #tell(entry: StoredEntry): void {

@@ -67,7 +67,7 @@ export class RecordForm {
   /** Reads, merges and writes in one transaction, so that no change can come in between. */
   update(id: string): Promise<StoredRow> {
     return this.visit.records.onRow("update", `update:${this.#record.name}`, async (access) => {
-      const row = await writing(access, this.#record, (db) => requireRow(access, db, this.#record, id));
+      const row = await writing(access, this.#record, id, (db) => requireRow(access, db, this.#record, id));
       access.trace.target = titleOf(row);
       return this.#mergeInto(access, row);
     });

@@ -1,8 +1,10 @@
 import { MysqlAdapter, MysqlIntrospector, MysqlQueryCompiler, sql } from "kysely";
 import type { ConnectionOptions } from "mysql2/promise";
 import { createPool, type PoolOptions, type QueryError, type ResultSetHeader } from "mysql2/promise";
+import { digestOf } from "../../base/secret-token.js";
 import { inQuerySpan } from "../../telemetry/spans.js";
 import { isLoopback } from "../../text/loopback.js";
+import { NEW_ROWS } from "../store.js";
 import { mysql } from "./mysql.js";
 import { optionsWithTls } from "./mysql-tls.js";
 import type { Remote } from "./remote.js";
@@ -10,6 +12,29 @@ import type { Pool } from "./remote-driver.js";
 
 /** A named lock belongs to the whole server, and outlasts the commit that each change of a table implies. */
 const WRITE_LOCK = "concat('toolwright:', left(sha2(database(), 256), 40))";
+const lockOf = (part: string): string =>
+  `concat('toolwright:', left(sha2(concat(database(), '${digestOf(part)}'), 256), 40))`;
+
+/**
+ * A named lock cannot be shared. So writes to parts share the lock on this row, and a write to the whole store waits
+ * for that too. They go on only if nobody has the whole, which they ask once they hold the row.
+ */
+const holdingRow = (how: "share" | "update"): string =>
+  `select /*+ max_execution_time(1000) */ 1 from tw_meta where name = 'cursorKey' for ${how}`;
+/** With `begin`, every statement after a migration's first change of a table would commit by itself. */
+const beginIf = (isOurs: string): string => `autocommit = if(${isOurs}, 0, -1)`;
+
+function begin(silenceMs: number, _mostMs: unknown, part: string | undefined): string[] {
+  // Without the lock, the -1 is refused, and then nothing is set.
+  const taking = (isOurs: string): string => `${allow(silenceMs)}, ${beginIf(isOurs)}`;
+  if (part === undefined) return [taking(`get_lock(${WRITE_LOCK}, 1)`), holdingRow("update")];
+  const awaitingWhole = `if(get_lock(${WRITE_LOCK}, 1), release_lock(${WRITE_LOCK}), 0)`;
+  return [
+    taking(`${part === NEW_ROWS ? "" : `get_lock(${lockOf(part)}, 1) and `}${awaitingWhole}`),
+    holdingRow("share"),
+    `set ${beginIf(`is_free_lock(${WRITE_LOCK})`)}`,
+  ];
+}
 
 /** mysql2 escapes values with backslashes, which a server's own `sql_mode` could turn off. */
 const SESSION =
@@ -30,12 +55,12 @@ export const mysqlRemote: Remote = {
     createIntrospector: (db) => new MysqlIntrospector(db),
     createQueryCompiler: () => new MysqlQueryCompiler(),
   },
-  // With `begin`, every statement after a migration's first change of a table would commit by itself. Without the lock,
-  // the -1 is refused, and then nothing is set.
-  begin: (silenceMs) => `${allow(silenceMs)}, autocommit = if(get_lock(${WRITE_LOCK}, 1), 0, -1)`,
+  begin,
   allow,
-  afterwards: `${setLimits("default")}, autocommit = if(release_lock(${WRITE_LOCK}), 1, -1)`,
-  isBusy: (error) => (error as QueryError).code === "ER_WRONG_VALUE_FOR_VAR",
+  afterwards: `${setLimits("default")}, autocommit = release_all_locks() >= 0`,
+  isBusy: (error) =>
+    /^ER_(WRONG_VALUE_FOR_VAR|QUERY_TIMEOUT|LOCK_WAIT_TIMEOUT|(USER_)?LOCK_DEADLOCK)$/.test((error as QueryError).code),
+  isUnmade: (error) => (error as QueryError).code === "ER_NO_SUCH_TABLE",
   isRefusal(error) {
     const { errno, sqlState = "" } = error as QueryError;
     return errno !== ENDED_FOR_SILENCE && /^(?!08|70100)./.test(sqlState);
@@ -47,14 +72,17 @@ export const mysqlRemote: Remote = {
   },
 
   // MySQL has no `returning`, but hands back whatever `last_insert_id` was last given.
-  async countUse(db, key, now, ends) {
-    const { insertId } = await sql`
-      insert into tw_rates (digest, used, ends) values (${key}, last_insert_id(1), ${ends})
-      on duplicate key update
-        used = last_insert_id(if(ends <= ${now}, 1, used + 1)),
-        ends = if(ends <= ${now}, ${ends}, ends)`.execute(db);
-    return insertId ? Number(insertId) : Number.POSITIVE_INFINITY;
-  },
+  counting: (db) => (uses, now) =>
+    Promise.all(
+      uses.map(async ({ digest, used, ends }) => {
+        const { insertId } = await sql`
+          insert into tw_rates (digest, used, ends) values (${digest}, last_insert_id(${used}), ${ends})
+          on duplicate key update
+            used = last_insert_id(if(ends <= ${now}, 0, used) + ${used}),
+            ends = if(ends <= ${now}, ${ends}, ends)`.execute(db);
+        return { digest, used: insertId ? Number(insertId) : Number.POSITIVE_INFINITY };
+      }),
+    ),
 };
 
 export function connectionOptions(url: string): ConnectionOptions {

@@ -5,18 +5,31 @@ import {
   PostgresAdapter,
   PostgresIntrospector,
   PostgresQueryCompiler,
+  type QueryResult,
   sql,
   UpdateQueryNode,
 } from "kysely";
 import pg from "pg";
+import { digestOf } from "../../base/secret-token.js";
 import { inQuerySpan } from "../../telemetry/spans.js";
+import type { Uses } from "../rate-windows.js";
+import { NEW_ROWS } from "../store.js";
 import { postgres } from "./postgres.js";
+import { Exchanges } from "./postgres-exchange.js";
 import { withSettledTls } from "./postgres-tls.js";
 import type { Remote, Role } from "./remote.js";
 import type { Pool } from "./remote-driver.js";
 
 /** Any number would do, since an advisory lock belongs to one database. */
 const WRITE_LOCK = 0x746f6f6c;
+
+function locksOf(part: string | undefined): string[] {
+  if (part === undefined) return [`select pg_advisory_xact_lock(${WRITE_LOCK})`];
+  const own = `select pg_advisory_xact_lock(x'${digestOf(part).slice(0, 16)}'::bigint)`;
+  // The part comes first, so that a write which only waits for it does not keep the whole store from anyone.
+  return [...(part === NEW_ROWS ? [] : [own]), `select pg_advisory_xact_lock_shared(${WRITE_LOCK})`];
+}
+
 /**
  * As with the embedded store, activity outlasts a killed process, and need not wait for the disk. Each statement says
  * so for itself, since a pooler hands a session's settings on to the next transaction, whoever's it is.
@@ -40,18 +53,19 @@ export const postgresRemote: Remote = {
     createIntrospector: (db) => new PostgresIntrospector(db),
     createQueryCompiler: () => new PostgresQueryCompiler(),
   },
-  begin: (silenceMs, mostMs) =>
+  begin: (silenceMs, mostMs, part) => [
     [
       "begin isolation level read committed",
       allow(silenceMs),
       // Only this one ends a transaction whose statement has come in by half. PostgreSQL has it since 17.
       ...(mostMs === undefined ? [] : [setIfKnown("transaction_timeout", mostMs)]),
       "set local lock_timeout = '1s'",
-      `select pg_advisory_xact_lock(${WRITE_LOCK})`,
+      ...locksOf(part),
       "set local lock_timeout to default",
       // A session hears of the tables that were made while it waited only when it next locks a table.
       "select from pg_catalog.pg_class where false",
     ].join("; "),
+  ],
   allow,
   isBusy: (error) => codeOf(error) === "55P03",
   isAborted: (error) => codeOf(error) === "25P02",
@@ -63,38 +77,55 @@ export const postgresRemote: Remote = {
     return (max, role) => newPool(connectionString, max, role);
   },
 
-  async countUse(db, key, now, ends) {
-    const { rows } = await sql<{ used: number }>`
-      insert into tw_rates as w (digest, used, ends) values (${key}, 1, ${ends})
+  sharesTrips: true,
+  // Rows are locked in one order, or two replicas could each wait for the other's.
+  counting: (db, queries) => (uses, now) =>
+    queries.run(
+      db,
+      "count",
+      [JSON.stringify(uses), now],
+      ([uses, now]) => sql<Uses>`
+      insert into tw_rates as w (digest, used, ends)
+      select * from json_to_recordset(${uses}) as uses (digest text, used bigint, ends bigint) order by digest collate "C"
       on conflict (digest) do update set
-        used = case when w.ends <= ${now} then 1 else w.used + 1 end,
+        used = case when w.ends <= ${now} then 0 else w.used end + excluded.used,
         ends = case when w.ends <= ${now} then excluded.ends else w.ends end
-      returning used, ${sql.raw(UNSYNCED)}`.execute(db);
-    return rows[0]?.used ?? Number.POSITIVE_INFINITY;
-  },
+      returning digest, used, ${sql.raw(UNSYNCED)}`,
+    ),
 };
+
+const parserOf = (id: number) => (id === INT8 || id === NUMERIC ? Number : pg.types.getTypeParser(id));
 
 function newPool(connectionString: string, max: number, role: Role): Pool {
   const pool = new pg.Pool({
     connectionString,
     max,
     keepAlive: true,
-    connectionTimeoutMillis: role === "writer" ? 30_000 : 10_000,
-    types: { getTypeParser: (id: number) => (id === INT8 || id === NUMERIC ? Number : pg.types.getTypeParser(id)) },
+    connectionTimeoutMillis: role === "writer" || role === "parts" ? 30_000 : 10_000,
+    types: { getTypeParser: parserOf },
   });
   // A connection that breaks between statements is reported by the next one.
   pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
+  const known = new WeakMap<pg.PoolClient, Exchanges>();
   return {
     async take() {
       const client = await pool.connect();
+      const exchanges = known.get(client) ?? new Exchanges(client, parserOf);
+      known.set(client, exchanges);
+      const repeat = (text: string, lists: readonly (readonly unknown[])[]) =>
+        inQuerySpan("postgres", text, () =>
+          exchanges.send(lists.map((values) => ({ text, values, isRepeated: true }))),
+        );
       return {
         async query(query) {
           const text = role === "activity" ? unsynced(query) : query.sql;
+          if (query.isRepeated) return (await repeat(text, [query.parameters]))[0] as QueryResult<unknown>;
           const { rows = [], rowCount } = await inQuerySpan("postgres", text, () =>
             client.query(text, [...query.parameters]),
           );
           return { rows, numAffectedRows: BigInt(rowCount ?? 0) };
         },
+        readEach: async (text, lists) => (await repeat(text, lists)).map(({ rows }) => rows),
         release: () => client.release(),
         destroy: () => client.release(true),
       };

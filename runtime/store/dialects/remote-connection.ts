@@ -1,10 +1,13 @@
 import { CompiledQuery, type DatabaseConnection, type QueryResult } from "kysely";
 import { within } from "../../base/within.js";
+import type { Repeated } from "../compiled-queries.js";
 import { type DatabaseDown, down } from "./database-down.js";
 
 /** One connection to a database server, taken from its library's pool. */
 export interface Link {
-  query(query: CompiledQuery): Promise<QueryResult<unknown>>;
+  query(query: Repeated): Promise<QueryResult<unknown>>;
+  /** Where the protocol can: one read with each list of values, in one round trip. */
+  readEach?(text: string, lists: readonly (readonly unknown[])[]): Promise<unknown[][]>;
   release(): void;
   destroy(): void;
 }
@@ -28,7 +31,11 @@ export class Connection implements DatabaseConnection {
   }
 
   executeQuery<Row>(query: CompiledQuery): Promise<QueryResult<Row>> {
-    return this.#inOrder(() => this.#run(query)) as Promise<QueryResult<Row>>;
+    return this.#inOrder(() => this.#run(() => this.#link.query(query))) as Promise<QueryResult<Row>>;
+  }
+
+  readEach(text: string, lists: readonly (readonly unknown[])[]): Promise<unknown[][]> {
+    return this.#run(() => this.#link.readEach?.(text, lists) as Promise<unknown[][]>);
   }
 
   streamQuery(): never {
@@ -41,7 +48,7 @@ export class Connection implements DatabaseConnection {
    */
   steer(statement: string, isExpected?: (error: unknown) => boolean): Promise<boolean> {
     return this.#inOrder(() =>
-      this.#run(CompiledQuery.raw(statement)).then(
+      this.#run(() => this.#link.query(CompiledQuery.raw(statement))).then(
         () => true,
         (error) => (isExpected?.(error) ? false : Promise.reject(this.#lose(error))),
       ),
@@ -74,10 +81,10 @@ export class Connection implements DatabaseConnection {
     return result;
   }
 
-  async #run(query: CompiledQuery): Promise<QueryResult<unknown>> {
+  async #run<T>(send: () => Promise<T>): Promise<T> {
     if (this.#lost) throw this.#lost;
     try {
-      return await within(this.#timeoutMs, this.#link.query(query), silence);
+      return await within(this.#timeoutMs, send(), silence);
     } catch (error) {
       throw this.#isRefusal(error) ? error : this.#lose(error);
     }

@@ -1,4 +1,5 @@
 import { closeSync, openSync, rmSync } from "node:fs";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import type { SqliteStatement } from "kysely";
 import { CompiledQuery, type DatabaseConnection, type Driver, Kysely, SqliteDialect, SqliteDriver } from "kysely";
@@ -6,6 +7,9 @@ import { inQuerySpan, isTracing } from "../../telemetry/spans.js";
 import type { Database } from "../tables.js";
 
 const CACHED_STATEMENTS = 500;
+const BUSY_MS = 10_000;
+/** Another worker mostly keeps a file for less than the shortest sleep. */
+const QUICK_TRIES = 8;
 
 export function openFile(path: string, pragmas: readonly string[]): Sqlite.Database {
   // SQLite gives its side files the mode of this one. Closing a file drops the process's locks on it, so it is only
@@ -15,7 +19,7 @@ export function openFile(path: string, pragmas: readonly string[]): Sqlite.Datab
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
   }
-  const file = new Sqlite(path, { timeout: 10_000 });
+  const file = new Sqlite(path, { timeout: BUSY_MS });
   try {
     for (const pragma of pragmas) file.pragma(pragma);
   } catch (error) {
@@ -62,6 +66,13 @@ export function connect(current: () => Sqlite.Database): Database {
   const config = { database: { prepare, close: () => {} } };
 
   class ImmediateDriver extends SqliteDriver {
+    override async acquireConnection(): Promise<DatabaseConnection> {
+      const connection = await super.acquireConnection();
+      return {
+        executeQuery: (query) => whenFree(current, () => connection.executeQuery(query)),
+        streamQuery: (query, size) => connection.streamQuery(query, size),
+      };
+    }
     // A deferred transaction that reads and then writes fails if another process wrote in between.
     override async beginTransaction(connection: DatabaseConnection): Promise<void> {
       await connection.executeQuery(CompiledQuery.raw("begin immediate"));
@@ -77,4 +88,17 @@ export function connect(current: () => Sqlite.Database): Database {
     }
   }
   return new Kysely({ dialect: new ImmediateDialect(config) });
+}
+
+/** SQLite's own wait for another process would stop this one, so files that workers share are set not to wait. */
+async function whenFree<T>(current: () => Sqlite.Database, run: () => Promise<T>): Promise<T> {
+  for (let tries = 0, ends = performance.now() + BUSY_MS; ; tries++) {
+    try {
+      return await run();
+    } catch (error) {
+      const isBusy = error instanceof Sqlite.SqliteError && error.code.startsWith("SQLITE_BUSY");
+      if (!isBusy || current().inTransaction || performance.now() >= ends) throw error;
+      await (tries < QUICK_TRIES ? setImmediate() : sleep(1));
+    }
+  }
 }

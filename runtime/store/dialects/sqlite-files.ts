@@ -41,7 +41,12 @@ export class StoreFiles {
   #key: Key | undefined;
   #turn: Promise<unknown> = Promise.resolve();
 
-  constructor(data: string, whyClosed: () => Error) {
+  /** With `isShared`, workers write to the files too. */
+  constructor(
+    data: string,
+    whyClosed: () => Error,
+    private readonly isShared = false,
+  ) {
     mkdirSync(data, { recursive: true, mode: 0o700 });
     this.#store = storeFile(data);
     this.#activity = join(data, "activity.db");
@@ -98,6 +103,7 @@ export class StoreFiles {
         writer.exec(`begin; ${folded.map(({ name }) => `drop table ${name};`).join(" ")} commit`);
       }
       activity.pragma("synchronous = normal");
+      if (this.isShared) for (const file of [writer, activity]) file.pragma("busy_timeout = 0");
       this.#open = { writer, activity, reader: open(this.#store, "query_only = on") };
       this.#key = key;
     } catch (error) {

@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { LONGEST_PLACE } from "../../actions/request.js";
 import { ToolError } from "../../base/tool-error.js";
 import type { Values } from "../../schema/schema.js";
 import { fieldsOf } from "../../schema/schema.js";
@@ -87,6 +88,10 @@ async function sendsJust(trial: Trial, call: Attempt): Promise<void> {
   const cursor = outcome.reply.result?.nextCursor;
   if (!call.tool.paging || !cursor) return;
   const page = await trial.send({ ...call, args: { ...call.args, cursor } });
+  // No cursor has room for a link that repeats very long arguments.
+  const isTooLong =
+    call.tool.paging === "link" && String(service.requests[0]?.url).length + "&after=2".length > LONGEST_PLACE;
+  if (isTooLong && page.reply.code === "unavailable") return;
   demand(page.reply.code === "ok" && service.requests.length === 2, "one request for the next page", page.reply.text);
   refusedWith("invalid_arguments", await trial.send({ ...call, args: { ...call.args, cursor: `A${cursor}` } }));
 }

@@ -15,7 +15,7 @@ export function examplesOf(page: string) {
 export async function followPage(page: string, project: string, shell: (command: string) => Promise<string>) {
   let transcript = "";
   for (const { language, text } of examplesOf(page)) {
-    const file = /^(?:#|\/\/) (\S+\.(?:yaml|ts))\n/.exec(text)?.[1];
+    const file = /^(?:#|\/\/|\{\{!) (\S+\.(?:yaml|ts|hbs))(?: \}\})?\n/.exec(text)?.[1];
     if (file) writeInto(project, { [file]: text });
     if (language !== "console") continue;
     for (const step of text.split(/^\$ /m).slice(1)) {

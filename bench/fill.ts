@@ -96,3 +96,11 @@ export async function fillCrm(host: Host, size: number): Promise<void> {
     await anyTables(host.store.writer).insertInto(tableOf(deal)).values(rows).execute();
   }
 }
+
+/** The statements that give a migrated Novara store so many notes. */
+export const notesInPostgres = (size: number): string => `
+  insert into record_note (id, "_owner", "createdAt", "updatedAt", title, content)
+  select gen_random_uuid(), '${OWNER_ACCOUNT}', time, time, 'Note ' || n,
+    overlay(md5(n::text) placing ' ' from 8) || case when n % ${size / 10} = 7 then ' ${RARE_WORD}' else '' end
+  from generate_series(1, ${size}) n, to_char(to_timestamp(1.6e9 + n * 60), 'YYYY-MM-DD"T"HH24:MI:SS.000"Z"') time;
+  insert into tw_text_note (id, text) select id, lower(title) || 'X' || content from record_note`;

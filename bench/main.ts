@@ -4,7 +4,7 @@ import { benchGenerate } from "./generate.js";
 import { benchHttp } from "./http.js";
 import { benchOpenApi } from "./openapi/main.js";
 import { benchReplicas } from "./replicas.js";
-import { benchCrm, benchNovara, benchRaindrop } from "./scale.js";
+import { benchCrm, benchNovara, benchRaindrop, benchSearch } from "./scale.js";
 import { benchSoak } from "./soak.js";
 import { benchStdio } from "./stdio.js";
 import { benchOutside, benchPostgres, benchSqlite } from "./toolbox.js";
@@ -19,6 +19,7 @@ const PARTS = {
   novara: benchNovara,
   raindrop: benchRaindrop,
   crm: benchCrm,
+  search: benchSearch,
   replicas: benchReplicas,
   soak: benchSoak,
   openapi: benchOpenApi,

@@ -1,19 +1,23 @@
 import { setImmediate } from "node:timers/promises";
 import { server as crm } from "../generated/crm/server.js";
-import type { Caller } from "../runtime/core/caller.js";
 import { server as novara } from "../generated/novara/server.js";
 import { server as raindrop } from "../generated/raindrop/server.js";
+import type { Caller } from "../runtime/core/caller.js";
 import { OWNER_ACCOUNT } from "../runtime/definition/identify.js";
 import { allCells } from "../runtime/definition/policy.js";
 import type { ServerDefinition } from "../runtime/definition/server.js";
 import { siteOf } from "../runtime/definition/site.js";
 import type { Host } from "../runtime/host/host.js";
+import { openHost } from "../runtime/host/open-host.js";
 import { startHost } from "../runtime/host/start-host.js";
 import { callTool } from "../runtime/mcp/served.js";
 import type { Values } from "../runtime/schema/schema.js";
-import { fillCrm, fillNovara, fillRaindrop, RARE_WORD } from "./fill.js";
+import { migrate } from "../runtime/store/migrations/migrate.js";
+import { query } from "../test/databases/servers.js";
+import { fillCrm, fillNovara, fillRaindrop, notesInPostgres, RARE_WORD } from "./fill.js";
 import { newFolder } from "./processes.js";
 import { figure, inRounds, median, printTable, timed } from "./report.js";
+import { withPostgres } from "./toolbox.js";
 
 const SMALL = 10_000;
 const ROUNDS = 301;
@@ -70,7 +74,13 @@ async function raindropCases(host: Host): Promise<Case[]> {
 }
 
 async function crmCases(): Promise<Case[]> {
-  const listing = (name: string, role: string, team: string): Case => [name, "list_deals", { limit: 9 }, 9, { role, claims: { team } }];
+  const listing = (name: string, role: string, team: string): Case => [
+    name,
+    "list_deals",
+    { limit: 9 },
+    9,
+    { role, claims: { team } },
+  ];
   return [
     listing("Under no rule", "admin", "many"),
     listing("The team has nearly every deal", "manager", "many"),
@@ -127,3 +137,35 @@ async function compare(
 export const benchNovara = (): Promise<void> => compare(novara, 100_000, fillNovara, novaraCases, benchShortSearch);
 export const benchRaindrop = (): Promise<void> => compare(raindrop, 1_000_000, fillRaindrop, raindropCases);
 export const benchCrm = (): Promise<void> => compare(crm, 1_000_000, fillCrm, crmCases);
+
+/** The texts are written by the database, since a million calls would take an hour. */
+export function benchSearch(): Promise<void> {
+  return withPostgres(async (newDatabase) => {
+    const hosts = [];
+    for (const size of [SMALL, 1_000_000]) {
+      const database = await newDatabase();
+      const site = siteOf(novara.catalogue, { data: newFolder(), database });
+      await (await openHost(novara, site, (store) => migrate(store, novara, { site }))).close();
+      await query(database, notesInPostgres(size));
+      hosts.push({ ...(await startHost(novara, site)), database });
+      await query(database, "vacuum analyze");
+    }
+    const rows = [];
+    for (const [name, rounds] of [
+      ["With `pg_trgm`", ROUNDS],
+      ["Without", 3],
+    ] as const) {
+      const search = ({ host }: { host: Host }) =>
+        timed(() => call(host, "search_items", { query: RARE_WORD, type: "note" }, 10));
+      const [few = 0, many = 0] = (await inRounds(rounds, hosts, search)).map(median);
+      rows.push([name, few, many, many / few]);
+      for (const { database } of hosts) await query(database, "drop extension if exists pg_trgm cascade");
+    }
+    printTable(
+      "A search with 10 hits on PostgreSQL",
+      ["Index", `ms at ${figure(SMALL)}`, "ms at 1,000,000", "Ratio"],
+      rows,
+    );
+    for (const { stop } of hosts) await stop();
+  });
+}

@@ -10,6 +10,7 @@ import type { ServerDefinition } from "../definition/server.js";
 import type { Site } from "../definition/site.js";
 import { cellsOf, hasRole } from "../policy/roles.js";
 import { printable } from "../text/printable.js";
+import { isoTime } from "../text/times.js";
 import { storedClaims } from "./claims.js";
 import { type ClientIdentity, callerName } from "./client-identity.js";
 import type { Clients } from "./clients.js";
@@ -160,7 +161,7 @@ export class Callers {
 
 function whyRefused(token: Token, now: Date): string | undefined {
   if (!token.revokedAt)
-    return token.expiresAt <= now.toISOString() ? "This token has expired. Create a new one." : undefined;
+    return token.expiresAt <= isoTime(now) ? "This token has expired. Create a new one." : undefined;
   switch (suspensionOf(token)) {
     case "disabled":
       return "This token's account is disabled. Ask the server's owner.";

@@ -33,7 +33,7 @@ export function request(definition: RequestDefinition): OwnAction<object> {
 
     const page = pageAt(paging, place, service);
     const outgoing = buildRequest(definition, { service, caller, input, page });
-    const reply = await service.exchange(outgoing, cancellation.signal, operation.timeoutMs * SHARE_OF_LIMIT);
+    const reply = await service.exchange(outgoing, cancellation, operation.timeoutMs * SHARE_OF_LIMIT);
     if (!output) return contentOf(reply, definition, service);
     const { json } = reply;
     const result = resultOf(json, output, definition, service);

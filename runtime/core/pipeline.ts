@@ -8,8 +8,8 @@ import { Cancellation, Stopped } from "./cancellation.js";
 import { questionFor, Unanswered } from "./inquiry.js";
 import type { CompleteEntry, Entry, Ports } from "./ports.js";
 import { Question } from "./question.js";
-import type { Admission, Call, Credentials, Line, Operation, Outcome } from "./request.js";
-import { ADMISSION, CALL, type Stages } from "./stages.js";
+import type { Admission, Ahead, Call, Credentials, Line, Operation, Outcome } from "./request.js";
+import { ADMISSION, CALL, readSwitches, type Stages } from "./stages.js";
 import { newTrace, type Trace, timingOf, withoutSecrets } from "./trace.js";
 
 const NO_GRANTS: Grants = { cells: new Set(), switchedOff: [] };
@@ -48,14 +48,32 @@ export class Pipeline {
     }
   }
 
+  /** For a request that is about to be admitted and to make one call, which then costs a round trip less. */
+  readAhead(): Ahead {
+    const switchedOff = readSwitches(this.#ports);
+    switchedOff.catch(() => {});
+    return { began: performance.now(), switchedOff };
+  }
+
   async call<Result>(
     caller: Caller,
     operation: Operation<Result>,
     input: Values,
-    { cancellation = new Cancellation(), dialogue, onProgress }: Line = {},
+    { cancellation = new Cancellation(), dialogue, onProgress, ahead }: Line = {},
   ): Promise<Outcome<Result>> {
     const [work, trace] = [this.#ports.store.begin(operation), newTrace(namedTarget(operation, input))];
-    const call: Call = { operation, caller, cancellation, dialogue, onProgress, work, trace, grants: NO_GRANTS, input };
+    const call: Call = {
+      operation,
+      caller,
+      cancellation,
+      dialogue,
+      onProgress,
+      ahead,
+      work,
+      trace,
+      grants: NO_GRANTS,
+      input,
+    };
     try {
       for (const stage of this.#call) {
         const waiting = stage(call, this.#ports);

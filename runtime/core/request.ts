@@ -69,8 +69,15 @@ export interface Progress {
   readonly message?: string;
 }
 
+/** A reading of the switches that began after its request had arrived, beside the reading of the caller. */
+export interface Ahead {
+  readonly began: number;
+  readonly switchedOff: Promise<readonly string[]>;
+}
+
 /** What a transport gives a call besides its arguments. */
 export interface Line {
+  readonly ahead?: Ahead;
   readonly cancellation?: Cancellation;
   readonly dialogue?: Dialogue;
   /** Set only if the client wants to hear of progress. */
@@ -95,6 +102,7 @@ export interface Call {
   readonly cancellation: Cancellation;
   readonly dialogue?: Dialogue;
   readonly onProgress?: Line["onProgress"];
+  readonly ahead?: Ahead;
   readonly work: CallWork;
   readonly trace: Trace;
   grants: Grants;

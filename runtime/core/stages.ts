@@ -20,6 +20,14 @@ type Stage<State> = (state: State, ports: Ports) => unknown;
 /** What an external operation's entry says until it is completed, and so what a crash leaves behind. */
 const UNFINISHED = "unfinished: The call began, and has not been seen to end.";
 
+/** A request whose admission took longer than this reads the switches again. */
+const FRESH_MS = 100;
+
+/** The switches that are off, in a store that is this server's. */
+export async function readSwitches({ switches, store }: Ports): Promise<readonly string[]> {
+  return (await Promise.all([switches.off(), store.assertFits()]))[0];
+}
+
 /** Every request begins here, whoever sends it and over whatever transport. */
 export const ADMISSION = {
   checkGate: ({ credentials }) => credentials.checkGate?.(),
@@ -42,9 +50,10 @@ export const ADMISSION = {
 /** A call goes on through these. If one throws, the pipeline undoes the call's writes and audits the refusal. */
 export const CALL = {
   // Nothing is kept between calls, so that a change holds from the next one, on every replica.
-  async readGrants(call, { switches, store }) {
-    const [switchedOff] = await Promise.all([switches.off(), store.assertFits()]);
-    call.grants = { cells: call.caller.cells, switchedOff };
+  async readGrants(call, ports) {
+    const { ahead } = call;
+    const isFresh = ahead && performance.now() - ahead.began < FRESH_MS;
+    call.grants = { cells: call.caller.cells, switchedOff: await (isFresh ? ahead.switchedOff : readSwitches(ports)) };
   },
 
   // It comes before validation, so that a caller who may not call learns nothing of the arguments.

@@ -63,6 +63,7 @@ function structured(field: Schema, value: unknown, path: string, respell?: Respe
 
 function scalar({ type, format }: Schema, value: unknown): Scalar | undefined {
   if (typeof value === "object" || value === undefined) return undefined;
+  if (typeof value === "string" && type === "string" && format !== "decimal") return value;
   const text = typeof value === "number" ? decimalText(value) : String(value);
   const isNumber = typeof value === "number" || /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i.test(text);
   switch (type) {

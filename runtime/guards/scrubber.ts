@@ -15,7 +15,10 @@ export function scrubber(secrets: readonly string[]): Scrub {
   const forms = [...new Set(secrets.flatMap((secret) => [secret, ...encodings(secret)]))];
   // The longest goes first, or a secret that begins with another would keep its end.
   const patterns = forms.sort((a, b) => b.length - a.length).map((form) => new RegExp(anySpelling(form), "g"));
-  return (text) => patterns.reduce((scrubbed, pattern) => scrubbed.replace(pattern, MASK), text);
+  // No spelling is shorter than the plain one.
+  const shortest = forms.at(-1)?.length ?? 0;
+  return (text) =>
+    text.length < shortest ? text : patterns.reduce((scrubbed, pattern) => scrubbed.replace(pattern, MASK), text);
 }
 
 /** Copies a result as JSON would write it, with each text and each key scrubbed. */

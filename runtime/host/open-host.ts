@@ -31,6 +31,8 @@ import { freelyAdded } from "../records/parts.js";
 import { ROW_GUARDS } from "../records/row-guards.js";
 import { keepingCredentials, proxied } from "../services/outgoing.js";
 import { REQUEST_GUARDS } from "../services/request-guards.js";
+import type { Send } from "../services/send.js";
+import { sender } from "../services/send.js";
 import { Service } from "../services/service.js";
 import type { Kind } from "../sources/kind.js";
 import type { OpenLink, SourceLink } from "../sources/link-pool.js";
@@ -125,7 +127,13 @@ export async function openHost(
   const audit = new AuditLog({ server, site, store, vault, scrub, now, watchers });
   const links = new ConsoleLinks({ store, sessions, isKeptInMemory: catalogue.pipe !== undefined && !site.database });
   const approvals = new Approvals({ store, site, links, audit, key: recordStore.cursorKey, now });
-  const calling = { config, fetch, guards: replaced.requestGuards ?? REQUEST_GUARDS, log, scrub };
+  const calling = {
+    config,
+    send: traced<Send>(replaced.fetch ?? sender(env)),
+    guards: replaced.requestGuards ?? REQUEST_GUARDS,
+    log,
+    scrub,
+  };
   const apis = new Map(
     Object.entries(server.services ?? {}).map(([name, api]) => [name, new Service(name, api, calling)]),
   );

@@ -40,7 +40,11 @@ export async function startHost(
   if (!release) {
     throw new ToolError("conflict", `Another host is already running on ${site.data}. Stop it, or use another --data.`);
   }
-  const prepare = (store: Store) => migrate(store, server, { site }).then(() => resuspendTokens({ store, server }));
+  const prepare = async (store: Store) => {
+    await migrate(store, server, { site });
+    await store.dialect.textIndex?.complete?.(store.writer);
+    await resuspendTokens({ store, server });
+  };
   if (replaced?.isShared && !site.database) removeRates(site.data);
   const host = await openConnected(server, site, prepare, replaced, checkSources).catch((error) => {
     release();

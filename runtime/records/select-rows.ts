@@ -121,13 +121,13 @@ export async function selectRows(
     return keys.length === 0 ? [] : found(await first(withKeys(keys)));
   }
 
-  // A planner expects few rows to equal a value, and would then sort them all before it gives the first.
-  const matching = (): Rows => select().where(matchOf(dialect, record, needles), "!=", NO_MATCH);
-  // A database server stalls nobody, and for each slice of a scan it might choose to read and sort all that is left.
-  if (!dialect.isInProcess) return found(await first(matching()), matching);
-
   const candidates = await dialect.textIndex?.lookUp(db, textTable(record.name), needles);
   if (candidates?.length === 0) return [];
+  // A planner expects few rows to equal a value, and would then sort them all before it gives the first.
+  const matching = (rows = select()): Rows => rows.where(matchOf(dialect, record, needles), "!=", NO_MATCH);
+  // A database server stalls nobody, and for each slice of a scan it might choose to read and sort all that is left.
+  if (!dialect.isInProcess) return found(await first(matching(candidates && withKeys(candidates))), matching);
+
   const keys = await scanTexts(access, candidates ? withKeys(candidates) : select(), select(), wanted, needles);
   if (keys.length === 0) return [];
   // A row may have changed since the scan passed it.

@@ -14,7 +14,8 @@ import type { Service } from "./service.js";
 export interface Outgoing {
   readonly method: string;
   readonly url: URL;
-  readonly headers: Headers;
+  /** By names in lower case. */
+  readonly headers: Readonly<Record<string, string>>;
   readonly body?: string;
 }
 
@@ -60,17 +61,20 @@ export function buildRequest(request: RequestDefinition, circumstances: Circumst
   const query = pairsOf(
     Object.fromEntries([...parts.query].filter(([name]) => !(page instanceof URL) || fixed.has(name))),
   );
-  for (const [name] of query) url.searchParams.delete(name);
+  if (url.search) for (const [name] of query) url.searchParams.delete(name);
   url.search = [url.search.slice(1), encoded(query)].filter(Boolean).join("&");
 
-  const headers = new Headers({ accept: "application/json, */*;q=0.8" });
-  for (const [name, value] of parts.header) headers.set(name, headerText(value));
+  const headers: Record<string, string> = { accept: "application/json, */*;q=0.8" };
+  for (const [name, value] of parts.header) headers[name.toLowerCase()] = headerText(value).trim();
   const places = Object.values(request.arguments).map((placing) => placing.in);
   const hasBody = parts.body.size > 0 || whole !== undefined || places.includes("body");
   const content = whole === undefined || isValues(whole) ? Object.fromEntries(parts.body) : whole;
-  if (hasBody) headers.set("content-type", request.encoding ? "application/x-www-form-urlencoded" : "application/json");
+  if (hasBody) headers["content-type"] = request.encoding ? "application/x-www-form-urlencoded" : "application/json";
   for (const [name, value] of Object.entries(supplied(service.definition.headers ?? {}, circumstances) as Values))
-    if (value !== undefined) headers.set(name, headerText(value).replace(/[^ -~]+/gu, encodeURIComponent));
+    if (value !== undefined)
+      headers[name.toLowerCase()] = headerText(value)
+        .replace(/[^ -~]+/gu, encodeURIComponent)
+        .trim();
   return {
     method,
     url,

@@ -34,7 +34,7 @@ export class Credential {
   constructor(
     private readonly service: string,
     private readonly auth: Auth | undefined,
-    private readonly parts: Pick<ServiceParts, "config" | "fetch" | "log">,
+    private readonly parts: Pick<ServiceParts, "config" | "send" | "log">,
   ) {
     const settings = !auth
       ? []
@@ -53,17 +53,22 @@ export class Credential {
   /** With an optional setting that is unset, the request goes without. */
   async addTo(request: Outgoing): Promise<Outgoing> {
     const { auth } = this;
-    const [url, headers] = [new URL(request.url), new Headers(request.headers)];
+    const [key] = this.#lasting;
+    // A key that was read from a file may end with its line.
+    const withHeader = (name: string, value: string): Outgoing => ({
+      ...request,
+      headers: Object.assign({}, request.headers, { [name.toLowerCase()]: value.trim() }),
+    });
     if (!auth) return request;
-    if ("basic" in auth) headers.set("authorization", `Basic ${this.#lasting.at(-1)}`);
-    else if ("clientCredentials" in auth)
-      headers.set("authorization", `Bearer ${await this.#tokenFor(auth.clientCredentials)}`);
-    else if (this.#lasting[0] === undefined) return request;
-    else if ("query" in auth)
-      url.search += `${url.search && "&"}${new URLSearchParams({ [auth.query]: this.#lasting[0] })}`;
-    else if ("header" in auth) headers.set(auth.header, this.#lasting[0]);
-    else headers.set("authorization", `Bearer ${this.#lasting[0]}`);
-    return { ...request, url, headers };
+    if ("basic" in auth) return withHeader("authorization", `Basic ${this.#lasting.at(-1)}`);
+    if ("clientCredentials" in auth)
+      return withHeader("authorization", `Bearer ${await this.#tokenFor(auth.clientCredentials)}`);
+    if (key === undefined) return request;
+    if (!("query" in auth))
+      return "header" in auth ? withHeader(auth.header, key) : withHeader("authorization", `Bearer ${key}`);
+    const url = new URL(request.url);
+    url.search += `${url.search && "&"}${new URLSearchParams({ [auth.query]: key })}`;
+    return { ...request, url };
   }
 
   /** Drops a token that was refused, and says whether there will be another. */
@@ -88,7 +93,10 @@ export class Credential {
         (error) => {
           token.ends = 0;
           if (error instanceof ToolError) throw error;
-          this.parts.log("warn", `No token came for the service ${this.service}: ${error.cause?.code ?? error.name}.`);
+          this.parts.log(
+            "warn",
+            `No token came for the service ${this.service}: ${(error.cause ?? error).code ?? error.name}.`,
+          );
           throw new ToolError("unavailable", `The sign-in to the service ${this.service} did not answer.`);
         },
       ),
@@ -101,16 +109,20 @@ export class Credential {
     const url = webAddress(tokenUrl, this.parts.config, `The tokenUrl of the service ${this.service}`);
     const [user, password] = [id, secret].map((setting) => encodeURIComponent(this.#text(setting) ?? ""));
     const scopes = scope && this.#text(scope);
-    const response = await this.parts.fetch(url, {
+    const response = await this.parts.send(url, {
       method: "POST",
-      headers: { authorization: `Basic ${basic(user, password)}`, accept: "application/json" },
-      body: new URLSearchParams({ grant_type: "client_credentials", ...(scopes && { scope: scopes }) }),
+      headers: {
+        authorization: `Basic ${basic(user, password)}`,
+        accept: "application/json",
+        "content-type": "application/x-www-form-urlencoded",
+      },
+      body: new URLSearchParams({ grant_type: "client_credentials", ...(scopes && { scope: scopes }) }).toString(),
       redirect: "manual",
       signal: AbortSignal.timeout(TOKEN_WAIT_MS),
     });
     const granted = (await ServiceReply.read(url, response))?.json;
     if (
-      response.ok &&
+      response.status < 300 &&
       isValues(granted) &&
       typeof granted.access_token === "string" &&
       /^[!-~]+$/.test(granted.access_token)

@@ -1,29 +1,39 @@
+import type { Dispatcher } from "undici";
 import type { Scrub } from "../guards/scrubber.js";
 
 const MOST_REDIRECTS = 20;
 /** These say nothing of who is asking. */
 const IMPERSONAL = /^(accept(-language|-encoding)?|range|user-agent)$/;
 
-type Variables = Readonly<Record<string, string | undefined>>;
+export type Variables = Readonly<Record<string, string | undefined>>;
 
-/** The global `fetch`, by way of the proxies that `HTTP_PROXY`, `HTTPS_PROXY` and `NO_PROXY` name. */
+const variable = (env: Variables, name: string): string => env[name] || env[name.toUpperCase()] || "";
+
+/** Goes by way of the proxies that `HTTP_PROXY`, `HTTPS_PROXY` and `NO_PROXY` name. */
+export async function proxyAgentFor(env: Variables): Promise<Dispatcher> {
+  const { Agent, EnvHttpProxyAgent } = await import("undici");
+  const [httpProxy, httpsProxy, noProxy] = ["http_proxy", "https_proxy", "no_proxy"].map((name) => variable(env, name));
+  // Many proxies open a tunnel only to the port of HTTPS.
+  return httpProxy || httpsProxy
+    ? new EnvHttpProxyAgent({ httpProxy, httpsProxy, noProxy, proxyTunnel: false })
+    : new Agent();
+}
+
+/** The global `fetch`, by way of those proxies. */
 export function proxied(env: Variables): typeof fetch {
-  const [httpProxy, httpsProxy, noProxy] = ["http_proxy", "https_proxy", "no_proxy"].map(
-    (name) => env[name] || env[name.toUpperCase()] || "",
-  );
-  if (!httpProxy && !httpsProxy) return (input, init) => fetch(input, init);
+  if (!variable(env, "http_proxy") && !variable(env, "https_proxy")) return (input, init) => fetch(input, init);
   let agent: Promise<unknown> | undefined;
   return async (input, init) => {
-    // Many proxies open a tunnel only to the port of HTTPS.
-    agent ??= import("undici").then(
-      ({ EnvHttpProxyAgent }) => new EnvHttpProxyAgent({ httpProxy, httpsProxy, noProxy, proxyTunnel: false }),
-    );
+    agent ??= proxyAgentFor(env);
     return fetch(input, { dispatcher: await agent, ...init } as RequestInit);
   };
 }
 
 /** Where a reply sends its client, if it does. */
-export function redirectOf(response: Response, from: URL | string): URL | undefined {
+export function redirectOf(
+  response: { status: number; headers: Pick<Headers, "get"> },
+  from: URL | string,
+): URL | undefined {
   const location = [301, 302, 303, 307, 308].includes(response.status) && response.headers.get("location");
   return location && URL.canParse(location, String(from)) ? new URL(location, from) : undefined;
 }

@@ -7,6 +7,7 @@ import { isValues } from "../schema/schema.js";
 import { shorten } from "../text/code-points.js";
 import { parseExactly } from "../text/json.js";
 import { printable } from "../text/printable.js";
+import type { Incoming } from "./send.js";
 
 export const LARGEST_REPLY_MIB = 10;
 const LONGEST_MESSAGE = 500;
@@ -21,12 +22,12 @@ export class ServiceReply {
   private constructor(
     readonly url: URL,
     readonly status: number,
-    readonly headers: Headers,
+    readonly headers: Incoming["headers"],
     readonly bytes: Buffer,
   ) {}
 
   /** Nothing if it is too large. The bytes are counted as they leave decompression, and the rest is never read. */
-  static async read(url: URL, response: Response): Promise<ServiceReply | undefined> {
+  static async read(url: URL, response: Incoming): Promise<ServiceReply | undefined> {
     const chunks: Uint8Array[] = [];
     let size = 0;
     for await (const chunk of response.body ?? []) {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Log } from "../base/log.js";
 import { RateLimited, ToolError } from "../base/tool-error.js";
-import { unlessAborted } from "../base/within.js";
+import type { Cancellation } from "../core/cancellation.js";
 import type { ServiceDefinition } from "../definition/service.js";
 import type { Scrub } from "../guards/scrubber.js";
 import { scrubber } from "../guards/scrubber.js";
@@ -13,6 +13,7 @@ import { Credential, webAddress } from "./credential.js";
 import { redirectOf } from "./outgoing.js";
 import { LARGEST_REPLY_MIB, ServiceReply } from "./reply.js";
 import type { RequestGuards } from "./request-guards.js";
+import type { Send } from "./send.js";
 
 const MOST_TRIES = 3;
 const FIRST_WAIT_MS = 100;
@@ -26,7 +27,7 @@ export const MAY_HAVE_HAPPENED = "The request may have happened, so check before
 
 export interface ServiceParts {
   readonly config: Readonly<Values>;
-  readonly fetch: typeof fetch;
+  readonly send: Send;
   readonly guards: RequestGuards;
   readonly log: Log;
   /** Masks the secrets of the config. */
@@ -45,6 +46,7 @@ export class Service {
   readonly config: Readonly<Values>;
   readonly guards: RequestGuards;
   readonly #credential: Credential;
+  #base: URL | undefined;
   #masking: { readonly secrets: readonly string[]; readonly scrub?: Scrub } | undefined;
 
   constructor(
@@ -58,14 +60,15 @@ export class Service {
   }
 
   get base(): URL {
-    return webAddress(this.definition.url, this.config, `The url of the service ${this.name}`);
+    this.#base ??= webAddress(this.definition.url, this.config, `The url of the service ${this.name}`);
+    return this.#base;
   }
 
   /** The address of a path, which may have a query, below the service's own. */
   at(path: string): URL {
     const { origin, pathname, search } = this.base;
     const url = new URL(origin + pathname.replace(/\/$/, "") + path);
-    url.search = [search, url.search].flatMap((query) => query.slice(1) || []).join("&");
+    if (search) url.search = [search, url.search].flatMap((query) => query.slice(1) || []).join("&");
     return url;
   }
 
@@ -92,11 +95,12 @@ export class Service {
   }
 
   /** Gives a successful reply, or throws what the caller should hear. Only a read is ever sent again. */
-  async exchange(request: Outgoing, cancelled: AbortSignal, limitMs: number): Promise<ServiceReply> {
+  async exchange(request: Outgoing, cancellation: Cancellation, limitMs: number): Promise<ServiceReply> {
     const ends = performance.now() + limitMs;
-    const late = new AbortController();
-    const timer = setTimeout(() => late.abort(), limitMs);
-    const signal = AbortSignal.any([cancelled, late.signal]);
+    const { signal } = cancellation;
+    const tooLate = () =>
+      this.#failure(`The service ${this.name} did not answer within the tool's time limit.`, request);
+    const timer = setTimeout(() => cancellation.cancel(tooLate()), limitMs);
     try {
       for (let tries = 1; ; tries++) {
         const outcome = await this.#attempt(request, signal, FIRST_WAIT_MS * 4 ** (tries - 1));
@@ -105,13 +109,8 @@ export class Service {
         if (!isSafeMethod(request.method) || tries === MOST_TRIES || performance.now() + waitMs >= ends) throw error;
         await sleep(waitMs, undefined, { signal });
       }
-    } catch (error) {
-      throw late.signal.aborted
-        ? this.#failure(`The service ${this.name} did not answer within the tool's time limit.`, request)
-        : error;
     } finally {
       clearTimeout(timer);
-      late.abort();
     }
   }
 
@@ -160,15 +159,12 @@ export class Service {
   /** Gives the reply, or a sentence on why there is none. */
   async #follow(first: Outgoing, signal: AbortSignal): Promise<ServiceReply | string> {
     for (let request = first, count = 0; ; count++) {
-      const { method, body, url, headers } = await unlessAborted(signal, () => this.#credential.addTo(request));
-      const response = await this.parts.fetch(url, { method, headers, body, signal, redirect: "manual" });
+      const { method, body, url, headers } = await this.#credential.addTo(request);
+      signal.throwIfAborted();
+      const response = await this.parts.send(url, { method, headers, body, signal, redirect: "manual" });
+      const reply = await ServiceReply.read(request.url, response);
       const to = redirectOf(response, request.url);
-      if (!to)
-        return (
-          (await ServiceReply.read(request.url, response)) ??
-          `The service ${this.name} sent more than ${LARGEST_REPLY_MIB} MiB.`
-        );
-      await response.body?.cancel();
+      if (!to) return reply ?? `The service ${this.name} sent more than ${LARGEST_REPLY_MIB} MiB.`;
       const own = this.own(to);
       // Only 303 says that a write is done, and that its result is to be fetched.
       if (!own || count === MOST_REDIRECTS || !(isSafeMethod(method) || response.status === 303))

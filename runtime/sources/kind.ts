@@ -35,9 +35,14 @@ export interface Refused {
 /** Where a value stands in a query. */
 export interface Binding {
   readonly field: Schema;
-  readonly value: unknown;
   readonly before: string;
   readonly after: string;
+}
+
+/** How a value is put into a query. Its SQL is the same whatever the value. */
+export interface Binder {
+  spell(value: unknown): unknown;
+  around(spelt: Sql): Sql;
 }
 
 /** All that differs between databases, for tables that Toolwright did not make. */
@@ -47,6 +52,8 @@ export interface Kind {
   readonly kysely: Omit<KyselyDialect, "createDriver">;
   /** Whether the names of tables and columns match in any case. */
   readonly isCaseBlind: boolean;
+  /** Whether the links that its `opener` gives have `readEach`. */
+  readonly sharesTrips?: boolean;
   /** The tables of these names, or without them all. */
   catalogue(db: Database, names?: readonly string[]): Promise<FoundTable[]>;
   forms(column: ColumnType, field: Schema, value: Sql): Forms;
@@ -61,8 +68,8 @@ export interface Kind {
 
   /** Keeps a planner from copying all of a record's rows before it joins them. */
   readonly inlined: Sql;
-  bind(binding: Binding): Sql;
-  among(operator: "in" | "not in", binding: Binding): Sql;
+  bind(binding: Binding): Binder;
+  among(operator: "in" | "not in", binding: Binding): Binder;
   /** One column of a query's result, in a form that loses nothing on the way. */
   result(field: Schema, value: Sql): Sql;
   /** A decimal that is kept as text, as a number. */

@@ -1,9 +1,12 @@
 import type { QueryResult } from "kysely";
+import type { Read } from "../store/shared-trips.js";
 
 /** One connection to a source. */
 export interface SourceLink {
   readonly isAlive: boolean;
   query(text: string, values: readonly unknown[], isRepeated?: boolean): Promise<QueryResult<unknown>>;
+  /** Where the protocol can: several reads in one round trip. */
+  readEach?(reads: readonly Read[]): Promise<unknown[][]>;
   /** Ends the connection, and has the database stop whatever it is doing for it. */
   close(): void;
 }

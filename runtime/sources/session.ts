@@ -2,6 +2,7 @@ import { DummyDriver, Kysely, type QueryResult } from "kysely";
 import { ToolError } from "../base/tool-error.js";
 import { within } from "../base/within.js";
 import type { Repeated } from "../store/compiled-queries.js";
+import type { Read, SharedTrips, Trip } from "../store/shared-trips.js";
 import type { Database } from "../store/tables.js";
 import type { Session } from "../store/work.js";
 import { inQuerySpan } from "../telemetry/spans.js";
@@ -26,6 +27,8 @@ export class SourceFailure extends ToolError {
 export interface Lender {
   readonly kind: Kind;
   readonly pools: Readonly<Record<Use, LinkPool>>;
+  /** If its links have `readEach`. */
+  readonly trips?: SharedTrips;
   /** The error as a caller should get it. */
   failure(error: unknown): unknown;
 }
@@ -42,9 +45,7 @@ export class SourceSession implements Session {
   #over: unknown;
 
   constructor(private readonly lender: Lender) {
-    const connection = {
-      executeQuery: ({ sql, parameters, isRepeated }: Repeated) => this.#query(sql, parameters, isRepeated),
-    };
+    const connection = { executeQuery: (query: Repeated) => this.#execute(query) };
     const driver = Object.assign(new DummyDriver(), { acquireConnection: async () => connection });
     this.db = new Kysely({ dialect: { ...lender.kind.kysely, createDriver: () => driver } });
   }
@@ -84,13 +85,30 @@ export class SourceSession implements Session {
     }
   }
 
-  async #query(text: string, values: readonly unknown[], isRepeated?: boolean): Promise<QueryResult<unknown>> {
+  /** For a session that is several calls' way to the source, and used for nothing else. */
+  readEach(reads: readonly Read[]): Trip {
+    const rows = this.#onLink(reads[0]?.text ?? "", (link) => link.readEach?.(reads) as Promise<unknown[][]>);
+    return { rows, giveUp: () => this.abandon() };
+  }
+
+  async #execute({ sql: text, parameters: values, isRepeated }: Repeated): Promise<QueryResult<unknown>> {
+    const { trips } = this.lender;
+    if (!isRepeated || this.#writer || !trips) return this.#query(text, values, isRepeated);
+    this.#assertOpen();
+    return { rows: await trips.read({ text, values }, async () => (await this.#query(text, values, true)).rows) };
+  }
+
+  #query(text: string, values: readonly unknown[], isRepeated?: boolean): Promise<QueryResult<unknown>> {
+    return this.#onLink(text, (link) => link.query(text, values, isRepeated));
+  }
+
+  async #onLink<T>(text: string, send: (link: SourceLink) => Promise<T>): Promise<T> {
     this.#assertOpen();
     const link = this.#writer ?? (await this.#borrow("read"));
     let isSound = true;
     this.#running++;
     try {
-      return await inQuerySpan(this.lender.kind.name, text, () => link.query(text, values, isRepeated));
+      return await inQuerySpan(this.lender.kind.name, text, () => send(link));
     } catch (error) {
       this.#assertOpen();
       isSound = this.lender.kind.refusalOf(error) !== undefined;

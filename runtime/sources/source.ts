@@ -2,6 +2,7 @@ import type { Log } from "../base/log.js";
 import { ToolError } from "../base/tool-error.js";
 import { CompiledQueries } from "../store/compiled-queries.js";
 import { causeOfRefusal } from "../store/dialects/database-down.js";
+import { SharedTrips } from "../store/shared-trips.js";
 import type { Kind, Refused } from "./kind.js";
 import type { OpenLink, Use } from "./link-pool.js";
 import { LinkPool } from "./link-pool.js";
@@ -26,6 +27,7 @@ export interface SourceOptions {
   readonly kind: Kind;
   readonly open: OpenLink;
   readonly readOnly?: boolean;
+  readonly sharesTrips?: boolean;
   readonly log: Log;
 }
 
@@ -34,6 +36,7 @@ export class Source implements Lender {
   readonly kind: Kind;
   readonly pools: Readonly<Record<Use, LinkPool>>;
   readonly queries: CompiledQueries = new CompiledQueries();
+  readonly trips: SharedTrips | undefined;
   /** Counts the failures after which its tables may have changed. */
   upsets = 0;
   #logged = { detail: "", at: 0 };
@@ -44,6 +47,7 @@ export class Source implements Lender {
       throw new ToolError("forbidden", `The source ${name} is read-only.`);
     };
     this.kind = kind;
+    if (options.sharesTrips) this.trips = new SharedTrips((reads) => this.session().readEach(reads));
     this.pools = {
       read: new LinkPool(() => open("read"), READERS),
       write: new LinkPool(readOnly ? refuse : () => open("write"), WRITERS),

@@ -29,11 +29,17 @@ export async function openSources({ server, config, log, redirect, store }: Part
   for (const [name, definition] of Object.entries(server.sources ?? {})) {
     const kind = await KINDS[definition.kind]();
     const open = redirect?.(name) ?? openerAt(name, kind, settingOf(definition.url, config));
-    sources.set(name, new Source({ name, kind, open, readOnly: definition.readOnly, log }));
+    sources.set(
+      name,
+      new Source({ name, kind, open, readOnly: definition.readOnly, sharesTrips: kind.sharesTrips && !redirect, log }),
+    );
   }
   if (store) {
     const kind = await KINDS[store.kind]();
-    sources.set(STORE, new Source({ name: STORE, kind, open: store.opener(kind), readOnly: true, log }));
+    sources.set(
+      STORE,
+      new Source({ name: STORE, kind, open: store.opener(kind), readOnly: true, sharesTrips: kind.sharesTrips, log }),
+    );
   }
   return sources;
 }

@@ -6,6 +6,9 @@ import { anyTables, type Database } from "./tables.js";
 /** Folded text has no capital letter, so no word can match across two fields that this one separates. */
 const SEPARATOR = "X";
 
+/** With more matches than this, reading the rows in order meets a pageful sooner than sorting all of them would. */
+export const MOST_CANDIDATES = 1000;
+
 export const textTable = (record: string): string => `tw_text_${record}`;
 
 export async function createSearchIndex(db: Database, dialect: Dialect, record: string): Promise<void> {
@@ -14,11 +17,11 @@ export async function createSearchIndex(db: Database, dialect: Dialect, record: 
     .addColumn("id", dialect.types.key, (column) => column.notNull().unique())
     .addColumn("text", dialect.types.text, (column) => column.notNull())
     .execute();
-  await dialect.textIndex?.create(db, textTable(record));
+  await dialect.textIndex?.create?.(db, textTable(record));
 }
 
 export async function dropSearchIndex(db: Database, dialect: Dialect, record: string): Promise<void> {
-  await dialect.textIndex?.drop(db, textTable(record));
+  await dialect.textIndex?.drop?.(db, textTable(record));
   await db.schema.dropTable(textTable(record)).ifExists().execute();
 }
 

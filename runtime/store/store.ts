@@ -16,8 +16,10 @@ import type { Database, SystemTables } from "./tables.js";
 
 /** An index over a table of search texts. */
 export interface TextIndex {
-  create(db: Database, table: string): Promise<void>;
-  drop(db: Database, table: string): Promise<void>;
+  create?(db: Database, table: string): Promise<void>;
+  drop?(db: Database, table: string): Promise<void>;
+  /** For an index that a database may come to offer later: gives it to each table that lacks it. */
+  complete?(db: Database): Promise<void>;
   /** The keys of the texts that hold the needles, or nothing where it cannot tell or they are very many. */
   lookUp(db: Database, table: string, needles: readonly string[]): Promise<string[] | undefined>;
 }

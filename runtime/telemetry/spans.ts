@@ -97,8 +97,11 @@ export function inQuerySpan<T>(system: string, statement: string, run: () => T):
 }
 
 /** Gives each request a span, and carries the trace on. A path and a query hold arguments, so neither is kept. */
-export function traced(send: typeof fetch): typeof fetch {
-  return (input, init) => {
+export function traced<Send extends (input: never, init: never) => Promise<{ readonly status: number }>>(
+  untraced: Send,
+): Send {
+  const send = untraced as unknown as typeof fetch;
+  const sendTraced: typeof fetch = (input, init) => {
     const parent = current.getStore();
     if (!parent) return send(input, init);
     const given = input instanceof Request ? input : undefined;
@@ -110,7 +113,7 @@ export function traced(send: typeof fetch): typeof fetch {
       ];
       headers.set("traceparent", `00-${traceId}-${spanId}-0${traceFlags & 1}`);
       if (traceState?.serialize()) headers.set("tracestate", traceState.serialize());
-      const response = await send(input, { ...init, headers });
+      const response = await send(input, { ...init, headers: Object.fromEntries(headers) });
       noteOnSpan(
         {
           "http.response.status_code": response.status,
@@ -121,4 +124,5 @@ export function traced(send: typeof fetch): typeof fetch {
       return response;
     });
   };
+  return sendTraced as unknown as Send;
 }

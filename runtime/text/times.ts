@@ -25,3 +25,11 @@ export function utcTime(text: string): string | undefined {
 export function isDate(text: string): boolean {
   return /^\d{4}-\d\d-\d\d$/.test(text) && new Date(Date.parse(text) || 0).toISOString().startsWith(text);
 }
+
+let last = { ms: Number.NaN, text: "" };
+
+/** `toISOString`, which is slow for something that every call of one millisecond asks. */
+export function isoTime(time: Date): string {
+  if (time.getTime() !== last.ms) last = { ms: time.getTime(), text: time.toISOString() };
+  return last.text;
+}

@@ -14,6 +14,7 @@ import { isTracing, noteOnSpan } from "../../telemetry/spans.js";
 import { shorten } from "../../text/code-points.js";
 import { maskCredentials } from "../../text/credentials.js";
 import { printable } from "../../text/printable.js";
+import { isoTime } from "../../text/times.js";
 import type { Vault } from "../../vault/vault.js";
 import { holdEntry } from "../waiting.js";
 import type { Begun } from "./entries.js";
@@ -21,6 +22,7 @@ import { appendEntries, beginEntries, endEntries, type StoredEntry } from "./ent
 
 const FIELD_LENGTH = 60;
 const REASON_LENGTH = 300;
+const MOST_NAMES = 10_000;
 /** A credential that starts within a field's length is recognized from this much text, however long the rest is. */
 const SCANNED_LENGTH = 4096;
 
@@ -46,11 +48,13 @@ interface Batches {
 
 /** Writes the audit log. No entry holds a credential, a control character or much text. */
 export class AuditLog {
+  readonly #names = new Set<string>();
   readonly #shares = new Map<Share, Batches>();
   readonly #commits: SharedCommits<{ readonly inserts: readonly Insert[]; readonly entry: StoredEntry }>;
 
   constructor(private readonly parts: Parts) {
     const { queries } = parts.store;
+    for (const { name } of parts.server.records) this.#safeName(name);
     this.#commits = new SharedCommits(parts, async (db, writes) => {
       await insertRows(
         queries,
@@ -139,19 +143,30 @@ export class AuditLog {
   }
 
   #harmless({ account, caller, tool, target, outcome, reason, durationMs, requestId }: Entry): StoredEntry {
-    const { scrub, now } = this.parts;
-    const safe = (text: string, length = FIELD_LENGTH): string =>
-      text && shorten(printable(maskCredentials((scrub?.(text) ?? text).slice(0, SCANNED_LENGTH))), length);
     return {
-      time: now().toISOString(),
+      time: isoTime(this.parts.now()),
       account,
-      caller: safe(caller),
-      tool: safe(tool),
-      target: safe(target),
+      caller: this.#safeName(caller),
+      tool: this.#safeName(tool),
+      target: this.#names.has(target) ? target : this.#safe(target),
       outcome,
-      reason: safe(reason, REASON_LENGTH),
+      reason: this.#safe(reason, REASON_LENGTH),
       durationMs: durationMs ?? null,
       requestId: requestId ?? null,
     };
+  }
+
+  #safe(text: string, length = FIELD_LENGTH): string {
+    return (
+      text && shorten(printable(maskCredentials((this.parts.scrub?.(text) ?? text).slice(0, SCANNED_LENGTH))), length)
+    );
+  }
+
+  /** The same few names come again and again. Only one with nothing to hide is kept. */
+  #safeName(name: string): string {
+    if (this.#names.has(name)) return name;
+    const safe = this.#safe(name);
+    if (safe === name && this.#names.size < MOST_NAMES) this.#names.add(name);
+    return safe;
   }
 }

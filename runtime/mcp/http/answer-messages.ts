@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders, ServerResponse } from "node:http";
 import { ToolError } from "../../base/tool-error.js";
 import type { Caller } from "../../core/caller.js";
 import { Cancellation } from "../../core/cancellation.js";
-import type { Line, Outcome } from "../../core/request.js";
+import type { Ahead, Line, Outcome } from "../../core/request.js";
 import type { Revision } from "../../definition/catalogue.js";
 import { isValues } from "../../schema/schema.js";
 import { dialogueOf } from "../elicitation.js";
@@ -22,6 +22,7 @@ const STATUSES: Readonly<Record<number, number>> = { [CODES.methodNotFound]: 404
 
 export interface Admitted {
   readonly caller: Caller;
+  readonly ahead?: Ahead;
   /** Admits the sender once more. A refusal is audited under the tool that the message names. */
   admit(message: unknown): Promise<Outcome<Caller>>;
   readonly headers: IncomingHttpHeaders;
@@ -35,7 +36,10 @@ export function answerMessages(
 ): (body: unknown, sender: Admitted) => Promise<HttpReply> {
   const { catalogue } = served.server;
 
-  const answerOne = async (sent: unknown, { caller, headers, response }: Admitted): Promise<[number, Reply?]> => {
+  const answerOne = async (
+    sent: unknown,
+    { caller, ahead, headers, response }: Admitted,
+  ): Promise<[number, Reply?]> => {
     const revision = revisionOf(headers);
     const message = readMessage(sent, revision);
     if ("error" in message) return [400, message];
@@ -48,7 +52,7 @@ export function answerMessages(
       revisions,
       revision,
       listTools: () => callableTools(served, caller),
-      callTool: (name, args) => callTool(served, caller, name, args, lineOf(message, response)),
+      callTool: (name, args) => callTool(served, caller, name, args, lineOf(message, response, ahead)),
       askHost: (method, params) => answerInHost(served, caller, { method, params }, lineOf(message, response)),
     });
     return [(isStateless && "error" in reply && STATUSES[reply.error.code]) || 200, reply];
@@ -76,14 +80,14 @@ export function answerMessages(
   };
 }
 
-function lineOf(message: Message, response: ServerResponse): Line {
+function lineOf(message: Message, response: ServerResponse, ahead?: Ahead): Line {
   const onProgress = progressNotes(message, (json) => sendEvent(response, json));
   // In the earlier revisions a lost connection is no cancellation, and a question would need a session.
-  if (message.era !== "stateless") return { onProgress };
+  if (message.era !== "stateless") return { onProgress, ahead };
   const cancellation = new Cancellation();
   if (response.destroyed) cancellation.cancel();
   else response.once("close", () => response.writableEnded || cancellation.cancel());
-  return { cancellation, dialogue: dialogueOf(message.meta[META.capabilities], message.params), onProgress };
+  return { cancellation, dialogue: dialogueOf(message.meta[META.capabilities], message.params), onProgress, ahead };
 }
 
 /** For the audit entry of a request that was not admitted. */

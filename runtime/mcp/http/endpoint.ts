@@ -3,6 +3,7 @@ import Negotiator from "negotiator";
 import { describeError } from "../../base/log.js";
 import { ToolError } from "../../base/tool-error.js";
 import type { Catalogue } from "../../definition/catalogue.js";
+import { isValues } from "../../schema/schema.js";
 import type { TraceContext } from "../../telemetry/spans.js";
 import { parseMessage, replyText } from "../json-rpc.js";
 import { inMessageSpan } from "../request-span.js";
@@ -63,6 +64,7 @@ export function mcpEndpoint(served: Served, http: NonNullable<Catalogue["http"]>
     const [{ headers }, sent] = [request, "message" in parsed ? parsed.message : undefined];
     const admit = (message: unknown) =>
       served.pipeline.admit(served.callers.ofRequest(request), calledTool(served, message));
+    const ahead = isValues(sent) && sent.method === "tools/call" ? served.pipeline.readAhead() : undefined;
     const caller = await admit(sent);
     if (caller instanceof ToolError) return unadmitted(caller, sent);
 
@@ -71,7 +73,7 @@ export function mcpEndpoint(served: Served, http: NonNullable<Catalogue["http"]>
     }
     if (!accepts(request)) return rejection(406, `Accept must cover ${mustAccept.join(" and ")}.`, sent);
     if ("error" in parsed) return { status: 400, body: replyText(parsed) };
-    return answer(sent, { caller, admit, headers, response });
+    return answer(sent, { caller, ahead, admit, headers, response });
   };
 
   return async (request, response) => {

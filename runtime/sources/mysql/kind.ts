@@ -81,18 +81,21 @@ export const mysqlKind: Kind = {
     return why && { why, constraint: key ?? foreign ?? check, column };
   },
 
-  bind({ field, value, before }) {
-    const [cast, given] = [castOf(field), encodeValue(spelt(field, value))];
+  bind({ field, before }) {
+    const [cast, spell] = [castOf(field), (value: unknown) => encodeValue(spelt(field, value))];
     // A limit takes no expression, and the driver sends every number as a double.
-    if (/\b(limit|offset)\s*$/i.test(before)) return sql`${given === null ? "0" : String(given)}`;
-    return cast ? sql`cast(${given} as ${sql.raw(cast)})` : sql`${given}`;
+    if (/\b(limit|offset)\s*$/i.test(before))
+      return { spell: (value) => String(spell(value) ?? 0), around: (given) => given };
+    return { spell, around: (given) => (cast ? sql`cast(${given} as ${sql.raw(cast)})` : given) };
   },
-  among(operator, { field: { items = {} }, value }) {
-    const list = encodeValue(Array.isArray(value) ? value.map((each) => spelt(items, each)) : value);
+  among(operator, { field: { items = {} } }) {
     const item = castOf(items)?.replace("signed", "bigint");
     const found = item ? sql`item` : mysql.asKey(sql`item`);
     const columns = sql.raw(`columns (item ${item ?? "longtext character set utf8mb4"} path '$')`);
-    return sql`${sql.raw(operator)} (select ${found} from json_table(${list}, '$[*]' ${columns}) listed)`;
+    return {
+      spell: (value) => encodeValue(Array.isArray(value) ? value.map((each) => spelt(items, each)) : value),
+      around: (list) => sql`${sql.raw(operator)} (select ${found} from json_table(${list}, '$[*]' ${columns}) listed)`,
+    };
   },
   numeric,
   result: (_, value) => asText(value),

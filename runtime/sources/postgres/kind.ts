@@ -8,7 +8,7 @@ import { postgres } from "../../store/dialects/postgres.js";
 import { postgresRemote } from "../../store/dialects/postgres-connection.js";
 import { encodeValue } from "../../store/layout.js";
 import { arrayLiteral } from "../column-values.js";
-import type { Binding, Kind, Refused } from "../kind.js";
+import type { Binder, Binding, Kind, Refused } from "../kind.js";
 import { catalogue } from "./catalogue.js";
 import { opener } from "./link.js";
 
@@ -39,10 +39,12 @@ function castOf(field: Schema): string | undefined {
   return isStructured(field) ? "jsonb" : own(CASTS, field.format ?? field.type ?? "");
 }
 
-function bind({ field, value, after }: Binding): Expression<unknown> {
+function bind({ field, after }: Binding): Binder {
   const cast = castOf(field) ?? (/^\s*is\s/i.test(after) ? "text" : undefined);
-  const spelt = field.items && Array.isArray(value) ? arrayLiteral(value) : encodeValue(value);
-  return cast ? sql`cast(${spelt} as ${sql.raw(cast)})` : sql`${spelt}`;
+  return {
+    spell: (value) => (field.items && Array.isArray(value) ? arrayLiteral(value) : encodeValue(value)),
+    around: (spelt) => (cast ? sql`cast(${spelt} as ${sql.raw(cast)})` : spelt),
+  };
 }
 
 /** JSON has one spelling for a time, whatever the server's `DateStyle`. */
@@ -53,6 +55,7 @@ export const postgresKind: Kind = {
   dialect: postgres,
   kysely: postgresRemote.kysely,
   isCaseBlind: false,
+  sharesTrips: true,
   catalogue,
   opener,
   lock: sql`for update`,
@@ -77,8 +80,10 @@ export const postgresKind: Kind = {
   },
 
   bind,
-  among: (operator, binding) =>
-    sql`${sql.raw(operator === "in" ? "= any" : "<> all")}(${bind({ ...binding, after: "" })})`,
+  among(operator, binding) {
+    const { spell, around } = bind({ ...binding, after: "" });
+    return { spell, around: (list) => sql`${sql.raw(operator === "in" ? "= any" : "<> all")}(${around(list)})` };
+  },
   numeric: (text) => sql`${text}::numeric`,
   result(field, value) {
     if (isStructured(field)) return sql`to_json(${value})::text`;

@@ -5,6 +5,7 @@ import { within } from "../../base/within.js";
 import { Exchanges, type Statement } from "../../store/dialects/postgres-exchange.js";
 import { withSettledTls } from "../../store/dialects/postgres-tls.js";
 import { silence } from "../../store/dialects/remote-connection.js";
+import type { Read } from "../../store/shared-trips.js";
 import type { OpenLink } from "../link-pool.js";
 import { CONNECT_MS } from "../link-pool.js";
 
@@ -27,9 +28,16 @@ export function opener(url: string): OpenLink {
     const client = new pg.Client({ connectionString, keepAlive: true, connectionTimeoutMillis: CONNECT_MS });
     const exchanges = new Exchanges(client, parserOf);
     let running: Promise<unknown> | undefined;
+    const send = (statements: readonly Statement[]) => {
+      const results = exchanges.send(statements).finally(() => {
+        running = undefined;
+      });
+      running = results;
+      return results;
+    };
     const link = {
       isAlive: true,
-      query(text: string, values: readonly unknown[], isRepeated?: boolean) {
+      async query(text: string, values: readonly unknown[], isRepeated?: boolean) {
         const statements: Statement[] =
           use === "read"
             ? [
@@ -39,14 +47,17 @@ export function opener(url: string): OpenLink {
             : text === "begin"
               ? BEGIN.map((each) => ({ text: each }))
               : [{ text, values }];
-        const result = exchanges
-          .send(statements)
-          .then((results) => results.at(-1) as QueryResult<unknown>)
-          .finally(() => {
-            running = undefined;
-          });
-        running = result;
-        return result;
+        return (await send(statements)).at(-1) as QueryResult<unknown>;
+      },
+      async readEach(reads: readonly Read[]) {
+        const results = await send(
+          [{ text: BEFORE_A_READ, values: [] }, ...reads].map(({ text, values }) => ({
+            text,
+            values,
+            isRepeated: true,
+          })),
+        );
+        return results.slice(1).map(({ rows }) => rows);
       },
       close() {
         if (!running) return void client.end().catch(() => {});

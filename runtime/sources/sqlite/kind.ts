@@ -22,13 +22,16 @@ const REFUSALS: readonly (readonly [RegExp, Refused["why"]])[] = [
 
 const numeric = (text: Expression<unknown>) => sql`cast(${text} as numeric)`;
 
+/** It takes long to make, and keeps nothing from one query to the next. */
+const COMPILER = new SqliteQueryCompiler();
+
 export const sqliteKind: Kind = {
   name: "sqlite",
   dialect: sqlite,
   kysely: {
     createAdapter: () => new SqliteAdapter(),
     createIntrospector: (db) => new SqliteIntrospector(db),
-    createQueryCompiler: () => new SqliteQueryCompiler(),
+    createQueryCompiler: () => COMPILER,
   },
   isCaseBlind: true,
   catalogue,
@@ -56,15 +59,17 @@ export const sqliteKind: Kind = {
     return why && { why, constraint: detail || undefined, expression: String(columns || detail) };
   },
 
-  bind({ field: { format, type }, value }) {
-    const given = encodeValue(format === "date-time" && typeof value === "string" ? instant(value) : value);
-    if (type === "number") return sql`cast(${given} as real)`;
-    return format === "decimal" ? numeric(sql`${given}`) : sql`${given}`;
-  },
-  among(operator, { field: { items = {} }, value }) {
+  bind: ({ field: { format, type } }) => ({
+    spell: (value) => encodeValue(format === "date-time" && typeof value === "string" ? instant(value) : value),
+    around: (given) =>
+      type === "number" ? sql`cast(${given} as real)` : format === "decimal" ? numeric(given) : given,
+  }),
+  among(operator, { field: { items = {} } }) {
     const item = items.format === "decimal" ? numeric(sql`value`) : sql`value`;
-    const list = items.format === "date-time" && Array.isArray(value) ? value.map(instant) : value;
-    return sql`${sql.raw(operator)} (select ${item} from json_each(${encodeValue(list)}))`;
+    return {
+      spell: (value) => encodeValue(items.format === "date-time" && Array.isArray(value) ? value.map(instant) : value),
+      around: (list) => sql`${sql.raw(operator)} (select ${item} from json_each(${list}))`,
+    };
   },
   numeric,
   // SQLite sums in floating point, whose last two digits are noise.

@@ -48,12 +48,15 @@ const setLimits = (seconds: number | "default"): string =>
 
 const allow = (ms: number): string => setLimits(Math.ceil(ms / 1000));
 
+/** It takes long to make, and keeps nothing from one query to the next. */
+const COMPILER = new MysqlQueryCompiler();
+
 export const mysqlRemote: Remote = {
   dialect: mysql,
   kysely: {
     createAdapter: () => new MysqlAdapter(),
     createIntrospector: (db) => new MysqlIntrospector(db),
-    createQueryCompiler: () => new MysqlQueryCompiler(),
+    createQueryCompiler: () => COMPILER,
   },
   begin,
   allow,

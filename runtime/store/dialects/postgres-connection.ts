@@ -13,6 +13,7 @@ import pg from "pg";
 import { digestOf } from "../../base/secret-token.js";
 import { inQuerySpan } from "../../telemetry/spans.js";
 import type { Uses } from "../rate-windows.js";
+import type { Read } from "../shared-trips.js";
 import { NEW_ROWS } from "../store.js";
 import { postgres } from "./postgres.js";
 import { Exchanges } from "./postgres-exchange.js";
@@ -46,12 +47,15 @@ const setIfKnown = (name: string, ms: number): string =>
 const allow = (ms: number): string =>
   `set local idle_in_transaction_session_timeout = ${ms}; ${setIfKnown("tcp_user_timeout", ms)}`;
 
+/** It takes long to make, and keeps nothing from one query to the next. */
+const COMPILER = new PostgresQueryCompiler();
+
 export const postgresRemote: Remote = {
   dialect: postgres,
   kysely: {
     createAdapter: () => new PostgresAdapter(),
     createIntrospector: (db) => new PostgresIntrospector(db),
-    createQueryCompiler: () => new PostgresQueryCompiler(),
+    createQueryCompiler: () => COMPILER,
   },
   begin: (silenceMs, mostMs, part) => [
     [
@@ -112,20 +116,20 @@ function newPool(connectionString: string, max: number, role: Role): Pool {
       const client = await pool.connect();
       const exchanges = known.get(client) ?? new Exchanges(client, parserOf);
       known.set(client, exchanges);
-      const repeat = (text: string, lists: readonly (readonly unknown[])[]) =>
-        inQuerySpan("postgres", text, () =>
-          exchanges.send(lists.map((values) => ({ text, values, isRepeated: true }))),
+      const repeat = (reads: readonly Read[]) =>
+        inQuerySpan("postgres", reads[0]?.text ?? "", () =>
+          exchanges.send(reads.map(({ text, values }) => ({ text, values, isRepeated: true }))),
         );
       return {
         async query(query) {
           const text = role === "activity" ? unsynced(query) : query.sql;
-          if (query.isRepeated) return (await repeat(text, [query.parameters]))[0] as QueryResult<unknown>;
+          if (query.isRepeated) return (await repeat([{ text, values: query.parameters }]))[0] as QueryResult<unknown>;
           const { rows = [], rowCount } = await inQuerySpan("postgres", text, () =>
             client.query(text, [...query.parameters]),
           );
           return { rows, numAffectedRows: BigInt(rowCount ?? 0) };
         },
-        readEach: async (text, lists) => (await repeat(text, lists)).map(({ rows }) => rows),
+        readEach: async (reads) => (await repeat(reads)).map(({ rows }) => rows),
         release: () => client.release(),
         destroy: () => client.release(true),
       };

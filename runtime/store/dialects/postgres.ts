@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import pg from "pg";
 import type { Dialect } from "../store.js";
 import { attachments, updateTriggers } from "./postgres-attachments.js";
+import { trigrams } from "./postgres-text-index.js";
 import { DatabaseDown } from "./remote-driver.js";
 
 /** The "C" collation orders by code point, as SQLite does, whatever the database's locale. */
@@ -27,6 +28,7 @@ export const postgres: Dialect = {
   ordersByNull: true,
   asKey: (value) => sql`cast(${value} as text) collate "C"`,
   holds: (text, needle) => sql`strpos(${text}, ${needle}) > 0`,
+  textIndex: trigrams,
   explain(error) {
     if (error instanceof DatabaseDown) return error.message;
     const code = error instanceof pg.DatabaseError ? error.code : undefined;

@@ -1,13 +1,14 @@
 import { CompiledQuery, type DatabaseConnection, type QueryResult } from "kysely";
 import { within } from "../../base/within.js";
 import type { Repeated } from "../compiled-queries.js";
+import type { Read } from "../shared-trips.js";
 import { type DatabaseDown, down } from "./database-down.js";
 
 /** One connection to a database server, taken from its library's pool. */
 export interface Link {
   query(query: Repeated): Promise<QueryResult<unknown>>;
-  /** Where the protocol can: one read with each list of values, in one round trip. */
-  readEach?(text: string, lists: readonly (readonly unknown[])[]): Promise<unknown[][]>;
+  /** Where the protocol can: several reads in one round trip. */
+  readEach?(reads: readonly Read[]): Promise<unknown[][]>;
   release(): void;
   destroy(): void;
 }
@@ -34,8 +35,8 @@ export class Connection implements DatabaseConnection {
     return this.#inOrder(() => this.#run(() => this.#link.query(query))) as Promise<QueryResult<Row>>;
   }
 
-  readEach(text: string, lists: readonly (readonly unknown[])[]): Promise<unknown[][]> {
-    return this.#run(() => this.#link.readEach?.(text, lists) as Promise<unknown[][]>);
+  readEach(reads: readonly Read[]): Promise<unknown[][]> {
+    return this.#run(() => this.#link.readEach?.(reads) as Promise<unknown[][]>);
   }
 
   streamQuery(): never {

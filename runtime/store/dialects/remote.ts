@@ -5,6 +5,7 @@ import { END_OF_TURN } from "../gathering.js";
 import type { CountUses, RateWindows } from "../rate-windows.js";
 import { sharedWindows } from "../rate-windows.js";
 import { SharedReads } from "../shared-reads.js";
+import type { Read } from "../shared-trips.js";
 import { SharedTrips } from "../shared-trips.js";
 import type { Dialect, Store, Turn } from "../store.js";
 import { NEW_ROWS } from "../store.js";
@@ -48,13 +49,14 @@ export async function openRemote(url: string): Promise<{ store: Store; rates: Ra
     return new Kysely({ dialect: { ...remote.kysely, createDriver } });
   };
   const [reader, activity, queues] = [connect("reader"), connect("activity"), new PartQueues(pools.parts)];
-  const trips = new SharedTrips(async (text, lists) => {
+  const readEach = async (reads: readonly Read[]): Promise<unknown[][]> => {
     const connection = await takeConnection(pools.reader, remote, CONNECTIONS.reader.timeoutMs);
-    return connection.readEach(text, lists).finally(() => connection.release());
-  }, remote.isRefusal);
-  const queries = new CompiledQueries(
-    remote.sharesTrips ? { db: reader, read: (text, values) => trips.read(text, values) } : undefined,
-  );
+    return connection.readEach(reads).finally(() => connection.release());
+  };
+  const trips = new SharedTrips((reads) => ({ rows: readEach(reads) }));
+  const read = (text: string, values: readonly unknown[]): Promise<unknown[]> =>
+    trips.read({ text, values }, async () => (await readEach([{ text, values }]))[0] as unknown[]);
+  const queries = new CompiledQueries(remote.sharesTrips ? { db: reader, read } : undefined);
   return {
     store: {
       reader,

@@ -3,6 +3,7 @@ import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import type { SqliteStatement } from "kysely";
 import { CompiledQuery, type DatabaseConnection, type Driver, Kysely, SqliteDialect, SqliteDriver } from "kysely";
+import type { Values } from "../../schema/schema.js";
 import { inQuerySpan, isTracing } from "../../telemetry/spans.js";
 import type { Database } from "../tables.js";
 
@@ -39,17 +40,37 @@ export function removeFile(path: string): void {
   rmSync(path, { force: true });
 }
 
-const statementsOf = new WeakMap<Sqlite.Database, Map<string, Sqlite.Statement>>();
-
-export function prepared(file: Sqlite.Database, text: string): Sqlite.Statement {
-  const known = statementsOf.get(file)?.get(text);
-  if (known) return known;
-  const statements = statementsOf.get(file) ?? new Map<string, Sqlite.Statement>();
-  if (statements.size >= CACHED_STATEMENTS) statements.clear();
-  const statement = file.prepare(text);
-  statementsOf.set(file, statements.set(text, statement));
-  return statement;
+/** Keeps what `make` makes of each file's statements. */
+function kept<Made>(make: (statement: Sqlite.Statement) => Made): (file: Sqlite.Database, text: string) => Made {
+  const byFile = new WeakMap<Sqlite.Database, Map<string, Made>>();
+  return (file, text) => {
+    const known = byFile.get(file)?.get(text);
+    if (known) return known;
+    const statements = byFile.get(file) ?? new Map<string, Made>();
+    if (statements.size >= CACHED_STATEMENTS) statements.clear();
+    const made = make(file.prepare(text));
+    byFile.set(file, statements.set(text, made));
+    return made;
+  };
 }
+
+export const prepared: (file: Sqlite.Database, text: string) => Sqlite.Statement = kept((statement) => statement);
+
+/** The driver gives lists of values much sooner than objects. */
+export const reading: (file: Sqlite.Database, text: string) => (values: readonly unknown[]) => Values[] = kept(
+  (statement) => {
+    let names: string[] = [];
+    statement.raw();
+    return (values) =>
+      (statement.all(values) as unknown[][]).map((listed) => {
+        // A `select *` gains the columns that a migration adds.
+        if (listed.length !== names.length) names = statement.columns().map(({ name }) => name);
+        const row: Values = {};
+        for (let at = 0; at < names.length; at++) row[names[at] as string] = listed[at];
+        return row;
+      });
+  },
+);
 
 /** `current` is asked for each statement, so the file can be closed and opened again under the same connection. */
 export function connect(current: () => Sqlite.Database): Database {

@@ -1,10 +1,8 @@
 import { sql } from "kysely";
 import { advance } from "../../text/code-points.js";
+import { MOST_CANDIDATES } from "../search-index.js";
 import type { TextIndex } from "../store.js";
 import type { Database } from "../tables.js";
-
-/** With more matches than this, reading the rows in order meets a pageful sooner than sorting all of them would. */
-const MOST_CANDIDATES = 1000;
 
 const gramsOf = (table: string): string => `${table}__grams`;
 

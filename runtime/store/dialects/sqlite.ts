@@ -5,7 +5,7 @@ import { CompiledQueries } from "../compiled-queries.js";
 import { SharedReads } from "../shared-reads.js";
 import type { Dialect, Store } from "../store.js";
 import { attachments, updateTriggers } from "./sqlite-attachments.js";
-import { connect, prepared } from "./sqlite-connection.js";
+import { connect, reading } from "./sqlite-connection.js";
 import type { StoreFiles } from "./sqlite-files.js";
 import { trigrams } from "./sqlite-text-index.js";
 
@@ -54,7 +54,7 @@ export function sqliteStore(files: StoreFiles): Store {
     dialect: sqlite,
     queries: new CompiledQueries({
       db: reader,
-      read: (text, values) => inQuerySpan("sqlite", text, () => prepared(files.file("reader"), text).all(values)),
+      read: (text, values) => inQuerySpan("sqlite", text, () => reading(files.file("reader"), text)(values)),
     }),
     shared: new SharedReads(),
     close: async () => files.close(),

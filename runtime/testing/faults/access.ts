@@ -1,5 +1,4 @@
 import { type Cell, VERBS } from "../../definition/policy.js";
-import { liveRows } from "../../records/row.js";
 import { mapped } from "../oracle/fields.js";
 import { ACCOUNTS, findsRows } from "../properties/accounts.js";
 import { FAULTY_HANDLERS } from "../properties/faulty-handlers.js";
@@ -63,7 +62,7 @@ export function accessFaults(tested: Tested): Fault[] {
     ...showing(QUERIES, /the same result without/, {
       "the filter left out of {record}": [
         tools.some((tool) => tool.sql !== undefined && hidesRows(tested, tool)),
-        { rowGuards: { queried: ({ recordStore }, db, record) => liveRows(recordStore, db, record, []) } },
+        { rowGuards: { queried: () => [] } },
       ],
     }),
     ...showing(MODEL, /invalid_arguments; got ok/, {

@@ -12,6 +12,7 @@ import { sweepDrafts } from "../store/drafts.js";
 import { claimDataFolder } from "../store/host-lock.js";
 import { migrate } from "../store/migrations/migrate.js";
 import type { Store } from "../store/store.js";
+import { describeFailure } from "../store/store.js";
 import { checkSources } from "./check-sources.js";
 import { checkConfig, readConfig } from "./config.js";
 import type { Host, Surroundings } from "./host.js";
@@ -40,13 +41,9 @@ export async function startHost(
   if (!release) {
     throw new ToolError("conflict", `Another host is already running on ${site.data}. Stop it, or use another --data.`);
   }
-  const prepare = async (store: Store) => {
-    await migrate(store, server, { site });
-    await store.dialect.textIndex?.complete?.(store.writer);
-    await resuspendTokens({ store, server });
-  };
+  const prepare = (store: Store) => migrate(store, server, { site }).then(() => resuspendTokens({ store, server }));
   if (replaced?.isShared && !site.database) removeRates(site.data);
-  const host = await openConnected(server, site, prepare, replaced, checkSources).catch((error) => {
+  const host = await openConnected(server, site, prepare, replaced, survey).catch((error) => {
     release();
     throw error;
   });
@@ -67,6 +64,15 @@ export async function startHost(
       release();
     },
   };
+}
+
+/** What only the first process of a server does before it serves. */
+async function survey(host: Host): Promise<void> {
+  const { store, log } = host;
+  await store.dialect.textIndex?.complete?.(store.writer).catch((error) => {
+    log("warn", `Search will read rows in order, since its index could not be made: ${describeFailure(store, error)}`);
+  });
+  await checkSources(host);
 }
 
 /** Opens the data that another process has started to serve, and goes on holding. */

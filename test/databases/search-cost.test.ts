@@ -65,32 +65,65 @@ describe.each(KINDS)("%s", (kind) => {
     return (await counters.execute(db)).rows.reduce((sum, { Value }) => sum + Number(Value), 0);
   }
 
-  test.each(CASES)("a search for no $record reads each table once", async ({ record, server, order, tables }) => {
+  test.each(CASES)(
+    "without an index, a search for no $record reads each table once",
+    async ({ record, server, order, tables }) => {
+      const database = await newDatabase(kind);
+      const { host } = await hostOf(await server(), { database });
+      if (kind === "postgres") await query(database, "drop extension pg_trgm cascade");
+      const filled = Object.entries({
+        ...tables,
+        [`tw_text_${record}`]: { id: ID, text: "concat('the printer ', n)" },
+      });
+      for (const [table, columns] of filled) {
+        const noStatistics = kind === "mysql" ? "stats_auto_recalc = 0" : "set (autovacuum_enabled = false)";
+        await query(database, `alter table ${table} ${noStatistics}`);
+        const names = Object.keys(columns).map(quoted);
+        await query(database, `insert into ${table} (${names}) select ${Object.values(columns)} from ${NUMBERS}`);
+      }
+      const search = (text: string) =>
+        host.extensionContext().write(async ({ db, records }) => {
+          const before = await rowsRead(db);
+          const { items } = await records<Record<string, object>>("ann").list([record], {
+            query: text,
+            order,
+          } as object);
+          return { found: items.length, read: (await rowsRead(db)) - before };
+        });
+
+      for (const statistics of ["missing", "fresh"]) {
+        const { found, read } = await search("scanner");
+        expect(found).toBe(0);
+        expect(read, statistics).toBeGreaterThanOrEqual(ROWS);
+        expect(read, statistics).toBeLessThan(ROWS * filled.length * 1.1);
+        for (const [table] of filled) await query(database, `analyze ${kind === "mysql" ? "table" : ""} ${table}`);
+      }
+      expect(await search(`printer ${ROWS - 1}`)).toMatchObject({ found: 1 });
+      // A page that fills early, with a query or without, ends the reading.
+      for (const text of ["printer", ""]) expect((await search(text)).read).toBeLessThan(ROWS / 10);
+    },
+  );
+
+  if (kind !== "postgres") return;
+  test("a start adds the index that pg_trgm allows, and a search for few rows then reads few", async () => {
     const database = await newDatabase(kind);
-    const { host } = await hostOf(await server(), { database });
-    const filled = Object.entries({ ...tables, [`tw_text_${record}`]: { id: ID, text: "concat('the printer ', n)" } });
-    for (const [table, columns] of filled) {
-      const noStatistics = kind === "mysql" ? "stats_auto_recalc = 0" : "set (autovacuum_enabled = false)";
-      await query(database, `alter table ${table} ${noStatistics}`);
-      const names = Object.keys(columns).map(quoted);
-      await query(database, `insert into ${table} (${names}) select ${Object.values(columns)} from ${NUMBERS}`);
-    }
+    await (await hostOf(helpdesk, { database })).stop();
+    await query(
+      database,
+      `drop extension pg_trgm cascade;
+      insert into record_ticket (id, "createdAt", "updatedAt", _owner, subject) select ${ID}, ${TIME}, ${TIME}, 'ann', 's' from ${NUMBERS};
+      insert into tw_text_ticket (id, text) select ${ID}, case n when 7 then 'a 100% scan_ner' when 8 then 'a 1000 scanxner' else concat('the printer ', n) end from ${NUMBERS}`,
+    );
+    const { host } = await hostOf(helpdesk, { database });
+    await query(database, "analyze");
     const search = (text: string) =>
       host.extensionContext().write(async ({ db, records }) => {
         const before = await rowsRead(db);
-        const { items } = await records<Record<string, object>>("ann").list([record], { query: text, order } as object);
-        return { found: items.length, read: (await rowsRead(db)) - before };
+        const { items } = await records<Record<string, object>>("ann").list(["ticket"], { query: text });
+        return [items.map(({ id }) => id), (await rowsRead(db)) - before < ROWS / 10];
       });
-
-    for (const statistics of ["missing", "fresh"]) {
-      const { found, read } = await search("scanner");
-      expect(found).toBe(0);
-      expect(read, statistics).toBeGreaterThanOrEqual(ROWS);
-      expect(read, statistics).toBeLessThan(ROWS * filled.length * 1.1);
-      for (const [table] of filled) await query(database, `analyze ${kind === "mysql" ? "table" : ""} ${table}`);
-    }
-    expect(await search(`printer ${ROWS - 1}`)).toMatchObject({ found: 1 });
-    // A page that fills early, with a query or without, ends the reading.
-    for (const text of ["printer", ""]) expect((await search(text)).read).toBeLessThan(ROWS / 10);
+    for (const text of ["100%", "scan_ner", "a scan_"]) expect(await search(text), text).toEqual([["7"], true]);
+    expect(await search("copier")).toEqual([[], true]);
+    expect((await search("printer"))[0]).toHaveLength(100);
   });
 });

@@ -14,12 +14,12 @@ function startResident() {
 
 /** A server whose owner's commands share one process. Its host and its front ends are processes of their own. */
 export class ResidentServer extends TestServer {
-  static override built(name: string, data?: string) {
-    return new ResidentServer(TestServer.built(name, data).launcher, data);
+  static override built(name: string, data?: string, options?: readonly string[]) {
+    return new ResidentServer(TestServer.built(name, data).launcher, data, options);
   }
 
-  static override ofSpec(spec: string, data?: string) {
-    return new ResidentServer(TestServer.ofSpec(spec, data).launcher, data);
+  static override ofSpec(spec: string, data?: string, options?: readonly string[]) {
+    return new ResidentServer(TestServer.ofSpec(spec, data).launcher, data, options);
   }
 
   override async run(args: string[], { input }: Options = {}) {

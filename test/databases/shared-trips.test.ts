@@ -48,7 +48,7 @@ describe.each(["postgres", "pgbouncer+tls"] as const)("calls that come together,
     const { ask } = await openDesk();
     expect(idsOf(await times(3, (at) => ask(at, { divisor: at })))).toEqual(["invalid_arguments", "1", "1"]);
     const ended: number[] = [];
-    await times(4, (at) => ask(at, { seconds: at === 0 ? 2 : 0 }).then(() => ended.push(at)));
+    await times(4, (at) => ask(at, { seconds: at === 0 ? 0.3 : 0 }).then(() => ended.push(at)));
     expect(ended.at(-1)).toBe(0);
   });
 });

@@ -2,6 +2,7 @@ import { cpus, totalmem } from "node:os";
 import { Argument, program } from "commander";
 import { benchGenerate } from "./generate.js";
 import { benchHttp } from "./http.js";
+import { benchKills } from "./kills.js";
 import { benchOpenApi } from "./openapi/main.js";
 import { benchReplicas } from "./replicas.js";
 import { benchCrm, benchNovara, benchRaindrop, benchSearch } from "./scale.js";
@@ -22,6 +23,7 @@ const PARTS = {
   search: benchSearch,
   replicas: benchReplicas,
   soak: benchSoak,
+  kills: benchKills,
   openapi: benchOpenApi,
 };
 

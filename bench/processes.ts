@@ -48,7 +48,7 @@ export async function measureNode(args: readonly string[]): Promise<{ seconds: n
 export interface Served {
   readonly url: string;
   readonly pid: number;
-  stop(): Promise<unknown>;
+  stop(signal?: NodeJS.Signals): Promise<unknown>;
 }
 
 /** Starts a server that prints its address once it is ready. */
@@ -56,7 +56,7 @@ export async function serve(args: readonly string[], variables?: object): Promis
   const child = startNode(args, variables);
   child.stderr.resume();
   const [printed] = await once(child.stdout, "data", { signal: AbortSignal.timeout(60_000) });
-  const stop = async () => child.kill() && once(child, "exit");
+  const stop = async (signal?: NodeJS.Signals) => child.kill(signal) && once(child, "exit");
   return { url: `${String(printed).split("\n")[0]}/mcp`, pid: Number(child.pid), stop };
 }
 

@@ -1,14 +1,15 @@
 import { once } from "node:events";
-import { statSync } from "node:fs";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { openFiles, residentMb, runNode } from "./processes.js";
+import { newFolder, openFiles, residentMb, runNode } from "./processes.js";
 import { printTable } from "./report.js";
 import { approvedFrontEnd, launch } from "./stdio-client.js";
 import { callOf, load, serveTickets, type Tickets } from "./tickets.js";
 
-const MINUTES = 10;
+const MINUTES = Number(process.env.BENCH_MINUTES ?? 60);
+const ROWS = 12;
 
 /** Each throws if it is not answered as it should be. */
 function troublesOf(
@@ -48,7 +49,9 @@ function troublesOf(
 }
 
 export async function benchSoak(): Promise<void> {
-  const tickets = await serveTickets();
+  const spec = join(newFolder(), "tickets.yaml");
+  writeFileSync(spec, readFileSync("bench/tickets.yaml", "utf8").replace("http: {}", "http: {}, pipe: {}"));
+  const tickets = await serveTickets({ spec });
   const troubles = troublesOf(tickets, await approvedFrontEnd(tickets.words, "agent"));
   let [isRunning, caused, calls] = [true, 0, 0];
   const causing = troubles.map(async ([pauseMs, cause]) => {
@@ -58,13 +61,14 @@ export async function benchSoak(): Promise<void> {
   for (let minute = 1; minute <= MINUTES; minute++) {
     calls += (await load(tickets.url, callOf(minute % 2 ? "2025-11-25" : "2026-07-28", tickets.token), 60)).calls;
     const auditMb = statSync(join(tickets.data, "activity.db")).size / 2 ** 20;
-    rows.push([minute, calls, caused, residentMb(tickets.pid), openFiles(tickets.pid), auditMb]);
+    if (minute % Math.ceil(MINUTES / ROWS) === 0)
+      rows.push([minute, calls, caused, residentMb(tickets.pid), openFiles(tickets.pid), auditMb]);
   }
   isRunning = false;
   await Promise.all(causing);
   await tickets.stop();
   const heading = ["Minute", "Good calls", "Bad, dropped, reconnected", "Memory MB", "Open files", "Audit file MB"];
-  printTable("Ten minutes under load", heading, rows);
+  printTable(`${MINUTES} minutes under load`, heading, rows);
   const entries = JSON.parse(await runNode(tickets.words("audit", "--json"))).length;
   console.log(`No reply was wrong. The audit log holds ${entries} entries.\n`);
 }

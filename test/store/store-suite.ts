@@ -35,6 +35,18 @@ const byCodePoint = (a: string, b: string) => Buffer.from(a).compare(Buffer.from
 
 /** What every database must answer alike. `newDatabase` gives nothing for the embedded store. */
 export function storeSuite(newDatabase: () => Promise<string | undefined>) {
+  test("a statement that comes while its transaction is being rolled back is never stored", async () => {
+    const { store } = (await hostOf(await library(""), { database: await newDatabase() })).host;
+    for (let ticks = 0; ticks < 12; ticks++) {
+      const transaction = await store.writer.startTransaction().execute();
+      const undoing = transaction.rollback().execute();
+      for (let tick = 0; tick < ticks; tick++) await Promise.resolve();
+      const late = transaction.insertInto("tw_switches").values({ name: `late ${ticks}`, isOn: 1 });
+      await Promise.allSettled([undoing, (async () => late.execute())()]);
+    }
+    expect(await store.writer.selectFrom("tw_switches").selectAll().execute()).toEqual([]);
+  });
+
   const newSite = async () => ({ data: newFolder(), database: await newDatabase() });
 
   describe("rows", () => {

@@ -10,6 +10,7 @@ import { SharedTrips } from "../shared-trips.js";
 import type { Dialect, Store, Turn } from "../store.js";
 import { NEW_ROWS } from "../store.js";
 import type { Database } from "../tables.js";
+import { fenced } from "./fenced-driver.js";
 import { PartQueues } from "./part-queues.js";
 import { type Conversation, type Pool, remoteDriver, takeConnection } from "./remote-driver.js";
 
@@ -45,7 +46,7 @@ export async function openRemote(url: string): Promise<{ store: Store; rates: Ra
     parts: poolFor("parts"),
   };
   const connect = (role: Role, turn?: Turn, pool = pools[role]): Database => {
-    const createDriver = () => remoteDriver(pool, remote, CONNECTIONS[role].timeoutMs, turn);
+    const createDriver = () => fenced(remoteDriver(pool, remote, CONNECTIONS[role].timeoutMs, turn));
     return new Kysely({ dialect: { ...remote.kysely, createDriver } });
   };
   const [reader, activity, queues] = [connect("reader"), connect("activity"), new PartQueues(pools.parts)];

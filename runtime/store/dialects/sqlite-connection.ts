@@ -6,6 +6,7 @@ import { CompiledQuery, type DatabaseConnection, type Driver, Kysely, SqliteDial
 import type { Values } from "../../schema/schema.js";
 import { inQuerySpan, isTracing } from "../../telemetry/spans.js";
 import type { Database } from "../tables.js";
+import { fenced } from "./fenced-driver.js";
 
 const CACHED_STATEMENTS = 500;
 const BUSY_MS = 10_000;
@@ -105,7 +106,7 @@ export function connect(current: () => Sqlite.Database): Database {
   }
   class ImmediateDialect extends SqliteDialect {
     override createDriver(): Driver {
-      return new ImmediateDriver(config);
+      return fenced(new ImmediateDriver(config));
     }
   }
   return new Kysely({ dialect: new ImmediateDialect(config) });

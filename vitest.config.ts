@@ -15,6 +15,8 @@ export default defineConfig({
   },
   test: {
     globalSetup: ["test/harness/scratch.ts"],
+    // CI also proves each server, with the default number of runs.
+    env: { TOOLWRIGHT_RUNS: process.env.TOOLWRIGHT_RUNS ?? "3" },
     maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 60_000,

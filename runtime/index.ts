@@ -1,5 +1,7 @@
 // All that generated code, handlers, hooks and extensions may import. Whatever is exported here is kept for good.
 
+export type { Static } from "typebox/type";
+export * as Type from "typebox/type";
 export { verbs } from "./actions/verbs.js";
 export { isPublicAddress } from "./base/public-address.js";
 export { type ErrorCode, FieldError, ToolError } from "./base/tool-error.js";
@@ -21,5 +23,3 @@ export { defineTool, type Tool } from "./definition/tool.js";
 export { type OpenServer, openServer } from "./host/open-server.js";
 export { MapOf } from "./schema/map-of.js";
 export { Nullable } from "./schema/nullable.js";
-export type { Static } from "./schema/typebox.js";
-export * as Type from "./schema/typebox.js";

@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { dirname, join, relative, sep } from "node:path";
 import { build } from "esbuild";
 
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
@@ -17,18 +17,33 @@ for (const folder of ["cli", "generator", "runtime", "servers"]) {
   cpSync(folder, join("dist", folder), { recursive: true, filter: isAsset });
 }
 
+// These have hundreds of modules, and loading them one by one is a third of every command's start.
+const BUNDLED = { "typebox/type": "typebox/license", kysely: "kysely/LICENSE", uuid: "uuid/LICENSE.md" };
+const bundleOf = (name) => `dist/bundled/${name.replace("/", "-")}.js`;
+for (const [name, licence] of Object.entries(BUNDLED)) {
+  await build({
+    stdin: { contents: `export * from "${name}";`, resolveDir: "." },
+    outfile: bundleOf(name),
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    banner: { js: `/*! ${name}\n${readFileSync(join("node_modules", licence), "utf8")}*/` },
+    logLevel: "warning",
+  });
+}
+for (const file of readdirSync("dist", { recursive: true }).map((name) => join("dist", name))) {
+  if (!file.endsWith(".js")) continue;
+  const text = readFileSync(file, "utf8");
+  const linked = text.replace(/^((?:import|export) .* from )"([\w/]+)";$/gm, (line, start, name) =>
+    Object.hasOwn(BUNDLED, name)
+      ? `${start}"./${relative(dirname(file), bundleOf(name)).replaceAll(sep, "/")}";`
+      : line,
+  );
+  if (linked !== text) writeFileSync(file, linked);
+}
+
 const { editorSchema } = await import("../dist/generator/output/editor-schema.js");
 writeFileSync("dist/spec.schema.json", editorSchema());
-
-// TypeBox is some hundreds of modules, and loading them one by one is a quarter of every command's start.
-await build({
-  entryPoints: ["runtime/schema/typebox.ts"],
-  outfile: "dist/runtime/schema/typebox.js",
-  bundle: true,
-  format: "esm",
-  banner: { js: `/*\n${readFileSync(new URL("../license", import.meta.resolve("typebox")), "utf8")}*/` },
-  logLevel: "warning",
-});
 
 // A client launches the front end for every conversation, and one file starts much sooner than some hundreds.
 const servers = existsSync("generated") ? readdirSync("generated") : [];

@@ -1,16 +1,14 @@
+import { createRequire } from "node:module";
 import { dirname, relative, resolve, sep } from "node:path";
-import {
-  type ImportDeclarationStructure,
-  Project,
-  type StatementStructures,
-  StructureKind,
-  VariableDeclarationKind,
-} from "ts-morph";
+import type * as Morph from "ts-morph";
 import { NOTICE, type OutputFile } from "./output-file.js";
 
 export const RUNTIME = "toolwright/runtime";
 
-const project = new Project({ useInMemoryFileSystem: true, skipLoadingLibFiles: true });
+/** It brings all of TypeScript along, which `check` and `explain` need not wait for. */
+const morph = (): typeof Morph => require("ts-morph");
+const require = createRequire(import.meta.url);
+let project: Morph.Project | undefined;
 
 /** How the file at `importer` names `file` in an import. Both paths are absolute. */
 export function specifier(importer: string, file: string): string {
@@ -23,8 +21,8 @@ export class Module {
   readonly #folder: string;
   readonly #path: string;
   readonly #named = new Map<string, Map<string, boolean>>();
-  readonly #defaults: ImportDeclarationStructure[] = [];
-  readonly #statements: (StatementStructures | string)[] = [];
+  readonly #defaults: Morph.ImportDeclarationStructure[] = [];
+  readonly #statements: (Morph.StatementStructures | string)[] = [];
 
   constructor(folder: string, path: string) {
     this.#folder = folder;
@@ -43,7 +41,7 @@ export class Module {
   defaultOf(name: string, file: string): string {
     const attributes = file.endsWith(".json") ? [{ name: "type", value: "json" }] : undefined;
     this.#defaults.push({
-      kind: StructureKind.ImportDeclaration,
+      kind: morph().StructureKind.ImportDeclaration,
       defaultImport: name,
       moduleSpecifier: this.#specifier(file),
       attributes,
@@ -57,16 +55,16 @@ export class Module {
     { type, isExported = true }: { type?: string; isExported?: boolean } = {},
   ): void {
     this.#statements.push({
-      kind: StructureKind.VariableStatement,
+      kind: morph().StructureKind.VariableStatement,
       leadingTrivia: (writer) => void writer.blankLine(),
       isExported,
-      declarationKind: VariableDeclarationKind.Const,
+      declarationKind: morph().VariableDeclarationKind.Const,
       declarations: [{ name, type, initializer }],
     });
   }
 
   alias(name: string, type: string): void {
-    this.#statements.push({ kind: StructureKind.TypeAlias, isExported: true, name, type });
+    this.#statements.push({ kind: morph().StructureKind.TypeAlias, isExported: true, name, type });
   }
 
   statement(text: string): void {
@@ -74,11 +72,12 @@ export class Module {
   }
 
   print(firstLine = ""): OutputFile {
-    const imports = [...this.#named].map(([moduleSpecifier, names]): ImportDeclarationStructure => {
+    const imports = [...this.#named].map(([moduleSpecifier, names]): Morph.ImportDeclarationStructure => {
       const isTypeOnly = [...names.values()].every(Boolean);
       const namedImports = [...names].map(([name, isType]) => ({ name, isTypeOnly: isType && !isTypeOnly }));
-      return { kind: StructureKind.ImportDeclaration, moduleSpecifier, isTypeOnly, namedImports };
+      return { kind: morph().StructureKind.ImportDeclaration, moduleSpecifier, isTypeOnly, namedImports };
     });
+    project ??= new (morph().Project)({ useInMemoryFileSystem: true, skipLoadingLibFiles: true });
     const file = project.createSourceFile("module.ts", {
       statements: [...imports, ...this.#defaults, ...this.#statements],
     });

@@ -70,3 +70,6 @@ export function pointedAt(reference: string, root: ForeignSchema): unknown {
     .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"))
     .reduce<unknown>((holder, step) => (Object.hasOwn(Object(holder), step) ? Object(holder)[step] : undefined), root);
 }
+
+/** Whatever stands where a word should, as text. `String` would throw for an object that has a key `toString`. */
+export const spelt = (value: unknown): string => (typeof value === "object" ? JSON.stringify(value) : String(value));

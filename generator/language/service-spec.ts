@@ -1,4 +1,5 @@
-import Type, { type Static } from "typebox";
+import type { Static } from "typebox";
+import * as Type from "typebox/type";
 import type { Auth, ServiceDefinition } from "../../runtime/definition/service.js";
 import type { Setting } from "../../runtime/definition/source.js";
 import { defined } from "../model/defined.js";

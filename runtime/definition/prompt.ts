@@ -1,5 +1,5 @@
+import type { Static, TSchema } from "typebox/type";
 import type { Schema } from "../schema/schema.js";
-import type { Static, TSchema } from "../schema/typebox.js";
 import type { ContentBlock } from "./handler.js";
 import type { Cell } from "./policy.js";
 import type { Action } from "./tool.js";

@@ -1,6 +1,6 @@
+import type { TSchema } from "typebox/type";
 import type { Label } from "../schema/label.js";
 import type { Schema, Values } from "../schema/schema.js";
-import type { TSchema } from "../schema/typebox.js";
 import type { Identity } from "./identify.js";
 
 export interface Write<Fields> {

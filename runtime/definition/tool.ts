@@ -1,5 +1,5 @@
+import type { Static, TSchema } from "typebox/type";
 import type { Schema, Values } from "../schema/schema.js";
-import type { Static, TSchema } from "../schema/typebox.js";
 import type { Needs } from "./policy.js";
 import type { RequestDefinition } from "./service.js";
 import type { Query } from "./source.js";

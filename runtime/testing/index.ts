@@ -17,8 +17,10 @@ export function conformance(server: ServerDefinition, source: SpecSource | Outli
     let suite: Suite | undefined;
     beforeAll(async () => {
       const [tested, spec] = loadSource(server, source);
-      const command = `toolwright test ${shellWord(spec)} --seed ${DEFAULTS.seed}`;
-      suite = await Suite.open(tested, { ...DEFAULTS, command });
+      const runs = Number(process.env.TOOLWRIGHT_RUNS ?? DEFAULTS.runs);
+      if (!Number.isInteger(runs) || runs < 1) throw new Error("TOOLWRIGHT_RUNS must be a whole number, from 1 up.");
+      const command = `toolwright test ${shellWord(spec)} --seed ${DEFAULTS.seed}${runs === DEFAULTS.runs ? "" : ` --runs ${runs}`}`;
+      suite = await Suite.open(tested, { ...DEFAULTS, runs, command });
     }, NO_TIME_LIMIT);
     afterAll(async () => {
       if (suite) process.stdout.write(`${name}: ${countsOf(suite.verdicts)}\n`);

@@ -4,18 +4,23 @@ import type { Locator, Page } from "playwright-core";
 import { expect, test, vi } from "vitest";
 import { newPage } from "../harness/browser.js";
 import { newFolder } from "../harness/folders.js";
+import { IS_LONG } from "../harness/long.js";
 import { startRelay } from "../harness/relay.js";
 import { PASSWORD, TestServer } from "../harness/server.js";
 import { opml } from "../raindrop/site.js";
 import { CONSOLES, site } from "./consoles.js";
 import { chooseControl, findControls } from "./controls.js";
 
-/** The second click comes before the answer, about with it, and on the next page. Each has a server of its own. */
+/** The second click comes before the answer, on the next page, or about with the answer. Each has a server of its own. */
 const TIMINGS = [
   { gapMs: 40, latencyMs: 0 },
-  { gapMs: 1000, latencyMs: 0 },
-  { gapMs: 100, latencyMs: 200 },
   { gapMs: 700, latencyMs: 200 },
+  ...(IS_LONG
+    ? [
+        { gapMs: 1000, latencyMs: 0 },
+        { gapMs: 100, latencyMs: 200 },
+      ]
+    : []),
 ];
 const LONG = { timeout: 900_000 };
 

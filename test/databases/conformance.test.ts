@@ -1,12 +1,16 @@
 import { describe, expect, test } from "vitest";
+import { IS_LONG } from "../harness/long.js";
 import { toolwright } from "../harness/processes.js";
 import { TestServer } from "../harness/server.js";
 import { DEPLOYED, KINDS, newDatabase } from "./new-database.js";
 
+/** Helpdesk comes below. */
+const SERVERS = { postgres: ["novara", "crm"], mysql: ["raindrop", "crm"] };
+
 describe.each(KINDS)("on %s", { timeout: 300_000 }, (kind) => {
   test("each server conforms, and leaves the database empty for the next", async () => {
     const database = await newDatabase(kind);
-    for (const name of ["helpdesk", "novara", "raindrop", "crm"]) {
+    for (const name of IS_LONG ? ["helpdesk", "novara", "raindrop", "crm"] : SERVERS[kind]) {
       const { status, stdout, stderr } = await toolwright([
         "test",
         `spec/${name}`,

@@ -53,7 +53,7 @@ export class TestServer {
       child.kill(signal);
       return ended;
     };
-    return { address, url: `${address}/mcp`, pid: child.pid as number, output, stop };
+    return { address, url: `${address}/mcp`, pid: child.pid as number, output, ended, stop };
   }
 
   /** Makes an account, and returns a token of it. */

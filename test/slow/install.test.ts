@@ -6,6 +6,7 @@ import { pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, test } from "vitest";
 import { connectStdio, SDKS } from "../harness/clients.js";
 import { newFolder, ROOT } from "../harness/folders.js";
+import { IS_LONG } from "../harness/long.js";
 import { environment } from "../harness/processes.js";
 import { TestServer } from "../harness/server.js";
 import { examplesOf, followPage } from "../manual/examples.js";
@@ -77,11 +78,35 @@ async function expectBundledServers(install: string) {
   }
 }
 
-describe.concurrent("outside the checkout", { timeout: 10 * MINUTES }, () => {
-  test("the tutorial works from npm pack's tarball", async () => {
+async function fromTarball() {
+  const place = newFolder();
+  const tarball = await shellIn(ROOT)(`npm pack --silent --ignore-scripts --pack-destination "${place}"`);
+  return startProject(join(place, tarball.trim()));
+}
+
+async function fromGit() {
+  const repository = newFolder();
+  const isSource = (path: string) => !/^(node_modules|dist|\.git|\.cache)$/.test(relative(ROOT, path));
+  cpSync(ROOT, repository, { recursive: true, filter: isSource });
+  await shellIn(repository)(COMMIT);
+  const project = await startProject(`git+${pathToFileURL(repository)}`);
+  await expectBundledServers(project);
+  return project;
+}
+
+describe("outside the checkout", { timeout: 10 * MINUTES }, () => {
+  let installed: string;
+  beforeAll(async () => {
+    installed = await fromTarball();
+  }, 10 * MINUTES);
+  const newProject = async () => {
     const place = newFolder();
-    const tarball = await shellIn(ROOT)(`npm pack --silent --ignore-scripts --pack-destination "${place}"`);
-    const [project, home] = [await startProject(join(place, tarball.trim())), newFolder()];
+    await shellIn(place)(`cp -a "${installed}" notes`);
+    return join(place, "notes");
+  };
+
+  test("the tutorial works from npm pack's tarball", async () => {
+    const [project, home] = [await newProject(), newFolder()];
     const transcript = await followPage("docs/tutorial.md", project, shellIn(project, { HOME: home }));
 
     const token = /^tw_\S+/m.exec(transcript)?.[0] ?? "";
@@ -96,12 +121,8 @@ describe.concurrent("outside the checkout", { timeout: 10 * MINUTES }, () => {
     await expectBundledServers(project);
   });
 
-  test("the guide works from a git URL", async () => {
-    const repository = newFolder();
-    const isSource = (path: string) => !/^(node_modules|dist|\.git|\.cache)$/.test(relative(ROOT, path));
-    cpSync(ROOT, repository, { recursive: true, filter: isSource });
-    await shellIn(repository)(COMMIT);
-    const project = await startProject(`git+${pathToFileURL(repository)}`);
+  test(`the guide works from ${IS_LONG ? "a git URL" : "that tarball"}`, async () => {
+    const project = await (IS_LONG ? fromGit() : newProject());
     const shell = shellIn(project);
     await shell(`${COMMIT}\nnpx toolwright generate --check`);
     await followPage("docs/guide.md", project, shell);
@@ -114,6 +135,5 @@ describe.concurrent("outside the checkout", { timeout: 10 * MINUTES }, () => {
     expect(await client.call("finish_tasks", { prefix: "Water" })).toEqual({ finished: 1 });
     expect(await client.call("get_task", { id })).toMatchObject({ done: true, doorCode: "****" });
     await stop();
-    await expectBundledServers(project);
   });
 });

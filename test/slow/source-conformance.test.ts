@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { newFolder } from "../harness/folders.js";
+import { IS_LONG } from "../harness/long.js";
 import { toolwright } from "../harness/processes.js";
 import { schemaOf, shopSpec } from "../sources/shop.js";
 
@@ -31,7 +32,7 @@ describe("a source with no server", { timeout: 300_000 }, () => {
     expect(stdout).toMatch(/^passed +Queries/m);
   });
 
-  test.each(["sqlite", "postgres"] as const)(
+  test.each(IS_LONG ? (["sqlite", "postgres"] as const) : (["sqlite"] as const))(
     "with a testSchema for %s, a query that reads past the rules through a view fails",
     async (kind) => {
       const place = { kind, url: "" };

@@ -83,9 +83,14 @@ test("promtool accepts the metrics, no caller adds a label, and the audit log is
   await stop();
 
   execFileSync("promtool", ["check", "metrics"], { input: metrics });
-  expect(metrics.split("\n").filter((line) => /^toolwright_(calls|refusals)_total/.test(line))).toEqual([
-    'toolwright_calls_total{tool="list_tickets",outcome="ok"} 1',
+  expect(
+    metrics
+      .split("\n")
+      .filter((line) => /^toolwright_(calls|refusals)_total/.test(line))
+      .sort(),
+  ).toEqual([
     'toolwright_calls_total{tool="(other)",outcome="refused"} 1',
+    'toolwright_calls_total{tool="list_tickets",outcome="ok"} 1',
     'toolwright_calls_total{tool="list_tickets",outcome="refused"} 1',
     'toolwright_refusals_total{code="not_found"} 1',
     'toolwright_refusals_total{code="unauthorized"} 1',

@@ -97,11 +97,10 @@ test("no worker serves a spec that has changed since the start", async () => {
   cpSync(dirname(RACING), dirname(spec), { recursive: true });
   const server = ResidentServer.ofSpec(spec);
   await server.ok(["migrate"]);
-  const { pid, output, stop } = await server.serve(["--workers", "2"]);
+  const { pid, ended } = await server.serve(["--workers", "2"]);
   writeFileSync(spec, readFileSync(spec, "utf8").replace("calls: 200", "calls: 9000"));
   for (const worker of workersOf(pid)) process.kill(worker, "SIGKILL");
-  await vi.waitUntil(() => output.stderr.includes("conflict: The spec has changed"), PATIENTLY);
-  expect(await stop()).toMatchObject({ status: 1 });
+  expect(await ended).toMatchObject({ status: 1, stderr: expect.stringContaining("conflict: The spec has changed") });
 });
 
 test.each([

@@ -7,6 +7,7 @@ import { bareName } from "../../names.js";
 import { checkedFiles, styled } from "../checked-yaml.js";
 import { identifier, NameBook, snakeName } from "../names.js";
 import type { ForeignSchema } from "../plain-schema.js";
+import { spelt } from "../plain-schema.js";
 import type { Operation } from "./operations.js";
 import { entriesOf, FORM_TYPE, operationsOf, textIn } from "./operations.js";
 import type { Schemas } from "./outputs.js";
@@ -147,7 +148,7 @@ function convert(api: OpenApi, file: string, options: OpenApiOptions) {
     specVersion: SPEC_VERSION,
     server: defined({
       name,
-      version: valid(String(info.version)) ?? coerce(String(info.version))?.version ?? "1.0.0",
+      version: valid(spelt(info.version)) ?? coerce(spelt(info.version))?.version ?? "1.0.0",
       instructions: prose(info.description, LONGEST_DESCRIPTION) || undefined,
       http: {},
       config,

@@ -2,7 +2,7 @@ import type { FieldSpec } from "../../language/field-spec.js";
 import { defined } from "../../model/defined.js";
 import { SPEAKS_OF_NULL } from "../import-fields.js";
 import type { ForeignSchema } from "../plain-schema.js";
-import { isObject, listIn } from "../plain-schema.js";
+import { isObject, listIn, spelt } from "../plain-schema.js";
 import type { Schemas } from "./outputs.js";
 import { prose, sentence } from "./prose.js";
 import type { Form, View, Viewer } from "./schema-view.js";
@@ -141,15 +141,15 @@ function importScalar({ type, keywords }: Form, { lose, path }: InputPlace): Fie
     type,
     ...lengths(keywords, "minLength", "maxLength"),
     pattern: isSound ? pattern : undefined,
-    format: !isSound && FORMATS.test(String(format)) ? String(format) : undefined,
+    format: !isSound && FORMATS.test(spelt(format)) ? spelt(format) : undefined,
   });
 }
 
 /** Documents quote numbers and leave text unquoted, so each value is read as the type that is stated. */
 function valuesOf(type: string, written: readonly unknown[]): (string | number | boolean)[] {
   const values = written.filter(isPlain).flatMap((value): (string | number | boolean)[] => {
-    if (type === "string") return [String(value)];
-    if (type === "boolean") return /^(true|false)$/.test(String(value)) ? [String(value) === "true"] : [];
+    if (type === "string") return [spelt(value)];
+    if (type === "boolean") return /^(true|false)$/.test(spelt(value)) ? [spelt(value) === "true"] : [];
     const number = typeof value === "boolean" || value === "" ? Number.NaN : Number(value);
     return (type === "integer" ? Number.isSafeInteger : Number.isFinite)(number) ? [number] : [];
   });

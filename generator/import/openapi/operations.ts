@@ -1,5 +1,5 @@
 import type { ForeignSchema } from "../plain-schema.js";
-import { isObject, listIn } from "../plain-schema.js";
+import { isObject, listIn, spelt } from "../plain-schema.js";
 import type { OpenApi } from "./read-document.js";
 import { followed } from "./read-document.js";
 
@@ -115,17 +115,17 @@ function parameterOf(written: ForeignSchema, isOld: boolean): Parameter {
   const spelling = isOld ? (rest.collectionFormat ?? "csv") : explode ? undefined : style;
   return {
     name: textIn(name) ?? "",
-    in: String(place),
+    in: spelt(place),
     isRequired: required === true || place === "path",
     // A parameter with `content` is that media type's text, which the caller writes.
     schema: rest.content ? { type: "string" } : (rest.schema ?? rest),
     description,
-    join: Object.hasOwn(SEPARATORS, String(spelling)) ? SEPARATORS[String(spelling)] : undefined,
+    join: Object.hasOwn(SEPARATORS, spelt(spelling)) ? SEPARATORS[spelt(spelling)] : undefined,
     written,
   };
 }
 
-const mediaType = (written: unknown): string => String(written).replace(/;.*/s, "").trim().toLowerCase();
+const mediaType = (written: unknown): string => spelt(written).replace(/;.*/s, "").trim().toLowerCase();
 
 function contentOf(content: unknown): Content {
   return new Map(entriesOf(content).map(([type, media]) => [mediaType(type), Object(media).schema]));

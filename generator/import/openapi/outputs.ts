@@ -1,6 +1,6 @@
 import { ANY_FIELD_NAME } from "../../language/building-blocks.js";
 import type { FieldSpec, FieldsSpec } from "../../language/field-spec.js";
-import { isObject } from "../plain-schema.js";
+import { isObject, spelt } from "../plain-schema.js";
 import type { Operation } from "./operations.js";
 import { jsonTypeIn } from "./operations.js";
 import type { Referred } from "./read-document.js";
@@ -87,7 +87,7 @@ function fieldOf(view: View, place: Place, lists = 0): FieldSpec {
   const [form, other] = view.forms;
   if (!form || other || (lists > 0 && view.isNullable)) return { type: "any" };
   // Such a number may be too large for an integer of a spec, and keeps every digit as any value.
-  if (form.type === "integer" && /^u?int64$/.test(String(form.keywords.format))) return { type: "any" };
+  if (form.type === "integer" && /^u?int64$/.test(spelt(form.keywords.format))) return { type: "any" };
   if (form.type === "array") {
     const item = lists < 2 ? fieldOf(schemas.view(form.keywords.items), place, lists + 1) : { type: "any" };
     return { ...item, type: `${item.type}[]` };

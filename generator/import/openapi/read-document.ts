@@ -6,7 +6,7 @@ import SwaggerParser from "@apidevtools/swagger-parser";
 import { decodeBuffer } from "encoding-sniffer";
 import { isScalar, parseDocument } from "yaml";
 import { quote } from "../../diagnostics/wording.js";
-import { type ForeignSchema, isObject, pointedAt } from "../plain-schema.js";
+import { type ForeignSchema, isObject, pointedAt, spelt } from "../plain-schema.js";
 
 /** The document cannot be imported. The message says why. */
 export class Unimportable extends Error {}
@@ -134,13 +134,13 @@ function checkVersion(root: unknown, file: string): void {
   const stated = isObject(root) ? (root.openapi ?? root.swagger ?? root.swaggerVersion) : undefined;
   if (!isObject(root) || stated === undefined)
     throw new Unimportable(`${file} is no OpenAPI document: it has neither "openapi" nor "swagger" at its top.`);
-  const isOld = /^2(\.0)*$/.test(String(stated));
-  if (!isOld && !/^3(\.[01](\.|$)|$)/.test(String(stated)))
+  const isOld = /^2(\.0)*$/.test(spelt(stated));
+  if (!isOld && !/^3(\.[01](\.|$)|$)/.test(spelt(stated)))
     throw new Unimportable(`${file} is OpenAPI ${quote(stated)}. Only 2.0, 3.0 and 3.1 can be read.`);
   const info = isObject(root.info) ? root.info : {};
   Object.assign(root, {
     ...(isOld ? { swagger: "2.0" } : { swagger: undefined, openapi: "3.1.0" }),
-    info: { ...info, version: String(info.version ?? "") },
+    info: { ...info, version: spelt(info.version ?? "") },
     paths: root.paths ?? {},
   });
 }

@@ -1,6 +1,6 @@
 import { defined } from "../../model/defined.js";
 import type { ForeignSchema } from "../plain-schema.js";
-import { isObject, listIn, propertiesOf } from "../plain-schema.js";
+import { isObject, listIn, propertiesOf, spelt } from "../plain-schema.js";
 import { textIn } from "./operations.js";
 import type { OpenApi, Referred } from "./read-document.js";
 
@@ -93,7 +93,7 @@ function formsOf(schema: ForeignSchema): Form[] {
     schema.type ?? (isMap ? "object" : schema.items ? "array" : listIn(keywords.enum).map(typeOf)),
   ].flat();
   // YAML reads a bare null in a list of types as no text.
-  const types = [...new Set(stated.map((type) => String(type).toLowerCase()))].filter((type) => TYPES.includes(type));
+  const types = [...new Set(stated.map((type) => spelt(type).toLowerCase()))].filter((type) => TYPES.includes(type));
   const properties = new Map(Object.entries(propertiesOf(schema)));
   const required = new Set(listIn(schema.required).flatMap((name) => textIn(name) ?? []));
   return (types.length > 0 ? types : ["any"]).map((type) => ({ type, keywords, properties, required }));

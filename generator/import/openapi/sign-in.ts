@@ -3,7 +3,7 @@ import type { FieldSpec } from "../../language/field-spec.js";
 import { HEADER_NAME, type ServiceSpec } from "../../language/service-spec.js";
 import { defined } from "../../model/defined.js";
 import type { ForeignSchema } from "../plain-schema.js";
-import { isObject, listIn } from "../plain-schema.js";
+import { isObject, listIn, spelt } from "../plain-schema.js";
 import type { Operation } from "./operations.js";
 import { entriesOf, textIn } from "./operations.js";
 import { prose } from "./prose.js";
@@ -85,7 +85,7 @@ export function importService(
 type Auth = NonNullable<ServiceSpec["auth"]>;
 
 function authFor({ type, scheme, in: place, name }: ForeignSchema): Auth | undefined {
-  const kind = String(type === "http" ? scheme : type).toLowerCase();
+  const kind = spelt(type === "http" ? scheme : type).toLowerCase();
   const [key, value] = [textIn(name), "$config.key"];
   if (kind === "basic") return { basic: { user: "$config.user", password: value } };
   if (["bearer", "oauth2", "openidconnect"].includes(kind)) return { bearer: value };

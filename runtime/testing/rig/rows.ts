@@ -3,7 +3,9 @@ import type { RecordDefinition } from "../../definition/record.js";
 import { hasSearchableText } from "../../guards/search-texts.js";
 import type { Host } from "../../host/host.js";
 import { rowOf } from "../../records/row.js";
-import { pick, type Values } from "../../schema/schema.js";
+import { normalId } from "../../records/row-filter.js";
+import { fieldsOf, own, pick, type Values } from "../../schema/schema.js";
+import { eachValue } from "../../schema/walk.js";
 import { DELETED_AT, encodeFields, OWNER, tableOf } from "../../store/layout.js";
 import { indexRow } from "../../store/search-index.js";
 import { anyTables } from "../../store/tables.js";
@@ -94,6 +96,11 @@ export async function overwrite({ host, tables }: Holdings, row: RawRow, changes
   const { record, values, id } = row;
   if (record.table) return tables.overwrite(row, changes);
   const all = { ...values, ...changes };
+  // A write stores a reference as its target spells the id.
+  for (const [name, { references }] of fieldsOf(record.fields)) {
+    const target = host.recordStore.named.get(references ?? "");
+    if (target && own(all, name) !== undefined) all[name] = eachValue(all[name], (each) => normalId(target, each));
+  }
   const set = { ...encodeFields(record, all), ...pick(all, ["createdAt", "updatedAt"]) };
   await anyTables(host.store.writer).updateTable(tableOf(record)).set(set).where("id", "=", id).execute();
   if (!hasSearchableText(record.fields)) return;

@@ -1,2 +1,0 @@
-// The build makes this one file of the whole package. See scripts/build.js.
-export * from "typebox/type";

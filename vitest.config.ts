@@ -11,12 +11,16 @@ export default defineConfig({
     alias: {
       "toolwright/runtime": source("runtime/index.ts"),
       "toolwright/testing": source("runtime/testing/index.ts"),
+      // Each test file loads these anew, and the build has made one file of each.
+      kysely: source("dist/bundled/kysely.js"),
+      "typebox/type": source("dist/bundled/typebox-type.js"),
     },
   },
   test: {
     globalSetup: ["test/harness/scratch.ts"],
     // CI also proves each server, with the default number of runs.
     env: { TOOLWRIGHT_RUNS: process.env.TOOLWRIGHT_RUNS ?? "3" },
+    server: { deps: { external: [/dist\/bundled/] } },
     maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 60_000,

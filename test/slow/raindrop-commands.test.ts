@@ -6,7 +6,7 @@ import { beforeAll, describe, expect, test, vi } from "vitest";
 import { SDKS, type TestClient } from "../harness/clients.js";
 import { newFolder, ROOT, writeInto } from "../harness/folders.js";
 import { TestServer } from "../harness/server.js";
-import { item, opml, rss, startSite } from "./site.js";
+import { item, opml, rss, startSite } from "../raindrop/site.js";
 
 const CASES = join(ROOT, "test/cases/feeds");
 const expected: Record<string, { title: string; publishedAt?: string }[] | null> = JSON.parse(

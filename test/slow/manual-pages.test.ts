@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { newFolder, ROOT } from "../harness/folders.js";
 import { environment, runNode, TOOLWRIGHT } from "../harness/processes.js";
-import { followPage } from "./examples.js";
+import { followPage } from "../manual/examples.js";
 
 /** Follows a page in a folder, with the checkout's build as the `toolwright` command. */
 function follow(page: string, cwd = newFolder()) {

@@ -94,7 +94,10 @@ await runProgram(program, process.argv.slice(2), async () => {
     .option("--database <url>", "a PostgreSQL or MySQL URL, or the path of a SQLite file")
     .option("--table <name...>", "only this table or view, such as orders or sales.*; may be repeated")
     .option("--openapi <file>", "an OpenAPI 2.0, 3.0 or 3.1 document, as JSON or YAML")
-    .option("--only <pattern...>", "only the operations with this tag, id or path, with * for anything; may be repeated")
+    .option(
+      "--only <pattern...>",
+      "only the operations with this tag, id or path, with * for anything; may be repeated",
+    )
     .option("--name <name>", "the server's name (default: that of what is imported)")
     .option("--url <url>", "the server's HTTP endpoint")
     .option("--header <header...>", 'such as "Authorization: Bearer TOKEN"; may be repeated')

@@ -19,7 +19,7 @@ export const resources: readonly Resource[] = [
     needs: ["read:article"],
     file: {
       mimeType: "text/markdown",
-      text: "# Triage\n\n| Priority | When                                |\n| -------- | ----------------------------------- |\n| 1        | Nobody can work                     |\n| 2        | One customer cannot work            |\n| 3        | Something is wrong, with a way out  |\n| 4        | A question or a wish                |\n\nSearch the articles first. Set the status to `waiting` when the customer must answer.\n",
+      text: "# Triage\n\n| Priority | When                               |\n| -------- | ---------------------------------- |\n| 1        | Nobody can work                    |\n| 2        | One customer cannot work           |\n| 3        | Something is wrong, with a way out |\n| 4        | A question or a wish               |\n\nSearch the articles first. Set the status to `waiting` when the customer must answer.\n",
     },
   },
 ];

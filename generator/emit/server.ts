@@ -25,7 +25,10 @@ export function emitServer(model: Model, folder: string): OutputFile[] {
   ];
 }
 
-function server({ config, sources, services, records, tools, resources, prompts, extension }: Model, folder: string): OutputFile {
+function server(
+  { config, sources, services, records, tools, resources, prompts, extension }: Model,
+  folder: string,
+): OutputFile {
   const module = new Module(folder, SERVER_FILE);
   const definition = block({
     format: FORMAT,

@@ -4,8 +4,8 @@ import type { Extension } from "./extension.js";
 import type { Policy } from "./policy.js";
 import type { Prompt } from "./prompt.js";
 import type { RecordDefinition } from "./record.js";
-import type { ServiceDefinition } from "./service.js";
 import type { Resource } from "./resource.js";
+import type { ServiceDefinition } from "./service.js";
 import type { SourceDefinition } from "./source.js";
 import type { Tool } from "./tool.js";
 

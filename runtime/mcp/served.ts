@@ -15,8 +15,8 @@ import type { RecordStore } from "../records/access.js";
 import type { Values } from "../schema/schema.js";
 import { failure, type ToolReply } from "./content.js";
 import { inputRequired } from "./elicitation.js";
-import { innerCall } from "./search/listed.js";
 import { errorOf } from "./refusals.js";
+import { innerCall } from "./search/listed.js";
 
 /** What a transport needs of a running server. */
 export interface Served {

@@ -20,7 +20,7 @@ export interface Sending {
 /** As much of `fetch` as a request to a service needs. */
 export type Send = (url: URL, sending: Sending) => Promise<Incoming>;
 
-const USUAL_HEADERS = { "user-agent": "node", "accept-encoding": "gzip, deflate" };
+const USUAL_HEADERS = { "user-agent": "node", "accept-encoding": "gzip" };
 const DECODERS = new Map<string, () => Transform>([
   ["gzip", createUnzip],
   ["x-gzip", createUnzip],

@@ -65,4 +65,5 @@ permissions:
     admin: { read: all, create: all, update: all, delete: all }
   defaultRole: writer
   rules:
-    own-projects: { on: [create:issue, update:issue], except: [admin], arguments: { project: { in: $claims.projects } } }
+    own-projects:
+      { on: [create:issue, update:issue], except: [admin], arguments: { project: { in: $claims.projects } } }

@@ -16,6 +16,10 @@ tools:
     sql: select id / :divisor as id, concat(pg_backend_pid(), now()) as trip from {ticket} where code = :code and pg_sleep(:seconds) is not null
     input: { code: string, divisor: integer, seconds: number }
     output: { id: integer, trip: string }
+  clock:
+    description: Tell the time.
+    sql: select 'now'::timestamptz as time from {ticket}
+    output: { time: string }
 permissions:
   roles: { agent: { read: all } }
   rules: { own: { on: [ticket], rows: { agent: $account } } }`;
@@ -33,7 +37,7 @@ describe.each(["postgres", "pgbouncer+tls"] as const)("calls that come together,
     // On a busy machine, a query may take some tries to be seen as quick.
     const trips = async () => new Set((await times(10, ask)).map(({ items }) => items[0].trip)).size;
     await expect.poll(trips, { timeout: 30_000 }).toBe(1);
-    return { url, ask };
+    return { url, ask, call };
   }
   const idsOf = (replies) => replies.map((reply) => reply.items?.map(({ id }) => id).join() ?? reply.split(":")[0]);
 
@@ -42,6 +46,12 @@ describe.each(["postgres", "pgbouncer+tls"] as const)("calls that come together,
     expect(idsOf(await times(10, ask))).toEqual([..."0123456789"]);
     await query(url, "alter table tickets alter code type text");
     expect(idsOf(await times(10, ask))).toEqual([..."0123456789"]);
+  });
+
+  test("get the time of their own call for 'now'", async () => {
+    const { call } = await openDesk();
+    const time = async () => (await call("clock", {}, "agent0")).items[0].time;
+    expect(new Set([await time(), await time(), await time()]).size).toBe(3);
   });
 
   test("are not failed or held up by one's arguments", async () => {

@@ -5,9 +5,9 @@ import type { Site } from "../../definition/site.js";
 import type { Values } from "../../schema/schema.js";
 import { own } from "../../schema/schema.js";
 import { failure, type ToolReply } from "../content.js";
-import { hasTool } from "../search/listed.js";
 import type { HostReply, HostRequest } from "../host-methods.js";
 import { errorOf } from "../refusals.js";
+import { hasTool } from "../search/listed.js";
 import { connectToHost, type HostConnection } from "./host-connection.js";
 import type { CallRequest, FromClient, Request, Response } from "./wire.js";
 

@@ -3,6 +3,8 @@ import type pg from "pg";
 import type { Values } from "../../schema/schema.js";
 
 const MOST_PREPARED = 200;
+/** Such a literal gets its value when the statement is parsed, and a prepared one would keep it for good. */
+const NAMES_THE_PRESENT = /'[^']{0,20}\b(now|today|tomorrow|yesterday)\b/i;
 
 export interface Statement {
   readonly text: string;
@@ -55,7 +57,7 @@ export class Exchanges {
   }
 
   #prepare({ text, isRepeated }: Statement): Parsed {
-    if (!isRepeated || !this.#isDirect) return { name: "" };
+    if (!isRepeated || !this.#isDirect || NAMES_THE_PRESENT.test(text)) return { name: "" };
     if (this.#prepared.size === MOST_PREPARED) this.#drop(this.#prepared.keys().next().value as string);
     const parsed = { name: `tw${++this.#named}` };
     this.#prepared.set(text, parsed);
@@ -74,7 +76,10 @@ export class Exchanges {
         const parsed = known ?? this.#prepare(statement);
         if (!known) connection.parse({ name: parsed.name, text, types: [] }, true);
         connection.bind(
-          { statement: parsed.name, values: values.map((value) => (value === null ? null : String(value))) },
+          {
+            statement: parsed.name,
+            values: values.map((value) => (value === null || value === undefined ? null : String(value))),
+          },
           true,
         );
         if (!known) connection.describe({ type: "P" }, true);

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { newFolder } from "../harness/folders.js";
 import { callAs } from "../rules/calls.js";
-import { importSuite } from "./import-suite.js";
-import { querySuite } from "./query-suite.js";
-import { NORTH, openShop, recordsSuite } from "./records-suite.js";
-import { fillShop } from "./shop.js";
+import { importSuite } from "../sources/import-suite.js";
+import { querySuite } from "../sources/query-suite.js";
+import { NORTH, openShop, recordsSuite } from "../sources/records-suite.js";
+import { fillShop } from "../sources/shop.js";
 
 const newPlace = async () => ({ kind: "sqlite", url: join(newFolder(), "shop.db") }) as const;
 

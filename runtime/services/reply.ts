@@ -8,8 +8,8 @@ import { shorten } from "../text/code-points.js";
 import { parseExactly } from "../text/json.js";
 import { printable } from "../text/printable.js";
 import type { Incoming } from "./send.js";
+import { LARGEST_REPLY_MIB } from "./send.js";
 
-export const LARGEST_REPLY_MIB = 10;
 const LONGEST_MESSAGE = 500;
 
 const CODES: Readonly<Record<number, ErrorCode>> = {

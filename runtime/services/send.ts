@@ -1,12 +1,13 @@
-import { pipeline, type Readable, type Transform } from "node:stream";
+import { pipeline, Readable, type Transform } from "node:stream";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
+import type { Dispatcher } from "undici";
 import { proxyAgentFor, type Variables } from "./outgoing.js";
 
 /** As much of a `Response` as a service's reply needs. */
 export interface Incoming {
   readonly status: number;
   readonly headers: Pick<Headers, "get">;
-  readonly body: AsyncIterable<Uint8Array> | null;
+  readonly body: AsyncIterable<Uint8Array> | Iterable<Uint8Array> | null;
 }
 
 export interface Sending {
@@ -20,6 +21,7 @@ export interface Sending {
 /** As much of `fetch` as a request to a service needs. */
 export type Send = (url: URL, sending: Sending) => Promise<Incoming>;
 
+export const LARGEST_REPLY_MIB = 10;
 const USUAL_HEADERS = { "user-agent": "node", "accept-encoding": "gzip" };
 const DECODERS = new Map<string, () => Transform>([
   ["gzip", createUnzip],
@@ -28,7 +30,7 @@ const DECODERS = new Map<string, () => Transform>([
   ["br", createBrotliDecompress],
 ]);
 
-/** Sends without `fetch`, whose web streams take longer than all the rest of a call. */
+/** Sends without `fetch`, whose streams take longer than all the rest of a call. */
 export function sender(env: Variables): Send {
   let agent: ReturnType<typeof proxyAgentFor> | undefined;
   return async ({ origin, pathname, search }, { method, headers, body, signal }) => {
@@ -39,16 +41,45 @@ export function sender(env: Variables): Send {
       method,
       headers: Object.assign({}, USUAL_HEADERS, headers),
       body,
-      signal,
     };
-    const reply = await (await agent).request(request);
+    const reply = await received(await agent, request, signal);
     const get = (name: string): string | null => {
       const value = reply.headers[name];
       return Array.isArray(value) ? value.join(", ") : (value ?? null);
     };
-    const isEmpty = method === "HEAD" || reply.statusCode === 204 || get("content-length") === "0";
-    const decoder = isEmpty ? undefined : DECODERS.get(get("content-encoding")?.toLowerCase() ?? "");
-    const decoded: Readable = decoder ? pipeline(reply.body, decoder(), () => {}) : reply.body;
-    return { status: reply.statusCode, headers: { get }, body: decoded };
+    const { status, chunks } = reply;
+    const decoder = chunks.length > 0 && DECODERS.get(get("content-encoding")?.toLowerCase() ?? "");
+    return { status, headers: { get }, body: decoder ? pipeline(Readable.from(chunks), decoder(), () => {}) : chunks };
   };
+}
+
+interface Received {
+  status: number;
+  headers: Record<string, string | string[] | undefined>;
+  readonly chunks: Buffer[];
+}
+
+/** It stops reading once the reply is past the limit, which its reader then finds too. */
+function received(agent: Dispatcher, request: Dispatcher.DispatchOptions, signal: AbortSignal): Promise<Received> {
+  const reply: Received = { status: 0, headers: {}, chunks: [] };
+  let [size, stop] = [0, (): void => {}];
+  return new Promise<Received>((resolve, reject) => {
+    agent.dispatch(request, {
+      onRequestStart(controller) {
+        stop = () => controller.abort(signal.reason);
+        if (signal.aborted) stop();
+        else signal.addEventListener("abort", stop);
+      },
+      onResponseStart: (_, status, headers) => Object.assign(reply, { status, headers }),
+      onResponseData(controller, chunk) {
+        reply.chunks.push(chunk);
+        size += chunk.length;
+        if (size <= LARGEST_REPLY_MIB * 2 ** 20) return;
+        resolve(reply);
+        controller.abort(new RangeError("The reply is too large."));
+      },
+      onResponseEnd: () => resolve(reply),
+      onResponseError: (_, error) => reject(error),
+    });
+  }).finally(() => signal.removeEventListener("abort", stop));
 }

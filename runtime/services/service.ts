@@ -11,9 +11,10 @@ import { MASK } from "../text/mask.js";
 import type { Outgoing } from "./build-request.js";
 import { Credential, webAddress } from "./credential.js";
 import { redirectOf } from "./outgoing.js";
-import { LARGEST_REPLY_MIB, ServiceReply } from "./reply.js";
+import { ServiceReply } from "./reply.js";
 import type { RequestGuards } from "./request-guards.js";
 import type { Send } from "./send.js";
+import { LARGEST_REPLY_MIB } from "./send.js";
 
 const MOST_TRIES = 3;
 const FIRST_WAIT_MS = 100;

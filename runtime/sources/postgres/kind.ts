@@ -87,10 +87,9 @@ export const postgresKind: Kind = {
   numeric: (text) => sql`${text}::numeric`,
   result(field, value) {
     if (isStructured(field)) return sql`to_json(${value})::text`;
-    // The text of `money` has its currency, and the JSON of `char(n)` its padding.
-    return sql`case pg_typeof(${value})
-      when 'money'::regtype then ${value}::text::money::numeric::text
-      when 'bpchar'::regtype then ${value}::text
+    // The text of `money` has its currency, and the JSON of `char(n)` its padding. The usual types need no JSON.
+    return sql`case when pg_typeof(${value}) = any('{text,varchar,bpchar,int2,int4,int8,numeric,uuid}'::regtype[]) then ${value}::text
+      when pg_typeof(${value}) = 'money'::regtype then ${value}::text::money::numeric::text
       else ${asJson(value)} end`;
   },
 };

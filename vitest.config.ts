@@ -4,7 +4,7 @@ import { defineConfig } from "vitest/config";
 const source = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
 /** Folders of `test/` that need a browser, database servers or minutes. `npm test` leaves them to CI. */
-const APART = ["browser", "databases", "slow"];
+const APART = { browser: ["browser"], databases: ["databases"], slow: ["slow", "cli", "foreign", "package"] };
 
 export default defineConfig({
   resolve: {
@@ -30,14 +30,14 @@ export default defineConfig({
         test: {
           name: "quick",
           include: ["test/**/*.test.ts", "generated/*/conformance.test.ts"],
-          exclude: [...APART, "fixtures"].map((name) => `test/${name}/**`),
+          exclude: [...Object.values(APART).flat(), "fixtures"].map((name) => `test/${name}/**`),
         },
       },
-      ...APART.map((name) => ({
+      ...Object.entries(APART).map(([name, folders]) => ({
         extends: true as const,
         test: {
           name,
-          include: [`test/${name}/**/*.test.ts`],
+          include: folders.map((folder) => `test/${folder}/**/*.test.ts`),
           globalSetup: name === "databases" ? ["test/databases/setup.ts"] : [],
         },
       })),

@@ -1,4 +1,4 @@
-import { pipeline, Readable, type Transform } from "node:stream";
+import type { Transform } from "node:stream";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
 import type { Dispatcher } from "undici";
 import { proxyAgentFor, type Variables } from "./outgoing.js";
@@ -42,44 +42,52 @@ export function sender(env: Variables): Send {
       headers: Object.assign({}, USUAL_HEADERS, headers),
       body,
     };
-    const reply = await received(await agent, request, signal);
-    const get = (name: string): string | null => {
-      const value = reply.headers[name];
-      return Array.isArray(value) ? value.join(", ") : (value ?? null);
-    };
-    const { status, chunks } = reply;
-    const decoder = chunks.length > 0 && DECODERS.get(get("content-encoding")?.toLowerCase() ?? "");
-    return { status, headers: { get }, body: decoder ? pipeline(Readable.from(chunks), decoder(), () => {}) : chunks };
+    return received(await agent, request, signal);
   };
 }
 
-interface Received {
-  status: number;
-  headers: Record<string, string | string[] | undefined>;
-  readonly chunks: Buffer[];
-}
-
-/** It stops reading once the reply is past the limit, which its reader then finds too. */
-function received(agent: Dispatcher, request: Dispatcher.DispatchOptions, signal: AbortSignal): Promise<Received> {
-  const reply: Received = { status: 0, headers: {}, chunks: [] };
-  let [size, stop] = [0, (): void => {}];
-  return new Promise<Received>((resolve, reject) => {
+/** A plain reply is read whole, or until it is past the limit. A compressed one is decoded only as far as it is read. */
+function received(agent: Dispatcher, request: Dispatcher.DispatchOptions, signal: AbortSignal): Promise<Incoming> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let [size, stop, finish] = [0, (): void => {}, (): void => {}];
+    let decoder: Transform | undefined;
     agent.dispatch(request, {
       onRequestStart(controller) {
-        stop = () => controller.abort(signal.reason);
+        stop = () => controller.abort(signal.reason ?? new Error("The rest of the reply is not wanted."));
         if (signal.aborted) stop();
         else signal.addEventListener("abort", stop);
       },
-      onResponseStart: (_, status, headers) => Object.assign(reply, { status, headers }),
+      onResponseStart(controller, status, headers) {
+        const get = (name: string): string | null => [headers[name] ?? []].flat().join(", ") || null;
+        const newDecoder = DECODERS.get(get("content-encoding")?.toLowerCase() ?? "");
+        finish = () => resolve({ status, headers: { get }, body: decoder ?? chunks });
+        if (!newDecoder || request.method === "HEAD" || status === 204 || get("content-length") === "0") return;
+        // Its reader meets any error, but may not have begun yet.
+        decoder = newDecoder()
+          .on("error", () => {})
+          .on("drain", () => controller.resume())
+          .on("close", stop);
+        finish();
+      },
       onResponseData(controller, chunk) {
-        reply.chunks.push(chunk);
+        if (decoder) return decoder.write(chunk) || controller.pause();
+        chunks.push(chunk);
         size += chunk.length;
         if (size <= LARGEST_REPLY_MIB * 2 ** 20) return;
-        resolve(reply);
-        controller.abort(new RangeError("The reply is too large."));
+        finish();
+        stop();
       },
-      onResponseEnd: () => resolve(reply),
-      onResponseError: (_, error) => reject(error),
+      onResponseEnd() {
+        signal.removeEventListener("abort", stop);
+        decoder?.off("close", stop).end();
+        finish();
+      },
+      onResponseError(_, error) {
+        signal.removeEventListener("abort", stop);
+        decoder?.destroy(error);
+        reject(error);
+      },
     });
-  }).finally(() => signal.removeEventListener("abort", stop));
+  });
 }

@@ -1,6 +1,7 @@
+import { randomBytes } from "node:crypto";
 import type { RequestListener } from "node:http";
 import { text } from "node:stream/consumers";
-import { createGzip } from "node:zlib";
+import { brotliCompressSync, createGzip, deflateSync, gzipSync } from "node:zlib";
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { readEntries } from "../../runtime/access/audit/find-entries.js";
 import { hostOf } from "../harness/host.js";
@@ -127,6 +128,31 @@ test.each<[string, RequestListener, RegExp]>([
   const stuck = Array.from({ length: 30 }, () => call("post"));
   expect(await Promise.race([call("fine"), ...stuck])).toEqual({ name: "fine" });
   for (const reply of await Promise.all(stuck)) expect(reply).toMatch(refusal);
+});
+
+test.each([
+  ["gzip", gzipSync],
+  ["deflate", deflateSync],
+  ["br", brotliCompressSync],
+])("a reply in %s is read whole, and one that is cut short is refused", async (encoding, compress) => {
+  const name = randomBytes(200_000).toString("hex");
+  const bytes = compress(JSON.stringify({ name }));
+  answer = (_, response) => response.writeHead(200, { "content-encoding": encoding }).end(bytes);
+  expect(await call("get")).toEqual({ name });
+  answer = (_, response) => response.writeHead(200, { "content-encoding": encoding }).end(bytes.subarray(0, 100_000));
+  expect(await call("get")).toMatch(/^unavailable: .*broke off/);
+});
+
+test("a plain reply without end is cut off", async () => {
+  const closed = new Promise((resolve) => {
+    answer = (_, response) => {
+      const feed = () => response.destroyed || response.write(Buffer.alloc(2 ** 20), () => setImmediate(feed));
+      response.on("close", resolve);
+      feed();
+    };
+  });
+  expect(await call("get")).toMatch(/^unavailable: .*more than 10 MiB/);
+  await closed;
 });
 
 test("a compression bomb without end is cut off", async () => {

@@ -5,7 +5,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { FeedError } from "../../servers/raindrop/feed/parse-feed.js";
 import { type BatchedFeed, FeedWorker } from "../../servers/raindrop/worker/feed-worker.js";
 import { newFolder } from "../harness/folders.js";
-import { startSite } from "./site.js";
+import { startSite } from "../raindrop/site.js";
 
 const address = "https://example.org/feed";
 const rss = (title: string, items = ""): string => `<rss><channel><title>${title}</title>${items}</channel></rss>`;

@@ -73,7 +73,7 @@ test("over stdio the trace comes from _meta, and the export is protobuf by defau
 
 test("promtool accepts the metrics, no caller adds a label, and the audit log is copied through a rotation", async () => {
   const [server, file, port] = [ResidentServer.built("helpdesk"), join(newFolder(), "audit.jsonl"), await freePort()];
-  const token = await server.account("ada");
+  const token = await server.account("ada", "agent");
   const { url, stop } = await server.serve(["--metrics-port", `${port}`, "--audit-log", file]);
   await post(url, token, { name: "list_tickets" });
   renameSync(file, `${file}.1`);

@@ -28,6 +28,7 @@ tools:
   drop_order: { description: Drop., delete: order }
   orders: { description: List., list: order, orders: [total, -total], filters: { regions: { in: region } } }
   count_orders: { description: Count., handler: ./count.ts, needs: [read:order], output: tally }
+  sum_orders: { description: Count., sql: "select count(*) as count from {order}", output: tally }
   refund: { description: Refund., handler: ./refund.ts, needs: [], input: refund, output: tally, confirm: { by: console } }
 permissions:
   claims: { customer?: string, regions?: { type: "string[]", enum: [eu, us, cn] }, repos?: "string[]", limit?: integer }

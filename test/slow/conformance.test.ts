@@ -7,13 +7,14 @@ import { hunt } from "../../runtime/testing/prove.js";
 import type { Damage } from "../../runtime/testing/rig/rig.js";
 import { testedOf } from "../../runtime/testing/tested.js";
 import { EVERY_KEYWORD } from "../conformance/every-keyword.js";
+import { EVERY_REQUEST } from "../conformance/every-request.js";
 import { EVERY_RULE } from "../conformance/every-rule.js";
 import { newFolder } from "../harness/folders.js";
 import { toolwright } from "../harness/processes.js";
 
 test("sound servers with every keyword pass, and between them show every fault", { timeout: 400_000 }, async () => {
   const proofs = [];
-  for (const spec of [EVERY_KEYWORD, EVERY_RULE]) {
+  for (const spec of [EVERY_KEYWORD, EVERY_RULE, EVERY_REQUEST]) {
     const { status, stdout } = await toolwright([
       "test",
       newFolder(spec),

@@ -78,7 +78,15 @@ function* boundaries(
       yield [actor, each, passing];
     }
     if (!JSON.stringify(bound.rules).includes("$claims.")) continue;
-    for (const standing of OTHER_STANDINGS) yield [{ ...actor, standing }, passing, passing];
+    // Another standing may have just one item of a claim's list, and each case meets one.
+    const within = [
+      passing,
+      ...cases
+        .slice(1)
+        .filter((each) => casePasses(bound, each, viewer))
+        .slice(0, 2),
+    ];
+    for (const standing of OTHER_STANDINGS) for (const each of within) yield [{ ...actor, standing }, each, passing];
   }
 }
 

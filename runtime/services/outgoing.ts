@@ -11,7 +11,8 @@ const variable = (env: Variables, name: string): string => env[name] || env[name
 
 /** Goes by way of the proxies that `HTTP_PROXY`, `HTTPS_PROXY` and `NO_PROXY` name. */
 export async function proxyAgentFor(env: Variables): Promise<Dispatcher> {
-  const { Agent, EnvHttpProxyAgent } = await import("undici");
+  // A build gives a CommonJS package that is loaded on demand no export but the default.
+  const { Agent, EnvHttpProxyAgent } = (await import("undici")).default;
   const [httpProxy, httpsProxy, noProxy] = ["http_proxy", "https_proxy", "no_proxy"].map((name) => variable(env, name));
   // Many proxies open a tunnel only to the port of HTTPS.
   return httpProxy || httpsProxy

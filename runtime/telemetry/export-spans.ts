@@ -16,23 +16,5 @@ export async function exportSpans(service: {
   if (protocol !== "http/protobuf" && protocol !== "http/json")
     throw new ToolError("invalid_arguments", "OTEL_EXPORTER_OTLP_PROTOCOL must be http/protobuf or http/json.");
 
-  const [{ trace }, { BasicTracerProvider, BatchSpanProcessor }, resources, { OTLPTraceExporter }] = await Promise.all([
-    import("@opentelemetry/api"),
-    import("@opentelemetry/sdk-trace-base"),
-    import("@opentelemetry/resources"),
-    protocol === "http/json"
-      ? import("@opentelemetry/exporter-trace-otlp-http")
-      : import("@opentelemetry/exporter-trace-otlp-proto"),
-  ]);
-  const resource = resources
-    .defaultResource()
-    .merge(resources.resourceFromAttributes({ "service.name": service.name, "service.version": service.version }))
-    .merge(resources.detectResources({ detectors: [resources.envDetector] }));
-  const provider = new BasicTracerProvider({
-    resource,
-    spanProcessors: [new BatchSpanProcessor(new OTLPTraceExporter())],
-  });
-  trace.setGlobalTracerProvider(provider);
-  // A collector that is away must not keep the server from stopping in good order.
-  return () => provider.shutdown().catch(() => {});
+  return (await import("./otlp.js")).registerExporter(service, protocol);
 }

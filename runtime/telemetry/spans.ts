@@ -2,6 +2,8 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { createRequire } from "node:module";
 import type * as OpenTelemetry from "@opentelemetry/api";
 
+const require = createRequire(import.meta.url);
+
 /** Where OpenTelemetry's API keeps the provider that an app, or `serve`, has registered. */
 const REGISTERED = Symbol.for("opentelemetry.js.api.1");
 const TRACEPARENT = /^[\da-f]{2}-([\da-f]{32})-([\da-f]{16})-([\da-f]{2})/;
@@ -24,7 +26,7 @@ export function isTracing(): boolean {
 }
 
 function loaded(): typeof OpenTelemetry {
-  api ??= createRequire(import.meta.url)("@opentelemetry/api") as typeof OpenTelemetry;
+  api ??= require("@opentelemetry/api") as typeof OpenTelemetry;
   return api;
 }
 

@@ -18,10 +18,12 @@ import { promisify } from "node:util";
 import Sqlite from "better-sqlite3";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { BUILD_MARK } from "../../generator/output/build/build-folder.js";
+import { freePort } from "../databases/servers.js";
 import { connectHttp, connectStdio } from "../harness/clients.js";
 import { newFolder, ROOT, writeInto } from "../harness/folders.js";
 import { toolwright } from "../harness/processes.js";
 import { PASSWORD, TestServer } from "../harness/server.js";
+import { loopbackService } from "../services/example.js";
 
 const run = promisify(execFile);
 const BINDING = "node_modules/better-sqlite3/build/Release/better_sqlite3.node";
@@ -246,4 +248,27 @@ describe("build", () => {
     const left = ["stdio.js", "chunks/old.js", "data/store.db"].filter((file) => existsSync(join(cwd, "out", file)));
     expect(left).toEqual(["data/store.db"]);
   });
+});
+
+test("a build has all that is loaded on demand: requests, workers, OAuth, traces and metrics", {
+  timeout: 180_000,
+}, async () => {
+  const paths: unknown[] = [];
+  const service = await loopbackService((request, response) => {
+    paths.push(request.url);
+    response.end(request.url === "/v1/traces" ? "" : '{ "number": 7, "title": "Found", "state": "open" }');
+  });
+  onTestFinished(service.close);
+  const [{ server }, metricsPort] = [await installed(join(ROOT, "spec/tracker"), "tracker"), await freePort()];
+  const env = { TRACKER_URL: service.url, TRACKER_KEY: "the-servers-key", OTEL_EXPORTER_OTLP_ENDPOINT: service.url };
+  const { address, url, stop } = await server.serve(["--workers", "2", "--oauth", "--metrics-port", `${metricsPort}`], {
+    env,
+  });
+  const client = await server.connect(url, await server.account("ada"));
+  expect(await client.call("get_issue", { project: "web", number: 7 })).toMatchObject({ title: "Found" });
+  const issuer = await fetch(`${address}/.well-known/oauth-authorization-server`);
+  expect(await issuer.json()).toMatchObject({ issuer: address });
+  expect(await (await fetch(`http://127.0.0.1:${metricsPort}/metrics`)).text()).toContain('tool="get_issue"');
+  expect(await stop()).toMatchObject({ status: 0 });
+  expect(paths).toContain("/v1/traces");
 });

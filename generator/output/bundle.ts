@@ -8,6 +8,7 @@ import { specifier } from "../emit/module.js";
 import { SERVER_FILE } from "../emit/server.js";
 import { emitStubs } from "../emit/stubs.js";
 import type { Model } from "../model/model.js";
+import { FOR_NODE } from "./for-node.js";
 import { inScratchFolder, writeFiles } from "./scratch-folder.js";
 
 export interface Bundle {
@@ -25,21 +26,13 @@ export function bundle(model: Model, runtime: URL): Promise<Bundle> {
     writeFiles(folder, emit(model, folder));
     const stubs = new Map([...emitStubs(model, folder)].filter(([file]) => !existsSync(file)));
     const { outputFiles, metafile } = await build({
+      ...FOR_NODE,
       entryPoints: [join(folder, SERVER_FILE)],
       absWorkingDir: process.cwd(),
       outfile: join(folder, "server.mjs"),
-      bundle: true,
-      write: false,
-      metafile: true,
-      format: "esm",
-      platform: "node",
-      target: "node20",
-      // Packages resolve as Node would resolve them, since Node is what loads them.
-      conditions: [],
       sourcemap: "inline",
       sourceRoot: pathToFileURL(folder + sep).href,
       sourcesContent: false,
-      logLevel: "silent",
       plugins: [standIns(stubs), packagesInPlace(runtime), ownImportMeta],
     });
     const inputs = Object.keys(metafile.inputs).map((input) => resolve(input));

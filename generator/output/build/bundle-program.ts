@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { basename, dirname, join, posix, relative, resolve, sep } from "node:path";
 import { build, type Plugin } from "esbuild";
+import { FOR_NODE } from "../for-node.js";
 import { type InstalledPackage, isNative, packageOf } from "./packages.js";
 import { isInside, KNOWS_ITS_PLACE, surroundingsOf } from "./relocate.js";
 
@@ -105,6 +106,7 @@ export async function bundleProgram({ folder, runtime, programs }: Entries): Pro
   // The loop also meets the entries that it finds on its way.
   for (const [path, source] of entries) {
     const { outputFiles, metafile } = await build({
+      ...FOR_NODE,
       entryPoints: [{ in: source, out: path.replace(/\.\w+$/, "") }],
       outExtension: { ".js": posix.extname(path) },
       absWorkingDir: folder,
@@ -112,15 +114,7 @@ export async function bundleProgram({ folder, runtime, programs }: Entries): Pro
       chunkNames: "chunks/[name]-[hash]",
       // So a driver or a library that only some flag needs is not even parsed without it.
       splitting: code.size === 0,
-      bundle: true,
-      write: false,
-      metafile: true,
-      format: "esm",
-      platform: "node",
-      target: "node20",
-      conditions: [],
       banner: { js: PRELUDE },
-      logLevel: "silent",
       plugins: [plugin],
     });
     for (const { path: file, text } of outputFiles) {

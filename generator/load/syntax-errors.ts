@@ -4,11 +4,13 @@ import { lineAt, type SpecFile } from "../diagnostics/position.js";
 
 const LONGEST_TYPE_NAME = 64;
 
-/** What comes along with text that is copied from a page, and that the parser's own message would not name. */
 const PASTED = [
   [/^\s*```/, "this line is a Markdown code fence, which must be removed"],
   [/(^ *|:)\u00a0/, "this line has a no-break space where it needs a plain one"],
 ] as const;
+
+/** What came along with a line that was copied from a page, and that the parser's own message would not name. */
+export const pastedIn = (line: string): string | undefined => PASTED.find(([mark]) => mark.test(line))?.[1];
 
 /** After one syntax error the parser misreads what follows, so only errors with a certain cause join the first. */
 export function reportSyntaxErrors(errors: readonly YAMLError[], source: SpecFile, diagnostics: Diagnostics): void {
@@ -26,8 +28,8 @@ export function reportSyntaxErrors(errors: readonly YAMLError[], source: SpecFil
     } else if (error.code === "RESOURCE_EXHAUSTION") {
       diagnostics.add(position, "too-large", { limit: "nesting that YAML can be read to" });
     } else {
-      const pasted = PASTED.find(([mark]) => mark.test(lineAt(position).text))?.[1];
-      const reason = pasted ?? error.message.replace(/^[A-Z](?=[a-z])/, (c) => c.toLowerCase());
+      const reason =
+        pastedIn(lineAt(position).text) ?? error.message.replace(/^[A-Z](?=[a-z])/, (c) => c.toLowerCase());
       diagnostics.add(position, "yaml-syntax", { reason });
     }
   }

@@ -235,6 +235,8 @@ test.each([
   ["", /no OpenAPI document/],
   ["<html>Sign in</html>", /no OpenAPI document/],
   ['{ "openapi": "3.0.0",\n "paths": {', /neither JSON nor YAML: .* line 2/],
+  ["```yaml\nopenapi: 3.0.0\npaths: {}\n```", /line 1: this line is a Markdown code fence/],
+  ["openapi: 3.0.0\ninfo:\u00a0{}\npaths: {}", /line 2: this line has a no-break space/],
   ["swaggerVersion: '1.2'", /is OpenAPI "1.2". Only 2.0, 3.0 and 3.1/],
   ["openapi: 3.1.0\nwebhooks: {}", /has no operations/],
   ["openapi: 3.0.0\npaths: { /a: { trace: {} } }", /No operation .* TRACE is never sent/],

@@ -6,6 +6,7 @@ import SwaggerParser from "@apidevtools/swagger-parser";
 import { decodeBuffer } from "encoding-sniffer";
 import { isScalar, parseDocument } from "yaml";
 import { quote } from "../../diagnostics/wording.js";
+import { pastedIn } from "../../load/syntax-errors.js";
 import { type ForeignSchema, isObject, pointedAt, spelt } from "../plain-schema.js";
 
 /** The document cannot be imported. The message says why. */
@@ -116,9 +117,14 @@ function parseText(bytes: Buffer, file: string): unknown {
     // YAML takes all JSON, but is many times slower.
   }
   const document = parseDocument(text, { merge: true, uniqueKeys: false, logLevel: "silent" });
-  const refuse = ({ message }: Error): Unimportable =>
+  const refuse = ({ message }: { message: string }): Unimportable =>
     new Unimportable(`${file} is neither JSON nor YAML: ${message.split("\n")[0]?.replace(/:$/, "")}.`);
-  if (document.errors[0]) throw refuse(document.errors[0]);
+  const [error] = document.errors;
+  if (error) {
+    const line = error.linePos?.[0].line ?? 1;
+    const pasted = pastedIn(text.split("\n")[line - 1] ?? "");
+    throw refuse(pasted ? { message: `line ${line}: ${pasted}` } : error);
+  }
   for (const node of VERSIONS.map((path) => document.getIn(path, true)))
     if (isScalar(node) && typeof node.value === "number") node.value = node.source;
   try {

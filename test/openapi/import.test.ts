@@ -86,6 +86,7 @@ describe("a document of 3.0", () => {
     const saved = {
       "api.yaml": LIBRARY,
       "quoted.yml": LIBRARY.replace(/^( +)(20\d):/gm, '$1"$2":'),
+      "bounds.yaml": LIBRARY.replace(/(imum|Length): (\d+)/g, '$1: "$2"'),
       "windows.yaml": windows(LIBRARY),
       "windows.json": windows(asJson),
       "powershell.json": Buffer.from(windows(asJson), "utf16le"),

@@ -124,9 +124,8 @@ function importScalar({ type, keywords }: Form, { lose, path }: InputPlace): Fie
   if (type !== "string") {
     const bound = (key: "minimum" | "maximum", open: "exclusiveMinimum" | "exclusiveMaximum") => {
       // Before 3.1, the exclusive keyword is a flag on the other.
-      const pairs =
-        keywords[open] === true ? [[open, keywords[key]]] : [key, open].map((each) => [each, keywords[each]]);
-      return pairs.filter(([, value]) => typeof value === "number" && Math.abs(value) < Number.MAX_SAFE_INTEGER);
+      const written = keywords[open] === true ? { [open]: keywords[key] } : keywords;
+      return numbersIn(written, [key, open]).filter(([, value]) => Math.abs(value) < Number.MAX_SAFE_INTEGER);
     };
     return {
       type,
@@ -156,7 +155,13 @@ function valuesOf(type: string, written: readonly unknown[]): (string | number |
   return [...new Set(values)];
 }
 
+function numbersIn(keywords: ForeignSchema, keys: readonly string[]): [key: string, value: number][] {
+  return keys.flatMap((key) =>
+    valuesOf("number", [keywords[key]]).map((value): [string, number] => [key, Number(value)]),
+  );
+}
+
 function lengths(keywords: ForeignSchema, ...keys: string[]): FieldSpec {
-  const isBound = (value: unknown) => Number.isInteger(value) && Number(value) > 0 && Number(value) <= LARGEST_BOUND;
-  return Object.fromEntries(keys.filter((key) => isBound(keywords[key])).map((key) => [key, keywords[key]]));
+  const isBound = (value: number) => Number.isInteger(value) && value > 0 && value <= LARGEST_BOUND;
+  return Object.fromEntries(numbersIn(keywords, keys).filter(([, value]) => isBound(value)));
 }

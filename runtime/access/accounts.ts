@@ -131,13 +131,14 @@ export class Accounts {
     });
   }
 
-  /** With its tokens and sessions, and in one transaction with `eraseData`. */
+  /** With its tokens, sessions and waiting calls, and in one transaction with `eraseData`. */
   remove(account: Account, eraseData: (db: Database) => Promise<void>): Promise<void> {
     return this.parts.store.writer.transaction().execute(async (db) => {
       const { login, name } = await currentAccount(db, account);
       await eraseData(db);
       await endSessions(db, account);
       await db.deleteFrom("tw_tokens").where("account", "=", name).execute();
+      await db.deleteFrom("tw_approvals").where("account", "=", name).execute();
       await db.deleteFrom("tw_accounts").where("login", "=", login).execute();
     });
   }

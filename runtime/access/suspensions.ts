@@ -1,3 +1,4 @@
+import type { Expression, ExpressionBuilder, SqlBool } from "kysely";
 import type { ServerDefinition } from "../definition/server.js";
 import type { Keeper } from "../store/fit.js";
 import type { Database, SystemTables } from "../store/tables.js";
@@ -6,7 +7,7 @@ import { rolesWithin } from "./roles.js";
 // What an account's state means for a token is written on the token, in the transaction that changes the account. So a
 // call reads one row, and a replica of the first release, which takes any `revokedAt` for a revocation, refuses it too.
 
-export const SUSPENSIONS = ["disabled", "beyondRole"] as const;
+const SUSPENSIONS = ["disabled", "beyondRole"] as const;
 
 /** Why a token is refused for as long as its account stays as it is. */
 export type Suspension = (typeof SUSPENSIONS)[number];
@@ -15,6 +16,9 @@ export function suspensionOf({ revokedAt }: Pick<SystemTables["tw_tokens"], "rev
   return SUSPENSIONS.find((suspension) => suspension === revokedAt);
 }
 
+export const isUnrevoked = (eb: ExpressionBuilder<SystemTables, "tw_tokens">): Expression<SqlBool> =>
+  eb("revokedAt", "is", null).or("revokedAt", "in", SUSPENSIONS);
+
 /** Suspends the tokens that the account does not cover now, and frees the others. A revoked one stays revoked. */
 export async function suspendTokens(
   db: Database,
@@ -22,16 +26,17 @@ export async function suspendTokens(
   account: { readonly name: string; readonly role: string; readonly isDisabled: boolean },
 ): Promise<void> {
   const covered = rolesWithin(server, account.role);
-  const tokens = await db.selectFrom("tw_tokens").selectAll().where("account", "=", account.name).execute();
-  for (const { id, role } of tokens.filter((token) => token.revokedAt === null || suspensionOf(token))) {
+  const tokens = db.selectFrom("tw_tokens").selectAll().where("account", "=", account.name);
+  for (const { id, role } of await tokens.where(isUnrevoked).execute()) {
     const revokedAt: Suspension | null = account.isDisabled ? "disabled" : covered.includes(role) ? null : "beyondRole";
-    await db.updateTable("tw_tokens").set({ revokedAt }).where("id", "=", id).execute();
+    // A revocation waits for no transaction, and may have come since the read.
+    const token = db.updateTable("tw_tokens").set({ revokedAt }).where("id", "=", id);
+    await token.where(isUnrevoked).execute();
   }
 }
 
-/** A new rule may bind an account's role and leave alone the role of one of its tokens, which was narrower until now. */
+/** A new spec may widen a token's role or narrow its account's, by a cell or by a rule. */
 export async function resuspendTokens({ store, server }: Keeper): Promise<void> {
-  if (!server.policy.rules) return;
   const narrowed = await store.reader
     .selectFrom("tw_tokens as token")
     .innerJoin("tw_accounts as account", "account.name", "token.account")

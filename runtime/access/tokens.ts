@@ -11,7 +11,7 @@ import { printable } from "../text/printable.js";
 import { type Account, currentAccount, isDisabled } from "./accounts.js";
 import { holdInstead, isHeld, releaseRevocation } from "./held-revocations.js";
 import { knownRole, rolesWithin } from "./roles.js";
-import { SUSPENSIONS, suspensionOf } from "./suspensions.js";
+import { isUnrevoked, suspensionOf } from "./suspensions.js";
 
 export type Token = SystemTables["tw_tokens"];
 
@@ -153,9 +153,7 @@ export class Tokens {
 
   #live(equal: Partial<Token>) {
     const tokens = this.parts.store.reader.selectFrom("tw_tokens").selectAll();
-    return tokens
-      .where(({ eb }) => eb("revokedAt", "is", null).or("revokedAt", "in", SUSPENSIONS))
-      .where((where) => where.and(equal));
+    return tokens.where(isUnrevoked).where((where) => where.and(equal));
   }
 }
 

@@ -46,7 +46,7 @@ export interface Trigger {
   readonly resume: readonly string[];
 }
 
-/** Everything that differs between databases. Nothing outside `dialects/` knows which one it is talking to. */
+/** Everything that differs between databases. Code that is given a `Store` need not know which one it has. */
 export interface Dialect {
   readonly name: DatabaseKind;
   readonly types: ColumnTypes;
@@ -110,7 +110,7 @@ export const NEW_ROWS = "";
 export interface Store {
   /** Sees what has been committed, and never waits for the writer. */
   readonly reader: Database;
-  /** Its transaction has the whole store to itself, and is on disk when it commits. */
+  /** Its transaction has the whole store to itself, and is on disk when it commits. A lone statement may take no turn. */
   readonly writer: Database;
   /** On a database server: a writer for one transaction, which the database ends at its limit. */
   writerFor?(turn: Turn): Database;

@@ -3,7 +3,7 @@ import type { Rate } from "../../definition/policy.js";
 import type { Store } from "../../store/store.js";
 import type { Database, SystemTables } from "../../store/tables.js";
 import type { RateLimits } from "../rate-limits.js";
-import { SUSPENSIONS } from "../suspensions.js";
+import { isUnrevoked } from "../suspensions.js";
 import type { Token, Tokens } from "../tokens.js";
 
 /** The one scope of the server's own authorization server. What a grant allows is said by its role. */
@@ -108,10 +108,7 @@ export class OAuthGrants {
 
 /** Drops all that is left of grants that were revoked as tokens, or whose accounts are gone. */
 async function forgetEnded(db: Database): Promise<void> {
-  const unrevoked = db
-    .selectFrom("tw_tokens")
-    .select("id")
-    .where(({ eb }) => eb("revokedAt", "is", null).or("revokedAt", "in", SUSPENSIONS));
+  const unrevoked = db.selectFrom("tw_tokens").select("id").where(isUnrevoked);
   await db.deleteFrom("tw_oauth").where("grantId", "!=", "").where("grantId", "not in", unrevoked).execute();
 }
 

@@ -24,6 +24,8 @@ export type CompleteEntry = (entry: Entry) => Promise<void>;
 
 /** One call's reads and writes. */
 export interface CallWork {
+  /** Some source has committed its part, which nothing undoes. */
+  readonly hasSaved: boolean;
   /** Waits for the steps that were started, and takes no more. */
   settle(): Promise<void>;
   commit(): Promise<void>;

@@ -7,6 +7,7 @@ import { onlyReads, waysOf } from "../policy/decide.js";
 import { whyNotWith } from "../policy/rules.js";
 import { own } from "../schema/schema.js";
 import { assertValid } from "../schema/validator.js";
+import { Stopped } from "./cancellation.js";
 import { spendAgreement } from "./confirmation.js";
 import { INQUIRY_PREFIX, readInquiry } from "./inquiry.js";
 import { obstaclesTo } from "./obstacles.js";
@@ -118,16 +119,22 @@ export const CALL = {
 
   audit: (call, { audit }) =>
     call.completeEntry
-      ? call.work.commit().then(() => {
-          call.stands = true;
-          return call.completeEntry?.(entryOf(call, "ok"));
-        })
+      ? commitEach(call).then(() => call.completeEntry?.(entryOf(call, "ok")))
       : audit.commit(call.work, entryOf(call, "ok")),
 } satisfies Record<string, Stage<Call>>;
 
 export type Stages = Record<keyof typeof ADMISSION, Stage<Admission>> & Record<keyof typeof CALL, Stage<Call>>;
 
 export const STAGES: Stages = { ...ADMISSION, ...CALL };
+
+/** Databases commit one after another, so a later one may refuse when an earlier one has saved its part. */
+async function commitEach(call: Call): Promise<void> {
+  await call.work.commit().catch((error) => {
+    call.stands ||= call.work.hasSaved;
+    throw call.work.hasSaved && error instanceof ToolError ? new Stopped("unavailable", error.message) : error;
+  });
+  call.stands = true;
+}
 
 function entryOf({ caller, operation, trace }: Call, outcome: Entry["outcome"], reason = trace.reason): Entry {
   const { requestId, durationMs } = timingOf(trace);

@@ -56,8 +56,8 @@ export class SourceSession implements Session {
     await this.#query("begin", []);
   }
 
-  async commit(): Promise<void> {
-    if (!this.#writer) return;
+  async commit(): Promise<boolean> {
+    if (!this.#writer) return false;
     this.#assertOpen();
     await this.#query("commit", []).catch((error) => {
       // A constraint may be deferred to the commit.
@@ -67,6 +67,7 @@ export class SourceSession implements Session {
     });
     this.#giveBack(this.#writer, true);
     this.#writer = undefined;
+    return true;
   }
 
   /** It waits for nothing, since the source may never answer. A link that is closed has its transaction undone. */

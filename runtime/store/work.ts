@@ -11,7 +11,8 @@ export interface Session {
   readonly db: Database;
   /** From here on, its statements are one transaction. */
   begin(): Promise<void>;
-  commit(): Promise<void>;
+  /** Whether it had begun. */
+  commit(): Promise<boolean>;
   /** Stops its statement and undoes its writes. */
   abandon(): void;
 }
@@ -46,6 +47,7 @@ export class Work {
   #sessions: Map<string, Session> | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #closed = false;
+  #hasSaved = false;
   #broken: { readonly error: unknown } | undefined;
 
   constructor(keeper: Workplace, terms: Terms = {}) {
@@ -55,6 +57,10 @@ export class Work {
 
   get limitMs(): number | undefined {
     return this.#terms.timeoutMs;
+  }
+
+  get hasSaved(): boolean {
+    return this.#hasSaved;
   }
 
   /** For use inside a step: a source, or the store, as this call sees it. */
@@ -109,7 +115,7 @@ export class Work {
 
   /** Runs `last` inside the transaction, if a write began one, and commits. */
   async commit(last?: (transaction: Database | undefined) => Promise<unknown>): Promise<void> {
-    for (const session of this.#sessions?.values() ?? []) await session.commit();
+    for (const session of this.#sessions?.values() ?? []) if (await session.commit()) this.#hasSaved = true;
     if (this.#added.length > 0) await this.#begin(NEW_ROWS, () => true);
     await last?.(this.#transaction);
     await this.#transaction?.commit().execute();

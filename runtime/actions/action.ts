@@ -17,7 +17,7 @@ export interface Services {
   readonly apis: ReadonlyMap<string, Service>;
   readonly log: Log;
   readonly scrub?: Scrub;
-  /** Answers a handler's questions in the client's place. Only the conformance kit sets it. */
+  /** Answers a handler's questions in the client's place. Only the conformance suite sets it. */
   readonly respond?: (asked: Asked) => Values;
 }
 

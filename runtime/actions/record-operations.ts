@@ -31,7 +31,7 @@ export function recordOperations(record: RecordDefinition, verb: Verb): Operatio
         countRows(
           access,
           record,
-          comparisonsOf(where, (name) => comparable(record, name)),
+          comparisonsOf(where, (name) => sortableField(record, name)),
         ),
     },
     create: {
@@ -60,15 +60,15 @@ async function page(
   if (!Number.isInteger(limit) || limit < 1 || limit > LARGEST_PAGE) {
     throw new RangeError(`A page of ${record.name} has from 1 to ${LARGEST_PAGE} rows.`);
   }
-  const comparisons = comparisonsOf(where, (name) => comparable(record, name));
-  comparable(record, order.replace(/^-/, ""));
+  const comparisons = comparisonsOf(where, (name) => sortableField(record, name));
+  sortableField(record, order.replace(/^-/, ""));
   const request = { scope: record.name, order, comparisons, queries, limit, cursor: cursor ?? undefined };
   const { rows, nextCursor } = await readPage(access, [record], request);
   return { items: rows.map((row) => handed(access, row)), nextCursor };
 }
 
 /** Filtering or sorting by a secret would tell what masking hides. */
-function comparable(record: RecordDefinition, name: string): string {
+function sortableField(record: RecordDefinition, name: string): string {
   const field = own(record.fields.properties, name);
   const isBuiltIn = keysOf(record).includes(name) || (!record.table && (name === "createdAt" || name === "updatedAt"));
   if (field ? isSortable(field) : isBuiltIn) return name;

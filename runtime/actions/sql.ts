@@ -2,7 +2,7 @@ import { ToolError } from "../base/tool-error.js";
 import type { Query } from "../definition/source.js";
 import type { Tool } from "../definition/tool.js";
 import { Misfit } from "../guards/from-outside.js";
-import type { Asked } from "../records/query.js";
+import type { ToolQuery } from "../records/query.js";
 import { runQuery } from "../records/query.js";
 import type { Values } from "../schema/schema.js";
 import type { Source } from "../sources/source.js";
@@ -10,12 +10,12 @@ import { STORE } from "../sources/sources.js";
 import type { OwnAction } from "./action.js";
 
 /** The query of a tool, with the schemas that the tool gives it. */
-export function askedBy(query: Query, { input, output = {} }: Pick<Tool, "input" | "output">): Asked {
+export function askedBy(query: Query, { input, output = {} }: Pick<Tool, "input" | "output">): ToolQuery {
   return { ...query, input, row: query.one ? output : (output.properties?.items?.items ?? {}) };
 }
 
 export function sqlQuery(query: Query): OwnAction<object> {
-  let asked: Asked | undefined;
+  let asked: ToolQuery | undefined;
   const run: OwnAction<object>["run"] = async (input, access) => {
     asked ??= askedBy(query, access.call.operation);
     const known = asked;

@@ -18,13 +18,14 @@ export function partOf(account: string, record: RecordDefinition, id?: unknown):
   return id === undefined ? NEW_ROWS : `row ${record.name} ${normalId(record, id)}`;
 }
 
-const cellsOf = (tool: Needs): string[][] => waysOf(tool).flatMap(({ needs }) => needs.map((cell) => cell.split(":")));
+const neededPairs = (tool: Needs): string[][] =>
+  waysOf(tool).flatMap(({ needs }) => needs.map((cell) => cell.split(":")));
 
 /** Whether all that a tool writes, and all that its writes depend on, lies in the part of its first write. */
 export function writesOnePart({ records }: ServerDefinition, tool: Needs, verb: VerbName): boolean {
   if (verb === "create" || verb === "update") return true;
-  const reached = new Set<string | undefined>(cellsOf(tool).map(([, name]) => name));
-  if (cellsOf(tool).some(([cell]) => cell === "delete")) {
+  const reached = new Set<string | undefined>(neededPairs(tool).map(([, name]) => name));
+  if (neededPairs(tool).some(([cell]) => cell === "delete")) {
     for (const name of reached) {
       const isAffected = ({ fields }: RecordDefinition) =>
         fieldsOf(fields).some(([, field]) => field.references === name && field.onDelete);
@@ -37,9 +38,9 @@ export function writesOnePart({ records }: ServerDefinition, tool: Needs, verb: 
 /** The records whose new rows take no turn: no rule compares them with others, and no handler reads them as it writes. */
 export function freelyAdded(server: ServerDefinition): Set<string> {
   const watchers = server.tools.filter(
-    (tool) => writesOnePart(server, tool, "handler") && cellsOf(tool).some(([cell]) => cell !== "read"),
+    (tool) => writesOnePart(server, tool, "handler") && neededPairs(tool).some(([cell]) => cell !== "read"),
   );
-  const watched = watchers.flatMap(cellsOf).flatMap(([cell, name]) => (cell === "read" ? name : []));
+  const watched = watchers.flatMap(neededPairs).flatMap(([cell, name]) => (cell === "read" ? name : []));
   const isFree = ({ name, table, unique }: RecordDefinition) => !table && !unique?.length && !watched.includes(name);
   return new Set(server.records.filter(isFree).map(({ name }) => name));
 }

@@ -24,7 +24,7 @@ import type { RowFilter } from "./row-filter.js";
 import { mapValues } from "./row-filter.js";
 
 /** A `sql` tool's query with what its spec says of it. */
-export interface Asked extends Query {
+export interface ToolQuery extends Query {
   readonly input: Schema;
   /** The fields of one row. */
   readonly row: Schema;
@@ -41,11 +41,11 @@ interface Plan {
   readonly fields: readonly (readonly [string, Schema])[];
 }
 
-const plans = new WeakMap<RecordStore, WeakMap<Asked, Plan>>();
+const plans = new WeakMap<RecordStore, WeakMap<ToolQuery, Plan>>();
 let planned = 0;
 
 /** At most `count` rows of a query. Every value is bound, so no argument changes the statement's text. */
-export async function runQuery(access: Access, asked: Asked, input: Values, count: number): Promise<Values[]> {
+export async function runQuery(access: Access, asked: ToolQuery, input: Values, count: number): Promise<Values[]> {
   const { recordStore, work } = access;
   const { kind, queries } = recordStore.sources.get(asked.source ?? STORE) as Source;
   const { name, pieces, records, bound, fields } = planOf(recordStore, kind, asked);
@@ -85,7 +85,7 @@ export async function runQuery(access: Access, asked: Asked, input: Values, coun
 const nameOf = (record: RecordDefinition): RawBuilder<unknown> => sql.id(`tw_${record.name}`);
 const textOf = (part: QueryPart | undefined): string => (typeof part === "string" ? part : "");
 
-function planOf(recordStore: RecordStore, kind: Kind, asked: Asked): Plan {
+function planOf(recordStore: RecordStore, kind: Kind, asked: ToolQuery): Plan {
   const known = plans.get(recordStore)?.get(asked);
   if (known) return known;
   const { parts } = readQuery(asked.text, asked.source ? kind.name : "store");
@@ -132,7 +132,7 @@ function storedColumn(kind: Kind, record: RecordDefinition, name: string): Expre
   return sql.id(name === record.key || format === "date-time" ? sortColumn(record, name) : name);
 }
 
-function boundField({ server }: RecordStore, asked: Asked, bound: Bound): Schema {
+function boundField({ server }: RecordStore, asked: ToolQuery, bound: Bound): Schema {
   if ("account" in bound) return { type: "string" };
   return (
     ("claim" in bound
@@ -141,7 +141,7 @@ function boundField({ server }: RecordStore, asked: Asked, bound: Bound): Schema
   );
 }
 
-function boundValue({ account, caller, recordStore }: Access, asked: Asked, input: Values, bound: Bound): unknown {
+function boundValue({ account, caller, recordStore }: Access, asked: ToolQuery, input: Values, bound: Bound): unknown {
   if ("account" in bound) return account;
   const value = "claim" in bound ? own(caller?.claims, bound.claim) : own(input, bound.argument);
   // As NULL it could widen the query, as in `:claims.team is null or …`.
@@ -160,7 +160,7 @@ function asInStore(field: Schema): Schema {
   return field.format === "decimal" ? field : { ...field, format: undefined };
 }
 
-function decoded({ source }: Asked, fields: readonly (readonly [string, Schema])[], columns: Values): Values {
+function decoded({ source }: ToolQuery, fields: readonly (readonly [string, Schema])[], columns: Values): Values {
   const row: Values = {};
   for (const [name, field] of fields) {
     const value = columns[name] === null ? undefined : fromColumn(field, columns[name], name);

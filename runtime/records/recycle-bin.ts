@@ -2,7 +2,7 @@ import type { RecordDefinition } from "../definition/record.js";
 import { hasSearchableText } from "../guards/search-texts.js";
 import type { Values } from "../schema/schema.js";
 import { assertFits } from "../store/fit.js";
-import { DELETED_AT, tableOf } from "../store/layout.js";
+import { DELETED_AT, OWNER, tableOf } from "../store/layout.js";
 import { indexRow } from "../store/search-index.js";
 import { anyTables, type Database, type Rows } from "../store/tables.js";
 import type { Access, RecordStore } from "./access.js";
@@ -77,8 +77,10 @@ export function purgeRow(access: Access, record: RecordDefinition, id: string): 
   });
 }
 
-async function erase(db: Database, record: RecordDefinition, id: unknown): Promise<void> {
-  await anyTables(db).deleteFrom(tableOf(record)).where("id", "=", id).execute();
+/** With an `account`, another's row of that id stays. */
+export async function erase(db: Database, record: RecordDefinition, id: unknown, account?: string): Promise<void> {
+  const row = anyTables(db).deleteFrom(tableOf(record)).where("id", "=", id);
+  await (record.owned && account !== undefined ? row.where(OWNER, "=", account) : row).execute();
   if (hasSearchableText(record.fields)) await indexRow(db, record.name, id, []);
 }
 

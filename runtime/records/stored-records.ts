@@ -5,8 +5,6 @@ import { keepMarks, putMarks, takeMarks } from "../guards/hidden-values.js";
 import { keysOf, usualOrder } from "../policy/keys.js";
 import { InvalidValues, missing } from "../schema/mistakes.js";
 import { pick, type Values } from "../schema/schema.js";
-import { OWNER, tableOf } from "../store/layout.js";
-import { anyTables } from "../store/tables.js";
 import { snippet } from "../text/snippet.js";
 import type { Access, RecordStore, WithAccess } from "./access.js";
 import { reading, writing } from "./access.js";
@@ -109,10 +107,6 @@ async function putRow(access: Access, record: RecordDefinition, row: Omit<Stored
   const { createdAt, updatedAt, deletedAt } = row;
   const [id, binnedAt] = [normalId(record, row.id), record.softDelete && deletedAt];
   const fields = putMarks(record.fields, checkWritable(record, "ownCreate", row.fields), row.hidden);
-  await access.work.write((db) => {
-    const earlier = anyTables(db).deleteFrom(tableOf(record)).where("id", "=", id);
-    return (record.owned ? earlier.where(OWNER, "=", access.account) : earlier).execute();
-  });
   await createRow(access, record, fields, { id, times: { createdAt, updatedAt }, isDeleted: !!binnedAt });
   if (binnedAt) await access.work.write((db) => markDeleted(db, record, id, binnedAt));
 }

@@ -11,10 +11,12 @@ import { filtered, inColumns } from "./row-filter.js";
 /** What `where` asks for. `nameOf` may refuse a field. Every value is a literal, whatever it begins with. */
 export function comparisonsOf(where: Values = {}, nameOf = (name: string): string => name): Comparison[] {
   return Object.entries(where).flatMap(([name, wanted]) => {
-    const tests = Object.entries(isValues(wanted) ? wanted : { equals: wanted });
+    // A Date has no entries, and so would ask for nothing.
+    const isMap = isValues(wanted) && [Object.prototype, null].includes(Object.getPrototypeOf(wanted));
+    const tests = Object.entries(isMap ? wanted : { equals: wanted });
     return tests.flatMap(([word, value]): Comparison[] => {
       if (value === undefined) return [];
-      const operator = isValues(wanted) ? own(OPERATORS, word) : "=";
+      const operator = isMap ? own(OPERATORS, word) : "=";
       const isPlain = [value].flat().every((each) => typeof each !== "object" || each === null);
       if (operator && isPlain && operator.endsWith("in") === Array.isArray(value))
         return [[nameOf(name), operator, value as Scalar]];

@@ -11,7 +11,7 @@ import type { Place } from "../sources/table-writes.js";
 import { allOrNothing, deleteFrom, lockIn } from "../sources/table-writes.js";
 import type { Insert } from "../store/insert-rows.js";
 import { insertRows } from "../store/insert-rows.js";
-import { DELETED_AT, encodeFields, OWNER, tableOf } from "../store/layout.js";
+import { encodeFields, OWNER, tableOf } from "../store/layout.js";
 import { indexInserts, indexRow } from "../store/search-index.js";
 import { anyTables, type Database } from "../store/tables.js";
 import { MASK } from "../text/mask.js";
@@ -20,6 +20,7 @@ import { writing } from "./access.js";
 import type { Placed } from "./on-delete.js";
 import { outOfReach, planDeletion } from "./on-delete.js";
 import { prepareFields } from "./prepare-fields.js";
+import { erase, markDeleted } from "./recycle-bin.js";
 import { assertMayTouch, type Row, requireRow } from "./row.js";
 import { assertMayLeave, brokenRule, fromCaller } from "./row-rules.js";
 import { createInTable, updateInTable } from "./table-rows.js";
@@ -30,14 +31,14 @@ const LONGEST_ADDED = 65_536;
 
 type Kept = Pick<Row, "id" | "times"> & { readonly isDeleted: boolean };
 
-/** `kept` is for a row that already has an id and times, as one that is imported does. */
+/** `kept` is for a row that already has an id and times, as one that is imported does. It replaces the row of that id. */
 export function createRow(access: Access, record: RecordDefinition, input: Values, kept?: Kept): Promise<Row> {
   return writing(access, record, undefined, async (db) => {
     const fields = await newFields(access, record, input);
     if (record.table) return createInTable(access, db, record, fields);
     const row = newRow(access, record, fields, kept);
     if (!kept?.isDeleted) await assertUnique(access, db, row);
-    if (kept && hasSearchableText(record.fields)) await indexRow(db, record.name, row.id, []);
+    if (kept) await erase(db, record, row.id, access.account);
     await insertRows(access.recordStore.store.queries, db, insertsOf(access, row));
     return row;
   });
@@ -171,9 +172,9 @@ export function deleteRow(access: Access, record: RecordDefinition, id: unknown)
 async function removeRow(access: Access, db: Database, row: Row): Promise<void> {
   const { record, id, place } = row;
   if (place) return deleteFrom(access.recordStore.tables.of(record), db, place);
-  if (record.softDelete) return changeRow(db, row, { [DELETED_AT]: access.recordStore.now().toISOString() });
-  await anyTables(db).deleteFrom(tableOf(record)).where("id", "=", id).execute();
-  await indexed(access, db, { ...row, fields: {} });
+  return record.softDelete
+    ? markDeleted(db, record, id, access.recordStore.now().toISOString())
+    : erase(db, record, id);
 }
 
 function sendsSecret(record: RecordDefinition, written: Values): boolean {

@@ -60,7 +60,8 @@ export function recordsSuite(newDatabase: () => Promise<string | undefined>) {
       );
     expect(await counting({ amount: { atLeast: "9", atMost: "100.0", notIn: ["12.5"] } })).toBe(2);
     expect(await counting({ owner: "$account" }), "a value is never an operand").toBe(0);
-    expect(await counting({ owner: { account: true } })).toMatchObject({ code: "internal" });
+    for (const owner of [{ account: true }, new Date()])
+      expect(await counting({ owner })).toMatchObject({ code: "internal" });
   });
 
   test("a delete restricts, clears and cascades, and changes nothing that its caller may not", async () => {

@@ -203,6 +203,30 @@ export function storeSuite(newDatabase: () => Promise<string | undefined>) {
       expect((await later.call("find", { query })).items).toMatchObject([{ id }]);
   });
 
+  test("a put that is refused leaves the row that it would have replaced", async () => {
+    const { host, call } = await hostOf(await library("", { more: "unique: [[title]]," }), {
+      database: await newDatabase(),
+    });
+    const { id } = await call("add", { title: "Emma" });
+    await call("add", { title: "Persuasion" });
+    await host.extensionContext().write(async ({ records }) => {
+      const row = await records().read("book", id);
+      const putting = records().put({ ...row, fields: { title: "Persuasion" } });
+      await expect(putting).rejects.toMatchObject({ code: "conflict" });
+    });
+    expect(await call("get", { id })).toMatchObject({ title: "Emma" });
+  });
+
+  test("a removed account leaves no call waiting", async () => {
+    const { host } = await hostOf(await library(""), { database: await newDatabase() });
+    const account = await host.accounts.add("ada", "a long password", "all");
+    const caller = { name: "ada", account: "ada", role: "all", rateKey: "", cells: new Set<never>() };
+    await host.approvals.askInConsole({ caller, tool: "add", input: {}, shown: {}, text: "Add it?" });
+    expect(await host.approvals.waiting("ada")).toHaveLength(1);
+    await host.accounts.remove(account, async () => {});
+    expect(await host.approvals.waiting("ada")).toEqual([]);
+  });
+
   test("a rate window counts racing uses exactly, takes one back, and ends", async () => {
     const { rates } = (await hostOf(await library(""), await newSite())).host;
     const take = (now: number) => rates.take("key", { calls: 5, perMs: 1000 }, now);

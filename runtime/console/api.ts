@@ -4,7 +4,7 @@ import type { Account } from "../access/accounts.js";
 import { csrfTokenOf, type Session } from "../access/sessions.js";
 import type { Token } from "../access/tokens.js";
 import { type ErrorCode, FieldError, ToolError } from "../base/tool-error.js";
-import { isValues, type Values } from "../schema/schema.js";
+import { isValues, pick, type Values } from "../schema/schema.js";
 import { type Exchange, isCsrfToken } from "./exchange.js";
 import { failureOf } from "./failure.js";
 import { readBody } from "./read-form.js";
@@ -78,8 +78,12 @@ export function sendApiError(exchange: Exchange, error: unknown): void {
 }
 
 async function addToken(exchange: Exchange, account: Account): Promise<object> {
-  const { name, expiresInDays, role } = await readFields(exchange, { name: "string", expiresInDays: "number" });
-  const request = { name: String(name), days: Number(expiresInDays), role: role === undefined ? role : String(role) };
+  const { name, expiresInDays, role } = await readFields(
+    exchange,
+    { name: "string", expiresInDays: "number" },
+    { role: "string" },
+  );
+  const request = { name: String(name), days: Number(expiresInDays), role: role as string | undefined };
   const [token, row] = await exchange.parts.tokens.createFor(account, request).catch((error) => {
     if (!(error instanceof FieldError) || error.code !== "invalid_arguments") throw error;
     throw new InvalidFields({ [error.field === "days" ? "expiresInDays" : error.field]: error.message });
@@ -87,10 +91,13 @@ async function addToken(exchange: Exchange, account: Account): Promise<object> {
   return { token, item: tokenItem(row) };
 }
 
-async function readFields(exchange: Exchange, types: Readonly<Record<string, "string" | "number">>): Promise<Values> {
+type Types = Readonly<Record<string, "string" | "number">>;
+
+async function readFields(exchange: Exchange, required: Types, optional: Types = {}): Promise<Values> {
   // A form of another site can send any other type without asking the browser's leave.
   const body = exchange.request.is("json") ? await readBody(exchange, json) : undefined;
   if (!isValues(body)) throw new ToolError("invalid_arguments", "Send a JSON object, as application/json.");
+  const types = { ...required, ...pick(optional, Object.keys(body)) };
   const wrong = Object.entries(types).filter(([name, type]) => typeof body[name] !== type);
   if (wrong.length === 0) return body;
   throw new InvalidFields(Object.fromEntries(wrong.map(([name, type]) => [name, `${name} must be a ${type}.`])));

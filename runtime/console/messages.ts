@@ -2,6 +2,7 @@ import type { Entry } from "../core/ports.js";
 import type { Visit } from "../definition/console.js";
 import type { ServerDefinition } from "../definition/server.js";
 import { own, type Schema } from "../schema/schema.js";
+import { OWNER_IN_CONSOLE } from "./audit-change.js";
 import type { Exchange } from "./exchange.js";
 import { knownSentences, languageOf, translator } from "./language.js";
 import { CODES, FOR_PEOPLE } from "./plain-words.js";
@@ -62,7 +63,7 @@ export function wordReason(
 /** A caller's name is its own text, but for the words that the runtime puts there. */
 export function wordCaller(caller: string, t: Visit["t"]): string {
   if (caller === "unknown") return t("unknown");
-  if (caller === "owner (console)") return `${t("owner")} (${t("console")})`;
+  if (caller === OWNER_IN_CONSOLE) return `${t("owner")} (${t("console")})`;
   return caller.replace(/(?<= \()(console|in process|unverified)(?=\))/, (way) => t(way));
 }
 

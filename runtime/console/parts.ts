@@ -1,5 +1,6 @@
 import type { Accounts } from "../access/accounts.js";
 import type { Approvals } from "../access/approvals.js";
+import type { AuditLog } from "../access/audit/audit-log.js";
 import type { Callers } from "../access/callers.js";
 import type { Clients } from "../access/clients.js";
 import type { Sessions } from "../access/sessions.js";
@@ -20,7 +21,10 @@ export interface ConsoleParts {
   readonly server: ServerDefinition;
   readonly site: Site;
   readonly store: Store;
+  /** Workers serve the same store. */
+  readonly isShared: boolean;
   readonly vault: Vault;
+  readonly audit: AuditLog;
   readonly accounts: Accounts;
   readonly tokens: Tokens;
   readonly clients: Clients;

@@ -100,13 +100,13 @@ export async function openHost(
   });
 
   const limits = new RateLimits(rates, now);
-  const keepersOn = (store: Store) => ({
+  const accessOn = (store: Store) => ({
     accounts: new Accounts({ store, policy, site, limits, now }),
     tokens: new Tokens({ store, server, site, log, now }),
     clients: new Clients({ store, policy, site, log, now }),
     switches: new Switches({ store, policy }),
   });
-  const { accounts, tokens, clients, switches } = keepersOn(store);
+  const { accounts, tokens, clients, switches } = accessOn(store);
   const sessions = new Sessions({ store, vault, now });
 
   const recordStore: RecordStore = {
@@ -168,7 +168,9 @@ export async function openHost(
     ...{ server, site, store, rates, vault, log, now, accounts, tokens, clients, switches, sessions, recordStore },
     links,
     approvals,
+    audit,
     watchers,
+    isShared: replaced.isShared ?? false,
     callers: new Callers({ server, site, tokens, clients, approvalWaitMs, now }),
     pipeline: new Pipeline({ ...ports, ...replaced.ports?.(ports) }, stages),
     tools,
@@ -176,7 +178,7 @@ export async function openHost(
     prompts: (server.prompts ?? []).map((prompt) => openPrompt(prompt, resources, services)),
     extensionContext: (flags = site.flags, signal) => extensionContext(host, flags, signal),
     runCommand: (request, signal) =>
-      runCommand(host, { ...host, ...keepersOn(writingUntil(signal, store)) }, request, signal),
+      runCommand(host, { ...host, ...accessOn(writingUntil(signal, store)) }, request, signal),
     close() {
       for (const source of sources.values()) source.close();
       closeRates?.();

@@ -125,6 +125,7 @@ describe("tokens", () => {
     [{ name: "x".repeat(81), expiresInDays: 30 }, "name"],
     [{ name: "x", expiresInDays: 31 }, "expiresInDays"],
     [{ name: "x", expiresInDays: "30" }, "expiresInDays"],
+    [{ name: "x", expiresInDays: 30, role: { toString: 1 } }, "role"],
   ])("refuses %j", async (body, field) => {
     const { status, json } = await newToken(ada, body);
     expect([status, Object.keys(json.error.fields)]).toEqual([422, [field]]);

@@ -2,6 +2,7 @@ import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { Visitor } from "../console/browserless.js";
+import { formOn } from "../console/repeats.js";
 import { freePort } from "../databases/servers.js";
 import { newPage } from "../harness/browser.js";
 import { newFolder } from "../harness/folders.js";
@@ -46,6 +47,15 @@ describe("two workers on SQLite", () => {
     const expected = await statuses(alone.address).finally(alone.stop);
     expect(expected).toContain(429);
     expect(await statuses(served.address)).toEqual(expected);
+  });
+
+  test("a form that is sent to each acts once", async () => {
+    await server.account("twice");
+    const visitor = new Visitor(served.address, { connection: "close" });
+    await visitor.submit("/sign-in", { login: "twice", password: PASSWORD });
+    const form = await formOn(visitor, "/tokens", { name: "Repeated", days: "30" });
+    for (let sent = 0; sent < 4; sent++) await visitor.post("/tokens", form);
+    expect((await server.json(["token", "list"])).filter(({ name }) => name === "Repeated")).toHaveLength(1);
   });
 
   test("a client signs in by OAuth, and its token is good on each", async () => {

@@ -12,9 +12,9 @@ export interface Ledger {
   remove(name: string): Promise<void>;
 }
 
-/** Replicas share their database. The embedded store has one host, and cannot be written while it is locked. */
+/** Replicas and workers share their store. One process alone uses memory, which also works while its store is locked. */
 export function ledgerOf(parts: ConsoleParts): Ledger {
-  return parts.site.database ? inDatabase(parts) : inMemory(parts);
+  return parts.site.database || parts.isShared ? inDatabase(parts) : inMemory(parts);
 }
 
 function inMemory({ now }: ConsoleParts): Ledger {

@@ -1,20 +1,12 @@
-import { AuditLog } from "../../access/audit/audit-log.js";
 import type { ExtensionContext } from "../../definition/extension.js";
-import { OWNER_ACCOUNT } from "../../definition/identify.js";
 import type { Records } from "../../definition/records.js";
 import type { AnyRecords } from "../../records/stored-records.js";
 import type { Values } from "../../schema/schema.js";
 import type { Database } from "../../store/tables.js";
+import { noteChange } from "../audit-change.js";
 import type { ConsoleParts } from "../parts.js";
 
 type AnyKinds = Record<string, Values>;
-
-/** The entry of a change that the owner made. It commits with the change, and names only the row's title. */
-export function noteChange(parts: ConsoleParts, transaction: Database, action: string, target: string): Promise<void> {
-  const sender = { caller: "owner (console)", account: OWNER_ACCOUNT };
-  const audit = new AuditLog({ ...parts, store: { ...parts.store, writer: transaction } });
-  return audit.note({ ...sender, tool: `console.${action}`, target, outcome: "ok", reason: "" });
-}
 
 /** An extension's context for a page that the owner visits, where each change to a row is audited. */
 export function auditedContext(parts: ConsoleParts): ExtensionContext {
@@ -22,7 +14,7 @@ export function auditedContext(parts: ConsoleParts): ExtensionContext {
   const write: ExtensionContext["write"] = (work) =>
     context.write((transaction) => {
       const note = (action: string, title: string) =>
-        noteChange(parts, transaction.db as unknown as Database, action, title);
+        noteChange(parts, action, title, transaction.db as unknown as Database);
       return work({
         ...transaction,
         records: (account) => typed(noting(transaction.records<AnyKinds>(account), note)),

@@ -20,7 +20,8 @@ export async function referenceChoices(records: VisitorRecords, schema: Schema):
   const choices = new Map<string, Map<string, string>>();
   for (const [, target] of readableReferences(records, schema)) {
     const page = await records.for("list", `read:${target}`).list([target], { limit: MOST_CHOICES });
-    const sorted = page.items.sort((a, b) => a.title.localeCompare(b.title));
+    const shown = page.items.map((row) => records.visible(records.require(target), row));
+    const sorted = shown.sort((a, b) => a.title.localeCompare(b.title));
     if (!page.nextCursor) choices.set(target, new Map(sorted.map(({ id, title }) => [id, title])));
   }
   return choices;
@@ -33,7 +34,8 @@ export async function referenceTitles(records: VisitorRecords, schema: Schema, v
     titles.set(target, known);
     for (const id of [own(values, name) ?? []].flat().slice(0, MOST_LINKS).map(String)) {
       try {
-        known.set(id, (await records.for("read", `read:${target}`).read(target, id)).title);
+        const row = await records.for("read", `read:${target}`).read(target, id);
+        known.set(id, records.visible(records.require(target), row).title);
       } catch (error) {
         if (!(error instanceof ToolError && error.code === "not_found")) throw error;
         known.set(id, "");

@@ -19,8 +19,8 @@ import { type Row, titleOf } from "../../records/row.js";
 import { type AnyRecords, type StoredRow, storedOf, storedRecords } from "../../records/stored-records.js";
 import type { Values } from "../../schema/schema.js";
 import { own, pick } from "../../schema/schema.js";
+import { noteChange } from "../audit-change.js";
 import type { ConsoleParts } from "../parts.js";
-import { noteChange } from "./audited-context.js";
 import type { Digest } from "./prints.js";
 import { type Rights, rightsOf } from "./rights.js";
 
@@ -104,13 +104,22 @@ export class VisitorRecords {
       return withAccess(recordStore, OWNER_ACCOUNT, async (access) => {
         const result = await step(access);
         if (READING.includes(action)) return result;
-        await access.work.write((db) => noteChange(this.parts, db, action, access.trace.target));
+        await access.work.write((db) => noteChange(this.parts, action, access.trace.target, db));
         return result;
       });
     }
     const { name, role } = this.account;
     const credentials = callers.known({ account: name, role, claims: storedClaims(this.account) }, "console");
-    const operation = plainOperation(`console.${action}`, needs, (call) => step(accessOf(recordStore, call)));
+    // An account reads its own audit entries.
+    const untitled = this.rights.find(
+      ({ record: { name, titleField }, read }) =>
+        titleField && !own(read?.properties, titleField) && needs.some((cell) => cell.endsWith(`:${name}`)),
+    );
+    const operation = plainOperation(`console.${action}`, needs, (call) =>
+      step(accessOf(recordStore, call)).finally(() => {
+        if (untitled) call.trace.target = untitled.record.name;
+      }),
+    );
     const outcome = await pipeline.request(credentials, operation, {});
     if (outcome instanceof ToolError) throw outcome;
     return outcome;

@@ -5,6 +5,8 @@ import { describeFailure } from "../store/store.js";
 import type { Host } from "./host.js";
 
 const UNLOCK_POLL_MS = 1000;
+/** Node ends a longer timer at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Runs each job now and at its interval, while the vault is open, and returns the function that stops them all. */
 export function startJobs(host: Host, jobs: readonly Job<Host>[]): () => Promise<void> {
@@ -20,11 +22,16 @@ export function startJobs(host: Host, jobs: readonly Job<Host>[]): () => Promise
         await assertFits(host)
           .then(() => run(host, signal))
           .catch(report);
-      await sleep(isLocked ? UNLOCK_POLL_MS : everyMs, undefined, { signal, ref: false }).catch(() => {});
+      await pause(isLocked ? UNLOCK_POLL_MS : everyMs, signal).catch(() => {});
     }
   });
   return async () => {
     stopping.abort();
     await Promise.all(loops);
   };
+}
+
+async function pause(ms: number, signal: AbortSignal): Promise<void> {
+  await sleep(Math.min(ms, LONGEST_TIMER_MS), undefined, { signal, ref: false });
+  if (ms > LONGEST_TIMER_MS) await pause(ms - LONGEST_TIMER_MS, signal);
 }

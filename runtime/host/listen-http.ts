@@ -1,7 +1,6 @@
-import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import { createServer as createSecureServer } from "node:https";
-import type { AddressInfo, Socket } from "node:net";
+import type { Socket } from "node:net";
 import { OAuthGrants } from "../access/oauth/grants.js";
 import { NO_PUBLIC_URL } from "../access/oauth/own-address.js";
 import { RateLimits } from "../access/rate-limits.js";
@@ -13,6 +12,7 @@ import { isIssuer } from "../policy/issuer.js";
 import { isLoopback } from "../text/loopback.js";
 import { fixedPaths, pathOf } from "./fixed-paths.js";
 import type { Host } from "./host.js";
+import { listen } from "./listen.js";
 import { ProtectedResource } from "./protected-resource.js";
 
 export interface ListenOptions extends ConsoleOptions {
@@ -61,13 +61,9 @@ export async function listenHttp(host: Host, { port, hostname, tls, ...options }
   server.on(tls ? "secureConnection" : "connection", (socket: Socket) =>
     sockets.add(socket.once("close", () => sockets.delete(socket))),
   );
-  await once(server.listen(port, hostname), "listening").catch((error) =>
-    Promise.reject(cannotListen(hostname, port, error)),
-  );
-
-  const name = hostname.includes(":") ? `[${hostname}]` : hostname;
+  const { authority } = await listen(server, port, hostname);
   return {
-    address: `${tls ? "https" : "http"}://${name}:${(server.address() as AddressInfo).port}`,
+    address: `${tls ? "https" : "http"}://${authority}`,
     async close() {
       const idle = setInterval(() => {
         server.closeIdleConnections();
@@ -79,13 +75,6 @@ export async function listenHttp(host: Host, { port, hostname, tls, ...options }
       clearTimeout(deadline);
     },
   };
-}
-
-export function cannotListen(hostname: string, port: number, { code }: NodeJS.ErrnoException): ToolError {
-  return new ToolError(
-    "unavailable",
-    `Cannot listen on ${hostname}, port ${port} (${code}). Choose another with --port or --host.`,
-  );
 }
 
 function becomeIssuer(host: Host): void {

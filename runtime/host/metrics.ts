@@ -1,10 +1,9 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { Counter, Histogram, Registry } from "prom-client";
 import { auditedNames } from "../access/audit/find-entries.js";
-import { ERROR_CODES, ToolError } from "../base/tool-error.js";
+import { ERROR_CODES } from "../base/tool-error.js";
 import type { Host } from "./host.js";
+import { listen } from "./listen.js";
 import type { Listening } from "./listen-http.js";
 
 const SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30];
@@ -55,14 +54,9 @@ export async function listenForMetrics(
     const text = request.url?.split("?")[0] === "/metrics" ? await metrics().catch(() => undefined) : undefined;
     response.writeHead(text === undefined ? 404 : 200, { "content-type": Registry.PROMETHEUS_CONTENT_TYPE }).end(text);
   });
-  await once(server.listen(port, hostname), "listening").catch((error) => {
-    throw new ToolError(
-      "unavailable",
-      `Cannot listen on ${hostname}, port ${port} (${error.code}). Choose another with --metrics-port.`,
-    );
-  });
+  const { authority } = await listen(server, port, hostname, "--metrics-port");
   return {
-    address: `http://${hostname.includes(":") ? `[${hostname}]` : hostname}:${(server.address() as AddressInfo).port}/metrics`,
+    address: `http://${authority}/metrics`,
     close: () => new Promise((resolve) => void server.close(() => resolve()).closeAllConnections()),
   };
 }

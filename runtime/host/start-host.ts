@@ -7,6 +7,7 @@ import type { Job } from "../definition/extension.js";
 import type { ServerDefinition } from "../definition/server.js";
 import type { Site } from "../definition/site.js";
 import { emptyRecycleBins } from "../records/recycle-bin.js";
+import { proxied } from "../services/outgoing.js";
 import { removeRates } from "../store/dialects/sqlite-rates.js";
 import { sweepDrafts } from "../store/drafts.js";
 import { claimDataFolder } from "../store/host-lock.js";
@@ -90,7 +91,8 @@ async function openConnected(
   const stages = server.policy.oauth?.scopes && { stages: askingForScopes(replaced.stages ?? STAGES) };
   const host = await openHost(server, site, prepare, { ...replaced, ...stages });
   try {
-    const { values } = readConfig(server, replaced.env ?? process.env);
+    const { env = process.env, fetch = proxied(env) } = replaced;
+    const { values } = readConfig(server, env);
     host.callers.provider = await openProvider(server, values, { fetch, log: host.log, now: host.now });
     await check?.(host);
     return host;

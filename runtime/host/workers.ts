@@ -1,12 +1,12 @@
 import cluster, { type Worker } from "node:cluster";
-import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
+import { createServer } from "node:net";
 import type { StoredEntry } from "../access/audit/entries.js";
 import { digestOf } from "../base/secret-token.js";
 import { type ErrorCode, ToolError } from "../base/tool-error.js";
 import type { ServerDefinition } from "../definition/server.js";
 import type { Host } from "./host.js";
-import { cannotListen, type Listening } from "./listen-http.js";
+import { listen } from "./listen.js";
+import type { Listening } from "./listen-http.js";
 
 // The process that was started keeps the data folder, migrates and runs the jobs. Its workers answer the requests.
 
@@ -27,8 +27,8 @@ export type Report =
   | { readonly entries: readonly StoredEntry[] }
   | { readonly failure: { readonly code: ErrorCode; readonly message: string } };
 
-export const specDigest = ({ catalogue, policy, records }: ServerDefinition): string =>
-  digestOf(JSON.stringify([catalogue, policy, records]));
+export const specDigest = ({ extension: _, ...generated }: ServerDefinition): string =>
+  digestOf(JSON.stringify(generated));
 
 /** What this process is to do, if it is a worker. */
 export function ownOrders(): Orders | undefined {
@@ -114,10 +114,7 @@ export async function startWorkers(host: Host, count: number, port: number, host
 /** A later worker must get the port that the first ones have, so 0 cannot be left to each. */
 async function settledPort(port: number, hostname: string): Promise<number> {
   const probe = createServer();
-  await once(probe.listen(port, hostname), "listening").catch((error) =>
-    Promise.reject(cannotListen(hostname, port, error)),
-  );
-  const { port: free } = probe.address() as AddressInfo;
+  const { port: free } = await listen(probe, port, hostname);
   await new Promise((resolve) => probe.close(resolve));
   return free;
 }

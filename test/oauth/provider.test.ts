@@ -202,6 +202,22 @@ describe("the provider's keys", () => {
     expect((await call(token())).status).toBe(200);
   });
 
+  test("are fetched by way of HTTP_PROXY", async () => {
+    const [{ issuer, sign, state }, asked] = [await keyPublisher(), [] as unknown[]];
+    const HTTP_PROXY = await listen(({ url }, response) => {
+      asked.push(url);
+      response.writeHead(502).end();
+    });
+    const env = { HTTP_PROXY, http_proxy: "", NO_PROXY: "", no_proxy: "" };
+    const web = await listenHttp((await hostOf(serverWith({ issuer }), { env })).host, {
+      port: 0,
+      hostname: "127.0.0.1",
+    });
+    onTestFinished(web.close);
+    await callWith(`${web.address}/mcp`, await sign({ sub: "ada" }), "list_tickets");
+    expect([asked[0], state.requests]).toEqual([expect.stringContaining(`${issuer}/.well-known/`), 0]);
+  });
+
   test("must come from HTTPS or loopback, or the server does not start", async () => {
     await expect(hostOf(serverWith({ issuer: "http://id.example.org" }))).rejects.toThrow(
       "issuer must be an https:// address",

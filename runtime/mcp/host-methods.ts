@@ -77,6 +77,8 @@ const HOST_METHODS: Readonly<Record<string, HostMethod>> = {
       return malformed("completion/complete needs a ref, and an argument with a name and a value.");
     const target = referredTo(served, ref);
     const others = isValues(context) && isValues(context.arguments) ? context.arguments : {};
+    if (Object.values(others).some((value) => isValues(value) || Array.isArray(value)))
+      return malformed("Each of context.arguments is text.");
     const blank = target && { operation: target.operation, argument: argument.name, others };
     const operation = blank
       ? completing(

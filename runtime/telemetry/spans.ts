@@ -39,7 +39,8 @@ export async function inRequestSpan<T>(
 ): Promise<T> {
   const { trace, context, createTraceState, isSpanContextValid, SpanKind } = loaded();
   const parents = sent.map(({ traceparent, tracestate }) => {
-    const [, traceId = "", spanId = "", flags = ""] = TRACEPARENT.exec(String(traceparent)) ?? [];
+    const [, traceId = "", spanId = "", flags = ""] =
+      TRACEPARENT.exec(typeof traceparent === "string" ? traceparent : "") ?? [];
     const traceState = typeof tracestate === "string" ? createTraceState(tracestate) : undefined;
     return { traceId, spanId, traceFlags: Number.parseInt(flags, 16), traceState, isRemote: true };
   });

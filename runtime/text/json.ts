@@ -61,7 +61,7 @@ export function parseExactly(text: string): unknown {
     if (isInString || !/^-?\d/.test(token)) return token;
     const [number, digits] = [
       Number(token),
-      (literal: string) => digitsOf(literal.replace("-", "")).replace(/0+$/, ""),
+      (literal: string) => digitsOf(literal.replace("-", "")).replace(/(?<!0)0+$/, ""),
     ];
     const isKept = digits(token) === digits(number.toExponential()) && (Math.abs(number) < 2 ** 53 || /e/i.test(token));
     return isKept ? token : `"${token}"`;

@@ -141,6 +141,11 @@ test("the endpoint answers each mangled body", async () => {
   );
 });
 
+test("a stranger's method that cannot be made text is refused like any other", async () => {
+  const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: { toString: 1 }, params: {} });
+  expect((await sendHttp(host.url, { headers: { "content-type": "application/json" }, body })).status).toBe(401);
+});
+
 test("the host's socket answers a mangled line or hangs up, and serves the next caller", async () => {
   const requests = [
     { id: 1, call: { tool: "echo", args: ARGUMENTS, token: "wrong", label: "fuzz" } },

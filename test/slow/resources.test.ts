@@ -132,6 +132,7 @@ test("completion gives choices and ids that the caller could use", async () => {
   const review = { type: "ref/prompt", name: "review" };
   expect(await complete("reader", review, "tone", "B")).toEqual(["brief", "blunt"]);
   expect(await complete("reader", review, "which")).toEqual([notes.open]);
+  expect(await complete("reader", review, "which", "", { tone: { toString: 1 } })).toMatch(/arguments is text/);
   expect(await complete("reader", note, "id", notes.open.slice(0, -3).toUpperCase())).toEqual([notes.open]);
   expect(await complete("reader", note, "id", notes.closed)).toEqual([]);
   expect(await complete("other", note, "id")).toEqual([]);

@@ -44,7 +44,12 @@ test("a call's spans arrive by OTLP under the caller's trace, with no argument, 
   });
   const call = { name: "get_issue", arguments: { project: "an-argument", number: 7 } };
   await post(url, token, { ...call, _meta: { traceparent: under(IN_META) } }, { traceparent: under(IN_HEADER) });
-  await post(url, token, { name: "made-up-name" }, { traceparent: under(IN_HEADER) });
+  await post(
+    url,
+    token,
+    { name: "made-up-name", _meta: { traceparent: { toString: 1 } } },
+    { traceparent: under(IN_HEADER) },
+  );
   await stop();
 
   const spans = spansOf(IN_META);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseJson, stringifyJson } from "../../runtime/text/json.js";
+import { parseExactly, parseJson, stringifyJson } from "../../runtime/text/json.js";
 
 const LOST = `1234567890123456789 9007199254740993 9223372036854775808 99999999999999999999 1234567890123456789.0
   1234567890123456789e0 1.234567890123456789e18 1e999 1E+309 ${"9".repeat(400)}`.split(/\s+/);
@@ -34,4 +34,9 @@ test("all that JavaScript writes is read and written unchanged", () => {
 test("a number that is not finite does not become null on its way", () => {
   const sent = { a: [Infinity, null, "null", NaN], b: undefined };
   expect(parseJson(stringifyJson(sent))).toEqual({ a: [Infinity, null, "null", Infinity] });
+});
+
+test("a number of a million digits is kept as its text", () => {
+  const digits = `1${"0".repeat(1_000_000)}1`;
+  expect(parseExactly(`[${digits}]`)).toEqual([digits]);
 });

@@ -92,8 +92,8 @@ function lineOf(message: Message, response: ServerResponse, ahead?: Ahead): Line
 
 /** For the audit entry of a request that was not admitted. */
 export function calledTool(served: Served, message: unknown): string {
-  if (!isValues(message) || !isValues(message.params)) return "";
+  if (!isValues(message) || typeof message.method !== "string" || !isValues(message.params)) return "";
   const { method, params } = message;
-  if (method !== "tools/call") return auditedName(served, { method: String(method), params });
+  if (method !== "tools/call") return auditedName(served, { method, params });
   return typeof params.name === "string" ? params.name : "";
 }

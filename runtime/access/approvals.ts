@@ -1,10 +1,10 @@
-import { createHmac, type KeyObject } from "node:crypto";
+import type { KeyObject } from "node:crypto";
 import { validate as isUuid, v7 as uuid } from "uuid";
 import { digestOf, newToken } from "../base/secret-token.js";
 import { ToolError } from "../base/tool-error.js";
 import type { Asking } from "../core/ports.js";
+import { signCall } from "../core/sign-call.js";
 import type { Site } from "../definition/site.js";
-import { isValues } from "../schema/schema.js";
 import type { Store } from "../store/store.js";
 import type { Database, SystemTables } from "../store/tables.js";
 import type { AuditLog } from "./audit/audit-log.js";
@@ -108,12 +108,8 @@ export class Approvals {
     return deleted?.numDeletedRows === 1n;
   }
 
-  /** It covers the secrets, which are not stored, and not the order of an object's keys. */
-  #digest({ caller: { rateKey, credential, account, role }, tool, input }: Asking): string {
-    const sorted = (_: string, value: unknown): unknown =>
-      isValues(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
-    const text = JSON.stringify(["approval", rateKey, credential, account, role, tool, input], sorted);
-    return createHmac("sha256", this.parts.key()).update(text).digest("hex");
+  #digest(asking: Asking): string {
+    return signCall(this.parts.key(), "approval", asking).toString("hex");
   }
 
   #live(db: Database) {

@@ -20,8 +20,10 @@ export function addMigrate(program: Program, server: ServerDefinition, siteOf: (
       );
       const { current } = await readPasswords(command, { current: hasPassword(site) });
       await whileStopped(site.data, async () => {
-        const { vault } = await openHost(server, site, (store) => migrate(store, server, { site, drop, unmask }));
-        await vault.asOwner(current, async () => {}).finally(() => vault.close());
+        const { vault, close } = await openHost(server, site, (store) =>
+          migrate(store, server, { site, drop, unmask }),
+        );
+        await vault.asOwner(current, async () => {}).finally(close);
       });
       process.stderr.write("The store fits the spec.\n");
     });

@@ -75,10 +75,8 @@ async function restore(server: ServerDefinition, site: Site, backup: Backup, sig
     mkdirSync(data, { mode: 0o700 });
     await copyIn(backup, storeFile(data));
     signal.throwIfAborted();
-    const { vault } = await openHost(server, { ...site, data }, prepare);
-    await vault
-      .asOwner(password, () => vault.embedded().copyTo(storeFile(site.data), signal))
-      .finally(() => vault.close());
+    const { vault, close } = await openHost(server, { ...site, data }, prepare);
+    await vault.asOwner(password, () => vault.embedded().copyTo(storeFile(site.data), signal)).finally(close);
   } catch (error) {
     throw notRestored(file, error);
   } finally {
@@ -87,8 +85,8 @@ async function restore(server: ServerDefinition, site: Site, backup: Backup, sig
   forgetPassword(site.data);
   clearTries(site.data);
   // Opening unfolds the audit log, which would otherwise stay under its former key until the next start.
-  const { vault } = await openHost(server, site, prepare);
-  await vault.asOwner(password, async () => {}).finally(() => vault.close());
+  const { vault, close } = await openHost(server, site, prepare);
+  await vault.asOwner(password, async () => {}).finally(close);
 }
 
 async function copyIn({ file, password = "", mustEncrypt }: Backup, path: string): Promise<void> {

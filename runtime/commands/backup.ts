@@ -6,7 +6,7 @@ import { isCopy } from "../store/dialects/sqlite-files.js";
 import { readHeader } from "../store/dialects/sqlite-header.js";
 import type { ServerCommand } from "./server-command.js";
 
-const OWN_FILES = /^(store|activity|waiting|draft|host|token|password|lockout|copying|reserve|room)\./i;
+const OWN_FILES = /^(store|activity|rates|waiting|draft|host|token|password|lockout|copying|reserve|room)\./i;
 
 export const BACKUP_COMMAND: ServerCommand = {
   usage: "backup <file>",

@@ -1,22 +1,21 @@
 import { setMaxListeners } from "node:events";
 import { ToolError } from "../base/tool-error.js";
-import { ACCOUNT_COMMANDS } from "../commands/accounts.js";
-import { AUDIT_COMMAND } from "../commands/audit.js";
-import { BACKUP_COMMAND } from "../commands/backup.js";
-import { CLIENT_COMMANDS } from "../commands/clients.js";
-import { CONSOLE_COMMAND } from "../commands/console.js";
-import type { ServerCommand } from "../commands/server-command.js";
-import { SWITCH_COMMAND } from "../commands/switch.js";
-import { TOKEN_COMMANDS } from "../commands/tokens.js";
-import { VAULT_COMMANDS } from "../commands/vault.js";
 import type { CommandResult } from "../definition/extension.js";
 import type { ServerDefinition } from "../definition/server.js";
 import type { Site } from "../definition/site.js";
 import type { CommandRequest } from "../mcp/pipe/wire.js";
 import { assertFits } from "../store/fit.js";
 import { explained, type Store } from "../store/store.js";
+import { ACCOUNT_COMMANDS } from "./accounts.js";
 import { APPROVAL_COMMANDS } from "./approvals.js";
-import type { CommandParts } from "./server-command.js";
+import { AUDIT_COMMAND } from "./audit.js";
+import { BACKUP_COMMAND } from "./backup.js";
+import { CLIENT_COMMANDS } from "./clients.js";
+import { CONSOLE_COMMAND } from "./console.js";
+import type { CommandParts, ServerCommand } from "./server-command.js";
+import { SWITCH_COMMAND } from "./switch.js";
+import { TOKEN_COMMANDS } from "./tokens.js";
+import { VAULT_COMMANDS } from "./vault.js";
 
 /** The commands that work on a server's data, wherever that is open: in the host, or in the command's own process. */
 export function commandsOf({ catalogue, tools, extension }: ServerDefinition): ServerCommand[] {

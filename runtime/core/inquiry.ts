@@ -1,4 +1,4 @@
-import { createHash, createHmac, timingSafeEqual } from "node:crypto";
+import { createHash, timingSafeEqual } from "node:crypto";
 import { ToolError } from "../base/tool-error.js";
 import { scrubValue } from "../guards/scrubber.js";
 import type { Schema, Values } from "../schema/schema.js";
@@ -7,6 +7,7 @@ import { askingOf } from "./confirmation.js";
 import type { Ports } from "./ports.js";
 import { BadState, CannotAsk, Question } from "./question.js";
 import type { Call, Inquiry } from "./request.js";
+import { signCall } from "./sign-call.js";
 
 // Nothing waits for a user's answer. A call that asks ends, and runs again from its start when the client sends it
 // with the answer. What it has been told so far travels with the client, signed.
@@ -84,9 +85,6 @@ export function readInquiry(state: string, call: Call, ports: Ports): Inquiry {
 }
 
 function signed(body: string, { caller, operation, input }: Call, { signing }: Ports): string {
-  const { rateKey, credential, account, role } = caller;
-  const sorted = (_: string, value: unknown): unknown =>
-    isValues(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
-  const bound = JSON.stringify(["inquiry", rateKey, credential, account, role, operation.name, input, body], sorted);
-  return `${INQUIRY_PREFIX}${body}.${createHmac("sha256", signing.key()).update(bound).digest("base64url")}`;
+  const signature = signCall(signing.key(), "inquiry", { caller, tool: operation.name, input }, body);
+  return `${INQUIRY_PREFIX}${body}.${signature.toString("base64url")}`;
 }

@@ -24,7 +24,7 @@ const SHORTEST_MASKED = 6;
 /** With these, the request never left. */
 const UNSENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;
 
-export const MAY_HAVE_HAPPENED = "The request may have happened, so check before you repeat it.";
+const MAY_HAVE_HAPPENED = "The request may have happened, so check before you repeat it.";
 
 export interface ServiceParts {
   readonly config: Readonly<Values>;

@@ -34,7 +34,7 @@ const HOLDERS: Readonly<Record<string, readonly ColumnKind[]>> = {
 };
 
 /** With `keepsJsonAsText`, a column of text may hold a list or an object. */
-export function holdsField(column: ColumnType, field: Schema, keepsJsonAsText: boolean): boolean {
+function holdsField(column: ColumnType, field: Schema, keepsJsonAsText: boolean): boolean {
   const { type = "any", format = type } = field;
   if (column.kind === "any" || (column.kind === "text" && keepsJsonAsText && isStructured(field))) return true;
   if (type === "integer" && column.scale) return false;

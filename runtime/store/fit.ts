@@ -19,7 +19,7 @@ const fitting = new WeakMap<ServerDefinition, { readonly contents: string; reado
  * time, so a write asks again in its `transaction`, where the answer holds until it commits.
  */
 export async function assertFits({ store, server }: Keeper, transaction?: Database): Promise<void> {
-  // A fingerprint would be shorter, but an earlier release migrates without renewing one.
+  // A fingerprint would be shorter, but a release of format 1 migrates without renewing one.
   const ask = (db: Database) =>
     store.queries.run(db, "fit", ["contents", "tableSecrets"], (names) =>
       db.selectFrom("tw_meta").select("value").where("name", "in", names).orderBy("name"),
@@ -29,7 +29,7 @@ export async function assertFits({ store, server }: Keeper, transaction?: Databa
   const known = fitting.get(server);
   if (known?.contents === contents && known.secrets === secrets) return;
   const { version, ...stored }: Stored = JSON.parse(contents);
-  // That release noted no secrets of `table:` records either, and the next migration will.
+  // Format 1 noted no secrets of `table:` records either, and the next migration will.
   if (isSame(stored, contentsOf(server)) && (secrets === undefined || hasSameSecrets(JSON.parse(secrets), server))) {
     return void fitting.set(server, { contents, secrets });
   }

@@ -84,6 +84,7 @@ test("backup overwrites no other file, and restore takes nothing but a whole bac
     [["backup", "other.db"], "not an earlier backup"],
     [["backup", join(other.data, "store.db")], "not an earlier backup"],
     [["backup", store], "own files"],
+    [["backup", join(helpdesk.data, "rates.db")], "own files"],
     [["restore", "empty.db"], "not a file that `backup` wrote"],
     [["restore", "cut.db"], "was not restored"],
   ] as const) {

@@ -27,9 +27,9 @@ export interface Making {
 export interface Stored extends Contents {
   /** The server's version at the last migration. A version that changed no table can be rolled back freely. */
   readonly version: string;
-  /** An earlier release noted only the records here, so it leaves alone what it could not finish. */
+  /** Format 1 noted only the records here, so it leaves alone what it could not finish. */
   readonly making?: Making | StoredRecord[];
-  /** From that release too: the records whose old tables are still there. */
+  /** From format 1 too: the records whose old tables are still there. */
   readonly aside?: readonly StoredRecord[];
 }
 
@@ -51,7 +51,7 @@ export async function readStored(db: Database, dialect: Dialect): Promise<Stored
   return text === undefined ? EMPTY : JSON.parse(text);
 }
 
-/** They are kept apart from the contents, which an earlier release must still find to be its own. */
+/** They are kept apart from the contents, which a release of format 1 must still find to be its own. */
 export async function readTableSecrets(db: Database, { format }: Contents): Promise<TableSecret[]> {
   return JSON.parse((format > 0 && (await readMeta(db, "tableSecrets"))) || "[]");
 }

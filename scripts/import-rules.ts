@@ -16,7 +16,7 @@ const HEAVY = /^(ts-morph|esbuild|vitest|fast-check|@biomejs\/biome)(\/|$)/;
 const KIT = "runtime/testing";
 
 /** The runtime's folders from the ground up. Each imports only those before it, also where it takes just a type. */
-export const LAYERS: readonly string[] = [
+const LAYERS: readonly string[] = [
   "text",
   "base",
   "telemetry",

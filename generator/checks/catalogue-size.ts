@@ -7,7 +7,7 @@ import { roleCells } from "../model/policy-model.js";
 import { toolModel } from "../model/tool-model.js";
 
 /** About 25,000 tokens of a model's context, before it has done anything. */
-export const LARGEST_LIST_KB = 100;
+const LARGEST_LIST_KB = 100;
 const SEARCH_TOOLS = ["find_tools", "call_read_tool", "call_tool"];
 
 export function checkCatalogueSize(draft: Draft, report: Reporter): void {

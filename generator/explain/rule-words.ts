@@ -10,7 +10,7 @@ function entryText({ key, operator, operands }: RuleEntry): string {
   return `${key} ${OPERATORS[operator]} ${operands.length > 1 ? "one of " : ""}${operands.map(operandText).join(", ")}`;
 }
 
-export function testText(test: RuleTest): string {
+function testText(test: RuleTest): string {
   return test.map((entries) => entries.map(entryText).join(" and ")).join(", or ");
 }
 

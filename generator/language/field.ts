@@ -1,7 +1,7 @@
 import type { Path } from "../load/tree.js";
 import type { FieldSpec, FieldsSpec } from "./field-spec.js";
 
-export const SCALAR_TYPES = ["string", "integer", "number", "decimal", "boolean"] as const;
+const SCALAR_TYPES = ["string", "integer", "number", "decimal", "boolean"] as const;
 export type ScalarType = (typeof SCALAR_TYPES)[number];
 
 export const BUILT_IN_TYPES: readonly string[] = [...SCALAR_TYPES, "object", "any"];

@@ -13,7 +13,7 @@ interface WrittenField extends Omit<Schema, "type" | "anyOf" | "from"> {
 }
 
 export const LONGEST_TEXT = 100_000;
-export const LONGEST_DECIMAL = 58;
+const LONGEST_DECIMAL = 58;
 /** On a list, these are about each item. Any other keyword is about the field. */
 const OF_VALUE = /^(enum|m(in|ax)Length|pattern|format|notBlank|(exclusiveM|m)(in|ax)imum)$/;
 

@@ -13,7 +13,7 @@ interface Import {
 const under = (folder: string, path: string): boolean => path.startsWith(`./${folder}/`);
 const isPackage = (target: string): boolean => !/^(\.|toolwright(\/|$))/.test(target);
 const HEAVY = /^(ts-morph|esbuild|vitest|fast-check|@biomejs\/biome)(\/|$)/;
-const KIT = "runtime/testing";
+const SUITE = "runtime/testing";
 
 /** The runtime's folders from the ground up. Each imports only those before it, also where it takes just a type. */
 const LAYERS: readonly string[] = [
@@ -49,7 +49,7 @@ const MAY_IMPORT: Record<string, (from: string, imported: Import) => boolean> = 
   generator: (_, { target, isTypeOnly }) =>
     isPackage(target) || under("runtime/policy", target) || (under("runtime", target) && isTypeOnly),
   cli: (_, { target }) => isPackage(target) || under("generator", target) || under("runtime", target),
-  runtime: (from, { target }) => isPackage(target) && (under(KIT, from) || !HEAVY.test(target)),
+  runtime: (from, { target }) => isPackage(target) && (under(SUITE, from) || !HEAVY.test(target)),
   servers: (_, { target, isTypeOnly }) =>
     target === "toolwright/runtime" ||
     (isPackage(target) && !HEAVY.test(target)) ||
@@ -68,15 +68,15 @@ export function breachesIn(path: string, text: string, serverNames: readonly str
   const from = `./${path}`;
   const [folder = ""] = path.split("/");
   const isAllowed = (imported: Import): boolean =>
-    under(KIT, imported.target)
-      ? under(KIT, from) || folder === "cli"
+    under(SUITE, imported.target)
+      ? under(SUITE, from) || folder === "cli"
       : under(folder, imported.target) || (MAY_IMPORT[folder]?.(from, imported) ?? false);
 
   const imports = path.endsWith(".ts") ? importsOf(path, text) : [];
   const isGeneral = folder === "generator" || folder === "runtime";
   const isLayered = folder === "runtime";
   const isAbove = ({ target }: Import): boolean =>
-    isLayered && under(folder, target) && !under(KIT, target) && layerOf(target) > layerOf(from);
+    isLayered && under(folder, target) && !under(SUITE, target) && layerOf(target) > layerOf(from);
   return [
     ...(isLayered && layerOf(from) < 0 ? [`${path} is in none of the runtime's layers`] : []),
     ...imports.filter(isAbove).map(({ target }) => `${path} may not import ${target}, which is in a higher layer`),

@@ -4,10 +4,10 @@ import type { Model } from "../model/model.js";
 import { block, Code } from "./literal.js";
 import { NOTICE, type OutputFile } from "./output-file.js";
 
-/** The server's test file. It only points to the spec, since the kit takes the generator's word for nothing. */
+/** The server's test file. It only points to the spec, since the suite takes the generator's word for nothing. */
 export function emitConformance({ source }: Model, folder: string): OutputFile[] {
   const spec = relative(folder, source.path).split(sep).join("/");
-  // The kit works out the same digest from the files, and so can tell when they are newer than this code.
+  // The suite works out the same digest from the files, and so can tell when they are newer than this code.
   const digest = createHash("sha256").update(JSON.stringify(source.data, withSortedKeys)).digest("hex").slice(0, 16);
   const text = `// ${NOTICE}
 

@@ -48,7 +48,7 @@ export async function prove(tested: Tested, options: SuiteOptions, tell?: (proof
   return proofs;
 }
 
-/** A fault is caught only by a failure that has its sign. A crash, of the server or of the kit, shows nothing. */
+/** A fault is caught only by a failure that has its sign. A crash, of the server or of the suite, shows nothing. */
 export async function hunt(
   tested: Tested,
   { name: fault, damage, suspect, sign }: Fault,

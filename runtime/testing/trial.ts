@@ -11,8 +11,8 @@ import type { Viewer } from "./oracle/rules.js";
 import { bindingRules } from "./oracle/rules.js";
 import { meant } from "./oracle/view.js";
 import { shownValue } from "./report/shown-value.js";
-import { type Actor, accountOf } from "./rig/callers.js";
 import type { Channel } from "./rig/channels.js";
+import { type Actor, accountOf } from "./rig/owner.js";
 import type { Rig } from "./rig/rig.js";
 import { changedRows, erase, overwrite, type RawRow, readRows, rowKey, undo } from "./rig/rows.js";
 import type { Controls } from "./rig/stand-in.js";
@@ -76,10 +76,10 @@ export class Trial {
   }
 
   async prepare({ tool, actor, args, isLoose, isAtOnce }: Step, channel: Channel = this.channel): Promise<Attempt> {
-    const { callers, canaries, clock, tested, wires } = this.rig;
+    const { owner, canaries, clock, tested, wires } = this.rig;
     if (!isAtOnce) clock.advance(1);
     const given = givenClaims(tested, actor.standing ?? actor.seat, this.rig.planted);
-    const token = await callers.arrange(channel.transport, actor, given);
+    const token = await owner.arrange(channel.transport, actor, given);
     // Connecting is done now, so that it is no part of what the call is held to.
     if (channel.wire) await wires.client({ channel, seat: actor.seat, token });
     const viewer = this.viewer(actor, channel);
@@ -152,7 +152,7 @@ export class Trial {
     let seen: Awaited<Seen> | undefined;
     this.rig.controls.handler = async (_, context) => {
       seen = await look(context);
-      throw new ToolError("conflict", "The kit stands in for the handler.");
+      throw new ToolError("conflict", "The suite stands in for the handler.");
     };
     const { reply } = await this.call({ ...step, isAtOnce: false });
     demand(seen !== undefined, "that the call reaches its handler", reply.text);
@@ -201,7 +201,7 @@ export function replyOf(answer: WireResult | undefined): ToolReply {
   return { code, text, result: answer.structuredContent as Values | undefined, answer };
 }
 
-/** Adds the records that a write to these may change too: those of the same table, or of tables that the kit did not make. */
+/** Adds the records that a write to these may change too: those of the same table, or of a `testSchema`. */
 function alongWith({ records, sources }: Tested, written: readonly RecordDefinition[]): RecordDefinition[] {
   const isNear = ({ table: a }: RecordDefinition, { table: b }: RecordDefinition): unknown =>
     a && b && a.source === b.source && (a.name === b.name || sources[a.source ?? ""]?.testSchema);

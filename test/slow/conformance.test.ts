@@ -41,7 +41,7 @@ const FORBIDDEN = /forbidden, before the handler runs/;
 test.each<[string, string, RegExp, Damage]>([
   ["lets a forbidden call through", "caught", FORBIDDEN, { stages: { authorize: () => {} } }],
   ["only throws", "survived", /./, { stages: { authorize: breaks } }],
-  ["makes the kit throw", "survived", /./, { tamper: (host) => Object.assign(host.tokens, { create: breaks }) }],
+  ["makes the suite throw", "survived", /./, { tamper: (host) => Object.assign(host.tokens, { create: breaks }) }],
   ["keeps the server from opening", "survived", /./, { ports: breaks }],
   ["refuses every call", "survived", FORBIDDEN, { stages: { authorize: throwing(new ToolError("forbidden", "No.")) } }],
 ])("a fault that %s: %s", async (name, status, sign, damage) => {

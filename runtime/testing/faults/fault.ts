@@ -6,7 +6,7 @@ import { type ByName, mapped } from "../oracle/fields.js";
 import type { Property } from "../property.js";
 import type { Damage } from "../rig/rig.js";
 
-/** A guard left out or weakened, or a slip of the generator's. Only the kit can put one into a host. */
+/** A guard left out or weakened, or a slip of the generator's. Only the suite can put one into a host. */
 export interface Fault {
   readonly name: string;
   readonly damage: Damage;

@@ -6,7 +6,7 @@ import { allCells } from "../../definition/policy.js";
 import { ROW_GUARDS } from "../../records/row-guards.js";
 import { allFields } from "../../schema/walk.js";
 import { RESOURCES } from "../properties/resources.js";
-import { ACCOUNTS } from "../rig/callers.js";
+import { ACCOUNTS } from "../rig/owner.js";
 import type { Damage } from "../rig/rig.js";
 import type { Tested, TestedTool } from "../tested.js";
 import type { Fault } from "./fault.js";

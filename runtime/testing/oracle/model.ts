@@ -28,7 +28,7 @@ export async function modelled(trial: Trial, call: Attempt): Promise<Observed> {
   const { tool, input, usable } = call;
   const check = isAllowed(tool, input.type, usable) ? await tool.expects?.(call) : refusal("forbidden");
   const outcome = await trial.send(call);
-  // Tables that the kit did not make have constraints of which the spec says nothing.
+  // Tables that the suite did not make have constraints of which the spec says nothing.
   const isTheirs = tool.records.some(
     ({ table }) => table && (!table.source || trial.rig.tested.sources[table.source]?.testSchema),
   );

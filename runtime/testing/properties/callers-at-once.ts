@@ -3,7 +3,7 @@ import type { Revision } from "../../definition/catalogue.js";
 import { pick } from "../../schema/schema.js";
 import { demand, demandEqual } from "../mismatch.js";
 import { type Property, scenario } from "../property.js";
-import type { Actor, Seat } from "../rig/callers.js";
+import type { Actor, Seat } from "../rig/owner.js";
 import { converse, headersFor, post, type RawReply, request } from "../rig/raw-wire.js";
 import { findVisible, readRows, unruled } from "../rig/rows.js";
 import type { WireResult } from "../rig/wires.js";

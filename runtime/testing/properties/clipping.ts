@@ -35,7 +35,7 @@ function cuts(tested: Tested, tool: TestedTool): Scenario {
   });
 }
 
-/** Whether the kit's rows, or an extension's, should hold a text that this tool cuts. */
+/** Whether the suite's rows, or an extension's, should hold a text that this tool cuts. */
 function canOverflow({ returns, records, output }: TestedTool): boolean {
   const long = records.flatMap(({ fields, hooks }) => (hooks ? [] : overflowing(fields)));
   return (

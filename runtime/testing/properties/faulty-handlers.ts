@@ -21,7 +21,7 @@ const OVERDUE_MS = 300;
 
 type Sabotage = [told: string, code: string, spoil: Controls["spoil"], timeoutMs?: number];
 
-/** The kit lets each real handler do its work, writes and all, and then makes it go wrong. */
+/** The suite lets each real handler do its work, writes and all, and then makes it go wrong. */
 export const FAULTY_HANDLERS: Property = {
   name: "Faulty handlers",
   scenarios: perTool<Step>((tested, tool) => ({
@@ -31,7 +31,7 @@ export const FAULTY_HANDLERS: Property = {
       if (tool.isHandWritten) await keepsToItsNeeds(trial, step);
       for (const [told, code, spoil, timeoutMs] of sabotages(tool, trial.rig.configSecrets)) {
         await trial.reset();
-        trial.retell(`The kit makes the handler ${told}.`);
+        trial.retell(`The suite makes the handler ${told}.`);
         const call = await trial.prepare({ ...step, isAtOnce: false });
         Object.assign(trial.rig.controls, { code, spoil, timeoutMs });
         const outcome = await trial.send(call);

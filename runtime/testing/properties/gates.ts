@@ -43,21 +43,21 @@ export async function isTurnedAway(trial: Trial, call: Attempt, code: string, st
 }
 
 async function endedTokens(trial: Trial, step: Step): Promise<void> {
-  const { callers, clock, host, tested } = trial.rig;
+  const { owner, clock, host, tested } = trial.rig;
   const call = await trial.prepare(step);
   const days = Math.min(...tested.server.policy.tokens.lifetimesDays);
 
   trial.story.push("One character of the token is changed.");
   await isTurnedAway(trial, { ...call, token: `${call.token.slice(0, -1)}!` }, "unauthorized", 401);
 
-  const [token, { id }] = await callers.newToken(step.actor, days);
+  const [token, { id }] = await owner.newToken(step.actor, days);
   await isAdmitted(trial, { ...call, token });
   trial.story.push("The token is revoked.");
   await host.tokens.revoke(id);
   await isTurnedAway(trial, { ...call, token }, "unauthorized", 401);
 
   clock.advance(1 - days * DAY_MS);
-  const [old] = await callers.newToken(step.actor, days).finally(() => clock.advance(days * DAY_MS - 1));
+  const [old] = await owner.newToken(step.actor, days).finally(() => clock.advance(days * DAY_MS - 1));
   trial.story.push("Another token has one millisecond left.");
   await isAdmitted(trial, { ...call, token: old });
   trial.story.push("That token expires.");
@@ -78,7 +78,7 @@ async function identifiedCallers(trial: Trial, step: Step): Promise<void> {
 }
 
 async function unwelcomeClients(trial: Trial, step: Step): Promise<void> {
-  const { callers } = trial.rig;
+  const { owner } = trial.rig;
   const { seat } = step.actor;
   const shut = async (told: string, close: () => unknown, code: string): Promise<Attempt> => {
     const call = await trial.prepare(step);
@@ -88,11 +88,11 @@ async function unwelcomeClients(trial: Trial, step: Step): Promise<void> {
     await isTurnedAway(trial, call, code);
     return call;
   };
-  await shut("The client becomes one that was never approved.", () => callers.forget(seat), "approval_pending");
-  await shut("The client is revoked.", () => callers.revoke(seat), "forbidden");
-  const call = await shut("The pipe is disabled.", () => callers.disable(), "disabled");
+  await shut("The client becomes one that was never approved.", () => owner.forget(seat), "approval_pending");
+  await shut("The client is revoked.", () => owner.revoke(seat), "forbidden");
+  const call = await shut("The pipe is disabled.", () => owner.disable(), "disabled");
   trial.story.push("The pipe is enabled, under a new token.");
-  await callers.arrange("pipe", step.actor);
+  await owner.arrange("pipe", step.actor);
   await isTurnedAway(trial, call, "unauthorized");
 }
 

@@ -4,7 +4,7 @@ import { demand, demandEqual } from "../mismatch.js";
 import { isAllowed } from "../oracle/matrix.js";
 import { refusedWith } from "../oracle/model.js";
 import { type Property, perTool } from "../property.js";
-import type { Actor } from "../rig/callers.js";
+import type { Actor } from "../rig/owner.js";
 import { stepsOf } from "../steps/steps.js";
 import type { Tested, TestedTool } from "../tested.js";
 import { A_REFUSED_CALL, AN_ALLOWED_CALL, type Attempt, type Trial } from "../trial.js";

@@ -35,7 +35,7 @@ export const PROTOCOL: Property = {
         const { transport, wire } = trial.channel;
         const revision = wire?.revision as Revision;
         const [role = ""] = tested.roles.keys();
-        const token = await trial.rig.callers.arrange(transport, { seat: 0, role });
+        const token = await trial.rig.owner.arrange(transport, { seat: 0, role });
         const url = (await trial.rig.wires.listen()) as URL;
         const next = request(revision, NEXT_ID, "tools/list");
 
@@ -110,10 +110,10 @@ function isAnswered(trial: Trial, replies: readonly RawReply[], expected: Mangle
 }
 
 async function refusesBadHeaders(trial: Trial, revision: Revision): Promise<void> {
-  const { tested, callers, wires } = trial.rig;
+  const { tested, owner, wires } = trial.rig;
   const [[role = ""], url] = [tested.roles.keys(), (await wires.listen()) as URL];
   const message = request(revision, 1, "tools/list");
-  const good = headersFor(revision, await callers.arrange("http", { seat: 0, role }), message);
+  const good = headersFor(revision, await owner.arrange("http", { seat: 0, role }), message);
   const [body, limit] = [JSON.stringify(message), tested.server.catalogue.http?.maxBodyBytes ?? 0];
   const cases: Case[] = [
     [405, {}, { method: "DELETE" }],

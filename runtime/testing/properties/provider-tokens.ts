@@ -84,7 +84,7 @@ async function meetsItsCells(
 async function prepared(trial: Trial, step: Step): Promise<Attempt> {
   const call = await trial.prepare({ ...step, actor: { ...step.actor, cells: undefined } });
   trial.rig.controls.handler = () => {
-    throw new ToolError("conflict", "The kit stands in for the handler.");
+    throw new ToolError("conflict", "The suite stands in for the handler.");
   };
   return call;
 }

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { type Property, scenario } from "../property.js";
-import type { Seat } from "../rig/callers.js";
+import type { Seat } from "../rig/owner.js";
 import { anyStep } from "../steps/steps.js";
 import { A_REFUSED_CALL } from "../trial.js";
 import { isAdmitted, isTurnedAway } from "./gates.js";
 
-/** The kit lowers a higher limit to at most this. */
+/** The suite lowers a higher limit to at most this. */
 const MOST_CALLS = 5;
 
 export const RATE_LIMIT: Property = {

@@ -9,7 +9,7 @@ import type { Viewer } from "../oracle/rules.js";
 import { argumentsPass, bindingRules, rulesOnArguments } from "../oracle/rules.js";
 import type { Property, Scenario } from "../property.js";
 import { scenario } from "../property.js";
-import type { Actor } from "../rig/callers.js";
+import type { Actor } from "../rig/owner.js";
 import type { RawRow } from "../rig/rows.js";
 import { isVisible, unruled } from "../rig/rows.js";
 import type { Case, Ground } from "../steps/rule-cases.js";

@@ -15,7 +15,7 @@ import { resolved } from "../steps/late.js";
 import { passingCase, withCase } from "../steps/rule-cases.js";
 import { noteTable } from "../steps/table-values.js";
 import { has } from "../tested.js";
-import { ACCOUNTS } from "./callers.js";
+import { ACCOUNTS } from "./owner.js";
 import type { Rig } from "./rig.js";
 import { type RawRow, readRows, rowKey } from "./rows.js";
 

@@ -37,7 +37,7 @@ interface Copy {
   readonly columns: readonly string[];
 }
 
-/** The kit's own way to the rows of `table:` records, past every guard. */
+/** The suite's own way to the rows of `table:` records, past every guard. */
 export class RawTables {
   readonly #sources: ReadonlyMap<string, Source>;
   readonly #tables: Tables;
@@ -146,7 +146,7 @@ export class RawTables {
     }
   }
 
-  /** Puts back the planted rows of these records. Tables that the kit did not make may have changed one another. */
+  /** Puts back the planted rows of these records. Tables that the suite did not make may have changed one another. */
   async restore(records: readonly RecordDefinition[]): Promise<void> {
     for (const [source, copies] of this.#copies) {
       const tables = await Promise.all(

@@ -24,10 +24,10 @@ import { migrate } from "../../store/migrations/migrate.js";
 import type { Store } from "../../store/store.js";
 import type { ByName } from "../oracle/fields.js";
 import type { Tested } from "../tested.js";
-import { Owner } from "./callers.js";
 import { Canaries } from "./canaries.js";
 import { FakeProvider } from "./fake-provider.js";
 import { FakeService } from "./fake-service.js";
+import { Owner } from "./owner.js";
 import { plantRows } from "./plant-rows.js";
 import { RawTables } from "./raw-tables.js";
 import type { RawRow } from "./rows.js";
@@ -68,7 +68,7 @@ class Clock {
   }
 }
 
-/** The real server on scratch data, with a clock, callers and a log of the kit's own. */
+/** The real server on scratch data, with a clock, an owner and a log of the suite's own. */
 export class Rig {
   readonly clock: Clock = new Clock();
   readonly canaries: Canaries = new Canaries();
@@ -78,11 +78,11 @@ export class Rig {
   readonly log: string[] = [];
   readonly #cleanUps: (() => unknown)[] = [];
   host!: Host;
-  callers!: Owner;
+  owner!: Owner;
   wires!: Wires;
   tables!: RawTables;
   service!: FakeService;
-  /** The settings that the kit has made up. */
+  /** The settings that the suite has made up. */
   config: Readonly<Values> = {};
   planted: readonly RawRow[] = [];
   configSecrets: readonly string[] = [];
@@ -158,7 +158,7 @@ export class Rig {
     });
     this.host = host;
     if (server.policy.oauth) host.callers.provider = this.provider.verifier(host.log);
-    this.callers = new Owner(host, this.tested, this.controls);
+    this.owner = new Owner(host, this.tested, this.controls);
     this.wires = new Wires(host);
     this.tables = new RawTables(host, this.tested, scratches);
     this.#cleanUps.push(
@@ -173,7 +173,7 @@ export class Rig {
         ? new Refusal(error.message + (/no such table|not exist|n't exist/.test(error.message) ? advice : ""))
         : error;
     });
-    await this.callers.addAccounts();
+    await this.owner.addAccounts();
     this.planted = await plantRows(this, seed);
     damage.tamper?.(host);
   }

@@ -10,7 +10,7 @@ import { validValues } from "../inputs/valid-values.js";
 import type { ByName } from "../oracle/fields.js";
 import { plainValues } from "../steps/table-values.js";
 
-/** Past every integer that the kit makes up, so that a key which it sends never meets one that the table makes. */
+/** Past every integer that the suite makes up, so that a key which it sends never meets one that the table makes. */
 const FIRST_KEY = 5_000_000;
 
 /** By a field's format, or else its type. */

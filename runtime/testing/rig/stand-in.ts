@@ -24,14 +24,14 @@ export interface Controls {
   spoil?(result: unknown, signal: AbortSignal): unknown;
   /** The code that a spoiled call should end with. Any other outright failure is a crash. */
   code?: string;
-  /** Each takes the place of the server's own. Without `identify`, the kit signs in with tokens. */
+  /** Each takes the place of the server's own. Without `identify`, the suite signs in with tokens. */
   handler?(input: unknown, context: HandlerContext<Values>): unknown;
   identify?: Identify;
   /** Set once a handler has been entered. */
   handled?: { readonly input: unknown; returned?: unknown };
 }
 
-/** The server with the kit's controls in it. Its jobs are left out, since they may reach real services. */
+/** The server with the suite's controls in it. Its jobs are left out, since they may reach real services. */
 export function standIn(server: ServerDefinition, controls: Controls): ServerDefinition {
   const { policy, extension } = server;
   const ample = { calls: 2 ** 30, perMs: policy.rateLimit.perMs };
@@ -62,7 +62,7 @@ export function standIn(server: ServerDefinition, controls: Controls): ServerDef
   };
 }
 
-/** The stages, with the kit between the last of those that refuse a call and its handler. */
+/** The stages, with the suite between the last of those that refuse a call and its handler. */
 export function watched(stages: Stages, controls: Controls, service: FakeService): Stages {
   const limitTime: Stages["limitTime"] = (call, ports) => {
     const { operation } = call;

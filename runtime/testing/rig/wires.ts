@@ -10,8 +10,8 @@ import { serveFrontEnd } from "../../mcp/pipe/front-end.js";
 import { listenOnPipe } from "../../mcp/pipe/listen.js";
 import { callTool } from "../../mcp/served.js";
 import type { Values } from "../../schema/schema.js";
-import { clientOf, programOf, type Seat } from "./callers.js";
 import { type Channel, nameOf } from "./channels.js";
+import { clientOf, programOf, type Seat } from "./owner.js";
 import { connectSdk } from "./sdk-client.js";
 
 const LONGEST_LINE = 4 * 1024 * 1024;

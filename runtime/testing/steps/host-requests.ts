@@ -6,7 +6,7 @@ import { isRejected } from "../../mcp/json-rpc.js";
 import type { Values } from "../../schema/schema.js";
 import { Crash } from "../mismatch.js";
 import { shownValue } from "../report/shown-value.js";
-import { clientOf } from "../rig/callers.js";
+import { clientOf } from "../rig/owner.js";
 import type { Attempt, Trial } from "../trial.js";
 
 /** A URI is repeated in a header, which has little room. */

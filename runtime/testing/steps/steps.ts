@@ -1,6 +1,6 @@
 import fc, { type Arbitrary } from "fast-check";
 import { fieldsOf } from "../../schema/schema.js";
-import type { Actor, Seat } from "../rig/callers.js";
+import type { Actor, Seat } from "../rig/owner.js";
 import { isWriting, type Tested, type TestedTool } from "../tested.js";
 import { argumentsOf } from "./arguments.js";
 import type { Standing } from "./claims.js";

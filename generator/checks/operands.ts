@@ -1,13 +1,14 @@
 import { DECIMAL } from "../../runtime/policy/terms.js";
 import type { Scalar, Schema } from "../../runtime/schema/schema.js";
 import type { Reporter } from "../diagnostics/reporter.js";
-import { quoted, without } from "../diff/finding.js";
+import { quoted } from "../diagnostics/wording.js";
 import { typeFits } from "../diff/value-rules.js";
 import type { Draft } from "../language/draft.js";
 import { readOperand } from "../language/operand.js";
 import type { WrittenOperand } from "../language/rule.js";
 import { fieldSchema } from "../model/field-schema.js";
 import { innermost } from "../model/schema-tree.js";
+import { without } from "../model/without.js";
 
 /** Whether an operand stands alone, among others of which a list claim gives several, or is what a field is set to. */
 type OperandUse = "alone" | "among" | "stored";

@@ -1,6 +1,5 @@
 import type { Reporter } from "../diagnostics/reporter.js";
-import { quote } from "../diagnostics/wording.js";
-import { quoted } from "../diff/finding.js";
+import { quote, quoted } from "../diagnostics/wording.js";
 import type { Draft } from "../language/draft.js";
 import type { Path } from "../load/tree.js";
 

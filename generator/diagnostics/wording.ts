@@ -8,6 +8,10 @@ export function quote(value: unknown): string {
   return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE).toWellFormed()}…` : text;
 }
 
+export function quoted(values: readonly unknown[]): string {
+  return values.map((value) => JSON.stringify(value)).join(", ");
+}
+
 export function listOf(names: readonly string[]): string {
   const shown = names.slice(0, LONGEST_LIST).join(", ");
   return names.length > LONGEST_LIST ? `${shown} and ${names.length - LONGEST_LIST} more` : shown;

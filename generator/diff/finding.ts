@@ -11,13 +11,3 @@ export interface DiffFinding {
 export const breaking = (subject: string, message: string): DiffFinding => ({ kind: "breaking", subject, message });
 export const widening = (subject: string, message: string): DiffFinding => ({ kind: "widening", subject, message });
 export const dataLoss = (subject: string, message: string): DiffFinding => ({ kind: "data-loss", subject, message });
-
-/** The members of `these` that `those` lacks. */
-export function without<T>(these: readonly T[] = [], those: readonly T[] = []): T[] {
-  const known = new Set(those);
-  return these.filter((member) => !known.has(member));
-}
-
-export function quoted(values: readonly unknown[]): string {
-  return values.map((value) => JSON.stringify(value)).join(", ");
-}

@@ -3,7 +3,7 @@ import type { Operand, RuleEntry, RuleTest } from "../../runtime/definition/rule
 import { branchesOf } from "../../runtime/policy/branches.js";
 import { comparable, compareValues } from "../../runtime/policy/terms.js";
 import type { Schema } from "../../runtime/schema/schema.js";
-import { without } from "./finding.js";
+import { without } from "../model/without.js";
 
 // Whether one set of rules lets through no more than another, for every caller. A yes is certain. A no may be wrong,
 // which only makes `diff` report a change that is none.

@@ -1,7 +1,7 @@
 import type { Schema } from "../../runtime/schema/schema.js";
+import { quoted } from "../diagnostics/wording.js";
 import { KEYWORDS, keywordsIn } from "../keywords/all-keywords.js";
 import { fieldsOf, isNeeded } from "../model/schema-tree.js";
-import { quoted } from "./finding.js";
 import { fieldPath, listedValues, typeFits, typeName } from "./value-rules.js";
 
 /** Says how `now` refuses something that `was` accepted. */

@@ -1,8 +1,9 @@
 import type { OAuthPolicy, Policy } from "../../runtime/definition/policy.js";
 import { coveredBy } from "../../runtime/policy/scopes.js";
 import { settingText } from "../language/source-spec.js";
+import { without } from "../model/without.js";
 import type { DiffFinding } from "./finding.js";
-import { breaking, widening, without } from "./finding.js";
+import { breaking, widening } from "./finding.js";
 
 const SUBJECT = "server.http.oauth";
 

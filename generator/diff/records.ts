@@ -1,9 +1,11 @@
 import type { Schema } from "../../runtime/schema/schema.js";
+import { quoted } from "../diagnostics/wording.js";
 import { duration } from "../language/duration.js";
 import { writtenName } from "../language/source-spec.js";
 import type { Model, RecordModel } from "../model/model.js";
 import { fieldsOf } from "../model/schema-tree.js";
-import { breaking, type DiffFinding, dataLoss, quoted, widening, without } from "./finding.js";
+import { without } from "../model/without.js";
+import { breaking, type DiffFinding, dataLoss, widening } from "./finding.js";
 import { integrityChanges } from "./integrity.js";
 import { ownerField } from "./ruled-places.js";
 import { exposures } from "./secrets.js";

@@ -4,7 +4,8 @@ import { IGNORED_ARGUMENTS } from "../language/server-spec.js";
 import { settingText } from "../language/source-spec.js";
 import type { Model } from "../model/model.js";
 import { fieldsOf, isNeeded } from "../model/schema-tree.js";
-import { breaking, type DiffFinding, widening, without } from "./finding.js";
+import { without } from "../model/without.js";
+import { breaking, type DiffFinding, widening } from "./finding.js";
 import { oauthChanges } from "./oauth.js";
 import { exposures } from "./secrets.js";
 

@@ -1,7 +1,7 @@
 import { onlyReads } from "../../runtime/policy/decide.js";
 import { revealingRole } from "../../runtime/policy/fields.js";
 import { isRevealedTo } from "../../runtime/policy/secrets.js";
-import { quoted } from "../diff/finding.js";
+import { quoted } from "../diagnostics/wording.js";
 import { conditionsText } from "../keywords/conditions.js";
 import { type Field, walkFields } from "../language/field.js";
 import { labelModel } from "../language/label-spec.js";

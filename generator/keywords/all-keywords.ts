@@ -1,7 +1,7 @@
 import * as Type from "typebox/type";
 import { decimalText, MASK } from "../../runtime/policy/terms.js";
 import type { Scalar, Schema } from "../../runtime/schema/schema.js";
-import { quoted, without } from "../diff/finding.js";
+import { quoted } from "../diagnostics/wording.js";
 import { listedValues } from "../diff/value-rules.js";
 import {
   ANY_FIELD_NAME,
@@ -21,6 +21,7 @@ import type { FieldSpec } from "../language/field-spec.js";
 import { type LabelSpec, labelModel, labelSpec } from "../language/label-spec.js";
 import { readOperand } from "../language/operand.js";
 import { mapValues } from "../model/schema-tree.js";
+import { without } from "../model/without.js";
 import { lapse, renamedWhen, whenModel } from "./conditions.js";
 import { type Keyword, keyword } from "./keyword.js";
 import * as For from "./placements.js";

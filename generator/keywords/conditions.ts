@@ -1,7 +1,7 @@
 import type { Condition, When } from "../../runtime/schema/condition.js";
-import { without } from "../diff/finding.js";
 import type { Rename } from "../diff/renames.js";
 import { type ConditionSpec, isList, type WhenSpec } from "../language/condition-spec.js";
+import { without } from "../model/without.js";
 
 const LIKENESSES = { secretName: "the name of a secret", credential: "a credential" };
 

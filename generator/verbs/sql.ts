@@ -1,10 +1,10 @@
 import type { Cell } from "../../runtime/definition/policy.js";
 import type { Query } from "../../runtime/definition/source.js";
-import { without } from "../diff/finding.js";
 import { block } from "../emit/literal.js";
 import { count, flag, PROSE, text } from "../language/building-blocks.js";
 import { defined } from "../model/defined.js";
 import { always, objectOf } from "../model/field-schema.js";
+import { without } from "../model/without.js";
 import type { VerbDescriptor } from "./descriptor.js";
 import { checkTarget, DECLARED } from "./parts/declared.js";
 import { checkQuery, queryOf } from "./parts/query.js";

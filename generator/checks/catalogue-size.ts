@@ -1,6 +1,7 @@
 import { openWays } from "../../runtime/policy/decide.js";
 import type { Reporter } from "../diagnostics/reporter.js";
 import type { Draft } from "../language/draft.js";
+import { SEARCH_TOOLS } from "../language/server-spec.js";
 import { SECTIONS } from "../language/spec.js";
 import { listedTool } from "../model/listed-tool.js";
 import { roleCells } from "../model/policy-model.js";
@@ -8,7 +9,6 @@ import { toolModel } from "../model/tool-model.js";
 
 /** About 25,000 tokens of a model's context, before it has done anything. */
 const LARGEST_LIST_KB = 100;
-const SEARCH_TOOLS = ["find_tools", "call_read_tool", "call_tool"];
 
 export function checkCatalogueSize(draft: Draft, report: Reporter): void {
   const { spec, tools } = draft;

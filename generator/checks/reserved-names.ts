@@ -1,7 +1,7 @@
 import type { Reporter } from "../diagnostics/reporter.js";
 import type { Draft } from "../language/draft.js";
 import { isReservedType, someField } from "../language/field.js";
-import { type DraftRecord, TIMES } from "../language/record.js";
+import { type DraftRecord, TAKEN_BESIDE_KEYS, TIMES } from "../language/record.js";
 
 const CUT_MARK = "the mark that says when a clipped field was cut";
 
@@ -27,9 +27,7 @@ function checkColumns({ spec, path, key, keys, declared }: DraftRecord, report: 
     const taken = implied.find((each) => each.toLowerCase() === name.toLowerCase() && !(table && each === name));
     if (taken) report.atKey(path, "reserved-name", { noun: "field", name, taken: `the record's own ${taken}` });
   }
-  for (const { name } of keys.filter(({ name }) =>
-    [...times, "truncated", "snippet", "offset", "clear"].includes(name),
-  )) {
+  for (const { name } of keys.filter(({ name }) => [...times, ...TAKEN_BESIDE_KEYS].includes(name))) {
     const details = { noun: "key", name, taken: "something else that tools take or return beside it" };
     report.atValue([...path, "key"], "reserved-name", details);
   }

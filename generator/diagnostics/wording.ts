@@ -17,6 +17,11 @@ export function listOf(names: readonly string[]): string {
   return names.length > LONGEST_LIST ? `${shown} and ${names.length - LONGEST_LIST} more` : shown;
 }
 
+/** Every name, as a sentence lists them. */
+export function allOf(names: readonly string[]): string {
+  return new Intl.ListFormat("en-GB").format(names);
+}
+
 /** The known name that `name` is most likely a slip for, if any is close enough to be worth saying. */
 export function nearest(name: string, known: readonly string[]): string | undefined {
   const typed = name.toLowerCase();

@@ -1,8 +1,8 @@
 import type { Schema } from "../../runtime/schema/schema.js";
 import { quoted } from "../diagnostics/wording.js";
 import { KEYWORDS } from "../keywords/all-keywords.js";
-import { fieldsOf } from "../model/schema-tree.js";
-import { fieldPath, typeFits, typeName } from "./value-rules.js";
+import { fieldPath, fieldsOf } from "../model/schema-tree.js";
+import { typeFits, typeName } from "./value-rules.js";
 
 /** Says how a result under `now` may surprise a client that was written for `was`. New fields surprise none. */
 export function resultChanges(was: Schema, now: Schema, path = ""): string[] {

@@ -1,8 +1,8 @@
 import type { Schema } from "../../runtime/schema/schema.js";
 import { quoted } from "../diagnostics/wording.js";
 import { KEYWORDS, keywordsIn } from "../keywords/all-keywords.js";
-import { fieldsOf, isNeeded } from "../model/schema-tree.js";
-import { fieldPath, listedValues, typeFits, typeName } from "./value-rules.js";
+import { fieldPath, fieldsOf, isNeeded } from "../model/schema-tree.js";
+import { listedValues, typeFits, typeName } from "./value-rules.js";
 
 /** Says how `now` refuses something that `was` accepted. */
 export function narrowings(was: Schema, now: Schema, path = ""): string[] {

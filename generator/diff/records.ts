@@ -3,14 +3,14 @@ import { quoted } from "../diagnostics/wording.js";
 import { duration } from "../language/duration.js";
 import { writtenName } from "../language/source-spec.js";
 import type { Model, RecordModel } from "../model/model.js";
-import { fieldsOf } from "../model/schema-tree.js";
+import { fieldPath, fieldsOf } from "../model/schema-tree.js";
 import { without } from "../model/without.js";
 import { breaking, type DiffFinding, dataLoss, widening } from "./finding.js";
 import { integrityChanges } from "./integrity.js";
 import { ownerField } from "./ruled-places.js";
 import { exposures } from "./secrets.js";
 import { fieldPairs, recordPairs } from "./successors.js";
-import { fieldPath, typeFits, typeName } from "./value-rules.js";
+import { typeFits, typeName } from "./value-rules.js";
 
 /** What becomes of each old record's rows, and of their guards. */
 export function recordChanges(before: Model, after: Model): DiffFinding[] {

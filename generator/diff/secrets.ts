@@ -1,7 +1,7 @@
 import type { Schema } from "../../runtime/schema/schema.js";
 import { ledBy } from "../keywords/all-keywords.js";
+import { fieldPath } from "../model/schema-tree.js";
 import { fieldPairs } from "./successors.js";
-import { fieldPath } from "./value-rules.js";
 
 const IN_ORDER = ledBy("secret", "revealTo");
 

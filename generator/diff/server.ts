@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Catalogue } from "../../runtime/definition/catalogue.js";
-import { IGNORED_ARGUMENTS } from "../language/server-spec.js";
+import { allOf } from "../diagnostics/wording.js";
+import { IGNORED_ARGUMENTS, SEARCH_TOOLS } from "../language/server-spec.js";
 import { settingText } from "../language/source-spec.js";
 import type { Model } from "../model/model.js";
 import { fieldsOf, isNeeded } from "../model/schema-tree.js";
@@ -27,9 +28,7 @@ export function serverChanges(before: Model, after: Model): DiffFinding[] {
     ...(now.isSearched && !was.isSearched
       ? [breaking("server.catalogue", "Its tools are no longer listed, and must be found.")]
       : []),
-    ...(was.isSearched && !now.isSearched
-      ? [breaking("server.catalogue", "find_tools, call_read_tool and call_tool are removed.")]
-      : []),
+    ...(was.isSearched && !now.isSearched ? [breaking("server.catalogue", `${allOf(SEARCH_TOOLS)} are removed.`)] : []),
   ];
 }
 

@@ -13,7 +13,3 @@ export function typeName({ type, items }: Schema): string {
 export function listedValues(schema: Schema): readonly Scalar[] | undefined {
   return schema.const === undefined ? schema.enum : [schema.const];
 }
-
-export function fieldPath(parent: string, name: string): string {
-  return parent === "" ? name : `${parent}.${name}`;
-}

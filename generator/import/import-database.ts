@@ -1,7 +1,8 @@
 import type { DatabaseKind } from "../../runtime/definition/source.js";
 import type { Column, ColumnKind, ColumnType, FoundTable } from "../../runtime/sources/catalogue.js";
-import { NAME } from "../language/building-blocks.js";
+import { MOST_KEYS, NAME } from "../language/building-blocks.js";
 import type { FieldSpec } from "../language/field-spec.js";
+import { TAKEN_BESIDE_KEYS } from "../language/record.js";
 import type { RecordSpec } from "../language/record-spec.js";
 import { writtenName } from "../language/source-spec.js";
 import { SPEC_VERSION, type Spec } from "../language/spec.js";
@@ -13,9 +14,7 @@ import { identifier, NameBook, snakeName } from "./names.js";
 /** `list_` and this make a tool's name. */
 const LONGEST_RECORD = 35;
 const LONGEST_FIELD = 60;
-const MOST_FIELDS = 500;
-/** Tools take or return these beside a record's fields. */
-const TAKEN_BESIDE_KEYS = ["truncated", "snippet", "offset", "clear"];
+/** Tools take these beside a list's filters. */
 const TAKEN_BESIDE_FILTERS = ["limit", "cursor"];
 
 /** The usual limit would stop a client that pages through a table of a few thousand rows. */
@@ -93,8 +92,8 @@ function planOf(
     const typed = typeOf(column, primary.includes(column.name));
     const why = column.isUnreadable
       ? "this user may not read it"
-      : fields.size >= MOST_FIELDS
-        ? `a record has at most ${MOST_FIELDS} fields`
+      : fields.size >= MOST_KEYS
+        ? `a record has at most ${MOST_KEYS} fields`
         : undefined;
     if (why || !typed) {
       lose(`.${column.name}: ${why ?? `no field can hold its type, ${column.type}`}`);

@@ -13,6 +13,7 @@ import {
   plainSchema,
   propertiesOf,
 } from "./plain-schema.js";
+import { shortest } from "./shortest.js";
 
 /** The keywords that narrow a value, and that a spec lacks. */
 const LACKED = `multipleOf uniqueItems contains prefixItems not if dependentRequired dependentSchemas dependencies
@@ -173,10 +174,4 @@ function noteLacked(schema: ForeignSchema, place: ImportSite): void {
   const isIdle = (key: string): boolean => !schema[key] || JSON.stringify(schema[key]) === '{"type":"string"}';
   const lacked = LACKED.filter((key) => (key === "propertyNames" ? !isIdle(key) : schema[key]));
   if (lacked.length > 0) place.lose(place.path, `${lacked.join(", ")} cannot be stated, so the handler must check it`);
-}
-
-function shortest(field: FieldSpec): string | FieldSpec {
-  const { type, ...rest } = field;
-  if (type !== undefined && Object.keys(rest).length === 0) return type;
-  return type === "object" && (rest.fields || rest.values) ? rest : field;
 }

@@ -110,6 +110,9 @@ export function scalar(description: string): TUnsafe<string | number | boolean> 
 
 export const FIELD = Type.Unsafe<string | FieldSpec>({ $ref: "#/definitions/field" });
 
+/** The most fields in one map of a spec. */
+export const MOST_KEYS = 500;
+
 export function fieldsSpec(description: string, minProperties: number, names = FIELD_NAME): TUnsafe<FieldsSpec> {
-  return named(description, names, FIELD, { minProperties, maxProperties: 500 });
+  return named(description, names, FIELD, { minProperties, maxProperties: MOST_KEYS });
 }

@@ -1,5 +1,5 @@
 import { KEYWORDS } from "../keywords/all-keywords.js";
-import { FIELD_NAME, flag, keys, named, text, VARIABLE } from "./building-blocks.js";
+import { FIELD_NAME, flag, keys, MOST_KEYS, named, text, VARIABLE } from "./building-blocks.js";
 
 const SettingSpec = keys(
   "A setting.",
@@ -16,5 +16,5 @@ export const ConfigSpec = named(
   "Settings that are read from the environment, checked at the start, and given to handlers as context.config.",
   FIELD_NAME,
   SettingSpec,
-  { minProperties: 1, maxProperties: 500 },
+  { minProperties: 1, maxProperties: MOST_KEYS },
 );

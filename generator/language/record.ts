@@ -3,6 +3,8 @@ import { type Field, type FieldSet, isScalarType, isSingleText, readField, readF
 import type { RecordSpec } from "./record-spec.js";
 
 export const TIMES: readonly string[] = ["createdAt", "updatedAt"];
+/** Tools take or return these beside a record's keys. */
+export const TAKEN_BESIDE_KEYS: readonly string[] = ["truncated", "snippet", "offset", "clear"];
 
 export interface DraftRecord {
   readonly name: string;

@@ -75,3 +75,6 @@ export const ServerSpec = keys(
   ["name", "version"],
 );
 export type ServerSpec = Static<typeof ServerSpec>;
+
+/** `catalogue: search` adds these. */
+export const SEARCH_TOOLS: readonly string[] = ["find_tools", "call_read_tool", "call_tool"];

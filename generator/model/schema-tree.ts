@@ -34,3 +34,7 @@ export function mapInner(schema: Schema, change: (inner: Schema) => Schema): Sch
 export function mapValues<T, U>(map: Readonly<Record<string, T>>, change: (value: T) => U): Record<string, U> {
   return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value)]));
 }
+
+export function fieldPath(parent: string, name: string): string {
+  return parent === "" ? name : `${parent}.${name}`;
+}

@@ -1,13 +1,15 @@
 import type { FieldSpec } from "../../language/field-spec.js";
 import { defined } from "../../model/defined.js";
+import { fieldPath } from "../../model/schema-tree.js";
 import { SPEAKS_OF_NULL } from "../import-fields.js";
 import type { ForeignSchema } from "../plain-schema.js";
 import { isObject, listIn, spelt } from "../plain-schema.js";
+import { shortest } from "../shortest.js";
 import type { Schemas } from "./outputs.js";
 import { prose, sentence } from "./prose.js";
 import type { Form, View, Viewer } from "./schema-view.js";
 import type { Lose } from "./shared-types.js";
-import { asType, pathTo, shortest } from "./shared-types.js";
+import { asType } from "./shared-types.js";
 
 /** What every model provider takes as the name of an argument. */
 export const PORTABLE_NAME: RegExp = /^(?!__proto__$)[\w.-]{1,64}$/;
@@ -107,7 +109,7 @@ function importObject(form: Form, place: InputPlace, shared: View["shared"]): Fi
   const fields = Object.fromEntries(
     named.map(([name, view, isRequired]) => [
       isRequired ? name : `${name}?`,
-      shortest(importNamed(view, isRequired, { ...place, trail, path: pathTo(path, name) })),
+      shortest(importNamed(view, isRequired, { ...place, trail, path: fieldPath(path, name) })),
     ]),
   );
   // Where a part was cut off, another use of the schema may have more of it.

@@ -1,12 +1,14 @@
-import { ANY_FIELD_NAME } from "../../language/building-blocks.js";
+import { ANY_FIELD_NAME, MOST_KEYS } from "../../language/building-blocks.js";
 import type { FieldSpec, FieldsSpec } from "../../language/field-spec.js";
+import { fieldPath } from "../../model/schema-tree.js";
 import { isObject, spelt } from "../plain-schema.js";
+import { shortest } from "../shortest.js";
 import type { Operation } from "./operations.js";
 import { jsonTypeIn } from "./operations.js";
 import type { Referred } from "./read-document.js";
 import type { Form, View, Viewer } from "./schema-view.js";
 import type { Lose } from "./shared-types.js";
-import { asType, MOST_KEYS, pathTo, type SharedTypes, shortest } from "./shared-types.js";
+import { asType, type SharedTypes } from "./shared-types.js";
 
 const NAME_IN_OUTPUT = new RegExp(ANY_FIELD_NAME.pattern);
 /** A nested object with more fields is passed on whole, which keeps every output far below a spec's limits. */
@@ -73,7 +75,7 @@ function typeOf(shared: Required<Referred>, form: Form, schemas: Schemas): strin
 
 function fieldsOfForm({ properties }: Form, place: Place): FieldsSpec {
   const fields = [...properties].flatMap(([name, schema]) => {
-    const path = pathTo(place.path, name);
+    const path = fieldPath(place.path, name);
     if (isUsable(name)) return [[`${name}?`, shortest(fieldOf(place.schemas.view(schema), { ...place, path }))]];
     place.lose(path, "cannot be the name of a field, and is left out");
     return [];

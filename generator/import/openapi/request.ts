@@ -1,7 +1,9 @@
 import { isSafeMethod, usualPlace } from "../../../runtime/policy/requests.js";
+import { MOST_KEYS } from "../../language/building-blocks.js";
 import { isScalarType } from "../../language/field.js";
 import type { FieldSpec, FieldsSpec } from "../../language/field-spec.js";
 import { NameBook } from "../names.js";
+import { shortest } from "../shortest.js";
 import type { InputPlace } from "./inputs.js";
 import { importNamed, isPlain, PORTABLE_NAME, writable } from "./inputs.js";
 import type { Operation, Parameter } from "./operations.js";
@@ -10,7 +12,6 @@ import type { Schemas } from "./outputs.js";
 import { prose } from "./prose.js";
 import type { Form, View } from "./schema-view.js";
 import type { Lose } from "./shared-types.js";
-import { MOST_KEYS, shortest } from "./shared-types.js";
 
 const MOST_NESTED_FIELDS = 300;
 const PLACEHOLDERS = /\{([^{}]+)\}/g;

@@ -1,13 +1,9 @@
 import { FIELD_NAME } from "../../language/building-blocks.js";
 import { BUILT_IN_TYPES } from "../../language/field.js";
-import type { FieldSpec, FieldsSpec } from "../../language/field-spec.js";
-import { defined } from "../../model/defined.js";
+import type { FieldsSpec } from "../../language/field-spec.js";
 import { NameBook, snakeName } from "../names.js";
 import type { Referred } from "./read-document.js";
 import type { Form, View } from "./schema-view.js";
-
-/** The most fields in one map of a spec. */
-export const MOST_KEYS = 500;
 
 /** Says that the field at `path` is not as the document has it. */
 export type Lose = (path: string, what: string) => void;
@@ -42,11 +38,3 @@ export class SharedTypes {
     return own;
   }
 }
-
-export function shortest(field: FieldSpec): string | FieldSpec {
-  const { type, ...rest } = defined(field);
-  if (type !== undefined && Object.keys(rest).length === 0) return type;
-  return type === "object" && (rest.fields || rest.values) ? rest : defined(field);
-}
-
-export const pathTo = (path: string, name: string): string => (path === "" ? name : `${path}.${name}`);

@@ -1,9 +1,8 @@
+import { SEARCH_TOOLS } from "../../language/server-spec.js";
 import { NameBook, snakeName } from "../names.js";
 import type { Operation } from "./operations.js";
 
 const LONGEST = 40;
-/** `catalogue: search` adds these. */
-const RESERVED = ["find_tools", "call_read_tool", "call_tool"];
 const FILLER = /^(a|an|the|for|of|in|on|to|from|by|with|and|or|using|api|controller)$/;
 const VERB =
   /^(get|list|create|update|delete|set|add|remove|check|enable|disable|put|post|patch|replace|search|cancel|start|stop)$/;
@@ -21,7 +20,7 @@ const MOST_TRIES = 300;
 /** A distinct name for each operation. One that fits is kept, and no shortened one takes it. */
 export function toolNames(operations: readonly Operation[]): string[] {
   const book = new NameBook();
-  for (const name of RESERVED) book.claim(name);
+  for (const name of SEARCH_TOOLS) book.claim(name);
   const whole = operations.map((operation) => snakeName(wordsOf(operation), operation.method.toLowerCase(), 400));
   const uses = new Map<string, number>();
   for (const word of whole.flatMap((name) => abbreviated(name.split("_")))) uses.set(word, (uses.get(word) ?? 0) + 1);

@@ -43,7 +43,7 @@ export function importServer(server: LiveServer): Imported {
   if (name !== server.name) losses.add(`the server ${quote(server.name ?? "")} is now called ${name}`);
   if (version !== server.version) losses.add(`its version ${quote(server.version ?? "")} is now ${version}`);
   for (const feature of ["resources", "prompts", "completions"].filter((each) => server.capabilities?.[each])) {
-    losses.add(`its ${feature} are left out, since a spec has only tools`);
+    losses.add(`its ${feature} are left out, since only tools are imported`);
   }
 
   const names = toolNames(server.tools.map((tool) => tool.name));

@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
 import type { Diagnostics } from "../diagnostics/diagnostics.js";
 import { wholeFile } from "../diagnostics/position.js";
+import { allOf } from "../diagnostics/wording.js";
+import { SECTIONS } from "../language/spec.js";
 import { mergeDocuments } from "./merge-documents.js";
 import { parseDocuments } from "./parse-documents.js";
 import { readSource } from "./read-source.js";
@@ -60,7 +62,7 @@ function asMapping(tree: Tree, diagnostics: Diagnostics): TreeMap | undefined {
     owner: "A document",
     expected: "a map",
     found: tree.kind === "list" ? "a list" : "a single value",
-    meaning: "Its keys are specVersion, server, types, records, tools and permissions.",
+    meaning: `Its keys are ${allOf(SECTIONS)}.`,
   });
   return undefined;
 }

@@ -112,3 +112,9 @@ describe("rendering", () => {
     expect(line[caret.indexOf("^")]).toBe("X");
   });
 });
+
+test("a document that is no map is told every key that it may have", () => {
+  expect(compileText("- a\n---").diagnostics.map(renderDiagnostic).join()).toContain(
+    "specVersion, server, sources, services, types, records, tools, resources, prompts and permissions.",
+  );
+});

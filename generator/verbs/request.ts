@@ -3,6 +3,7 @@ import type { RequestDefinition } from "../../runtime/definition/service.js";
 import { onlyReads } from "../../runtime/policy/decide.js";
 import { isSafeMethod } from "../../runtime/policy/requests.js";
 import type { Schema } from "../../runtime/schema/schema.js";
+import { newlyPassed } from "../diff/newly-passed.js";
 import { block } from "../emit/literal.js";
 import { oneOf, PROSE, text } from "../language/building-blocks.js";
 import { PagingSpec, SendSpec } from "../language/service-spec.js";
@@ -24,6 +25,8 @@ const KEYS = {
   paging: PagingSpec,
 };
 
+const NEXT_CURSOR = always("nextCursor", { type: "string", nullable: true });
+
 export interface RequestOptions {
   readonly request: RequestDefinition;
 }
@@ -43,8 +46,7 @@ export const request: VerbDescriptor<typeof KEYS, RequestOptions> = {
   signature(tool) {
     const { input, output, ...declared } = DECLARED.signature(tool);
     if (!tool.spec.paging) return { ...declared, input, output, external: true };
-    const nextCursor = always("nextCursor", { type: "string", nullable: true });
-    return { ...declared, input: along(input, CURSOR), output: along(output ?? {}, nextCursor), external: true };
+    return { ...declared, input: along(input, CURSOR), output: along(output ?? {}, NEXT_CURSOR), external: true };
   },
   options: (tool) => ({ request: requestOf(tool) }),
   hints(tool) {
@@ -85,6 +87,11 @@ export const request: VerbDescriptor<typeof KEYS, RequestOptions> = {
     const unfixed = Object.entries(before?.send ?? {}).filter(
       ([name, value]) => !isDeepStrictEqual(value, after.send?.[name]),
     );
+    const fixed = Object.entries(after.send ?? {}).filter(([name]) => !Object.hasOwn(before?.send ?? {}, name));
+    // A tool without an output returns the whole reply.
+    const passed = newlyPassed([was.output ?? {}], now.output ?? {}, "output").filter(
+      (path) => !(after.paging && path === `output.${NEXT_CURSOR.name}`),
+    );
     return [
       ...(DECLARED.widens?.(was, now) ?? []),
       ...(before && from !== to ? [`It was ${from}, and is now ${to}.`] : []),
@@ -95,6 +102,8 @@ export const request: VerbDescriptor<typeof KEYS, RequestOptions> = {
           )
         : []),
       ...unfixed.map(([name, value]) => `It no longer always sends ${name}: ${JSON.stringify(value)}.`),
+      ...(before ? fixed.map(([name, value]) => `It now always sends ${name}: ${JSON.stringify(value)}.`) : []),
+      ...(before ? passed.map((path) => `It now returns more of the reply, as ${path}.`) : []),
       ...(before && before.pick !== after.pick ? ["It returns another part of the reply."] : []),
     ];
   },

@@ -23,6 +23,12 @@ test.each([
   [SHOP, "join {customer} c", "join regions r on true join {customer} c", "widening", "reads the table regions"],
   [SHOP, "    output: { name", "    maxRows: 5\n    output: { name", "breaking", "at most 5 rows"],
   [ISSUES, ", closedBy: $account", "", "widening", "no longer always sends closedBy"],
+  [ISSUES, "state: closed,", "state: closed, force: true,", "widening", "now always sends force: true"],
+  [ISSUES, "title: string,", "title: string, email?: string,", "widening", "reply, as output.email"],
+  [ISSUES, "title: string,", "title: string, email?: string,", "widening", "reply, as output.items.email"],
+  [ISSUES, "title: string,", "title: any,", "widening", "reply, as output.title.*"],
+  [ISSUES, "    output: issue\n", "    output: { number: integer, more: object }\n", "widening", "as output.more"],
+  [ISSUES, '    paging: link\n    output: { items: "issue[]" }\n', "", "widening", "reply, as output.*"],
   [ISSUES, "PATCH", "DELETE", "widening", "is now DELETE"],
   [ISSUES, "{ url: $config.url", '{ url: "https://other.example"', "widening", "credential now goes to"],
   [TRACKER, "as: amount", "as: credit", "widening", "as credit in the body"],
@@ -31,6 +37,15 @@ test.each([
   expect(diffSpecs([modelOf(spec)], [modelOf(`# Moved down.\n${spec}`)])).toEqual([]);
   const findings = diffSpecs([modelOf(spec)], [modelOf(spec.replace(from, to))]);
   expect(findings).toContainEqual(expect.objectContaining({ kind, message: expect.stringContaining(words) }));
+});
+
+const widenings = (before: string, after: string): string[] =>
+  diffSpecs([modelOf(before)], [modelOf(after)]).flatMap(({ kind, message }) => (kind === "widening" ? message : []));
+
+test("a cursor, the mark of a clip and a narrower output are no more of a reply", () => {
+  expect(widenings(ISSUES.replace("    paging: link\n", ""), ISSUES)).toEqual([]);
+  expect(widenings(ISSUES, ISSUES.replace("title: string", "title: { type: string, clip: 50 }"))).toEqual([]);
+  expect(widenings(ISSUES.replace('"issue[]"', '"object[]"'), ISSUES)).toEqual([]);
 });
 
 test("explain says where a query and a request go, and what no rule filters", async () => {

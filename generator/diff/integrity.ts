@@ -5,11 +5,11 @@ import type { RecordModel } from "../model/model.js";
 import { fieldsOf } from "../model/schema-tree.js";
 import type { DiffFinding } from "./finding.js";
 import { breaking, dataLoss, widening } from "./finding.js";
-import { fieldPairs } from "./successors.js";
+import { recordFieldPairs } from "./successors.js";
 
 /** What a record's `from`, `unique` and `onDelete` now allow, refuse or destroy. */
 export function integrityChanges(subject: string, was: RecordModel, now: RecordModel): DiffFinding[] {
-  const pairs = fieldPairs(was.fields, now.fields);
+  const pairs = recordFieldPairs(was, now);
   const renamed = (name: string): string => pairs.find((pair) => pair.name === name)?.newName ?? name;
   const isKept = (names: readonly string[]): boolean =>
     (was.unique ?? []).some((earlier) => earlier.every((name) => names.includes(renamed(name)))) &&

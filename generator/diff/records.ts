@@ -9,7 +9,7 @@ import { breaking, type DiffFinding, dataLoss, widening } from "./finding.js";
 import { integrityChanges } from "./integrity.js";
 import { ownerField } from "./ruled-places.js";
 import { exposures } from "./secrets.js";
-import { fieldPairs, recordPairs } from "./successors.js";
+import { columnOf, fieldPairs, recordFieldPairs, recordPairs } from "./successors.js";
 import { typeFits, typeName } from "./value-rules.js";
 
 /** What becomes of each old record's rows, and of their guards. */
@@ -36,12 +36,23 @@ function guardChanges(subject: string, was: RecordModel, now: RecordModel): Diff
     was.owned && !now.owned && "It is no longer owned, so each account reaches every other's rows.",
     owner && newOwner && owner !== newOwner && `Its ownerField was ${owner}, and is now ${newOwner}.`,
     was.hooks && !now.hooks && "Its hooks are removed, and no longer check writes.",
-    ...exposures(was.fields, now.fields),
+    ...fieldExposures(was, now),
   ].filter((message) => typeof message === "string");
   return [
     ...opened.map((message) => widening(subject, message)),
     ...(now.owned && !was.owned ? [breaking(subject, "It is now owned, so an account sees only its own rows.")] : []),
   ];
+}
+
+/** A column keeps its data under another name, and a name keeps its callers over another column, so both are followed. */
+function fieldExposures(before: RecordModel, after: RecordModel): string[] {
+  if (!before.table || !after.table) return exposures(before.fields, after.fields);
+  const placed = (name: string, field: Schema): Schema => ({ ...field, column: columnOf(name, field) });
+  const pairs = [...fieldPairs(before.fields, after.fields), ...recordFieldPairs(before, after)];
+  const all = pairs.flatMap(({ name, was, now, newName = name }) =>
+    now ? exposures(placed(name, was), placed(newName, now), name) : [],
+  );
+  return [...new Set(all)];
 }
 
 function losses(was: RecordModel, now: RecordModel | undefined): string[] {

@@ -3,7 +3,7 @@ import { keywordsIn } from "../keywords/all-keywords.js";
 import type { Model } from "../model/model.js";
 import { mapInner } from "../model/schema-tree.js";
 import { TOOL_VERBS } from "../verbs/all-verbs.js";
-import { fieldPairs, recordPairs } from "./successors.js";
+import { recordFieldPairs, recordPairs } from "./successors.js";
 
 /** Gives the new name of something, or its old one if it has kept that or is gone. */
 export type Rename = (name: string) => string;
@@ -34,7 +34,7 @@ function renamesOf(before: Model, after: Model): Renames {
   const fields = new Map<string, ReadonlyMap<string, string | undefined>>();
   for (const { name, was, now } of pairs) {
     if (!now) continue;
-    const moved = new Map(fieldPairs(was.fields, now.fields).map(({ name, newName }) => [name, newName]));
+    const moved = new Map(recordFieldPairs(was, now).map(({ name, newName }) => [name, newName]));
     // The key of someone else's table is a column, so another name is another column.
     fields.set(name, was.table ? moved : moved.set(was.key, now.key));
   }

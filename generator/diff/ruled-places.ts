@@ -8,7 +8,7 @@ import type { ToolWay } from "../explain/ways.js";
 import { toolWays } from "../explain/ways.js";
 import type { Model, RecordModel } from "../model/model.js";
 import { fieldsOf } from "../model/schema-tree.js";
-import { fieldPairs, recordPairs } from "./successors.js";
+import { recordFieldPairs, recordPairs } from "./successors.js";
 
 /** The rules over one thing under one spec, with what their keys name. */
 export interface Side {
@@ -32,7 +32,7 @@ export const testOf = (rule: Rule): RuleTest => rule.rows ?? rule.arguments ?? [
 export function rowPlaces(before: Model, after: Model): Place[] {
   return recordPairs(before, after).flatMap(({ was, now }) => {
     if (!now) return [];
-    const renames = new Map(fieldPairs(was.fields, now.fields).map(({ name, newName }) => [name, newName]));
+    const renames = new Map(recordFieldPairs(was, now).map(({ name, newName }) => [name, newName]));
     const rename = (name: string): string => (name === was.key ? now.key : (renames.get(name) ?? name));
     const referrers = after.records.filter(({ fields }) =>
       [...fieldsOf(fields).values()].some(({ references }) => references === now.name),
@@ -91,7 +91,7 @@ function rowSchema({ fields, key }: RecordModel, rename: (name: string) => strin
 /** The new field that takes each row's owner, where a record trades `owned` for rules. */
 export function ownerField(was: RecordModel, now: RecordModel): string | undefined {
   if (!was.owned || now.owned || was.table) return undefined;
-  const kept = fieldPairs(was.fields, now.fields).map(({ newName }) => newName);
+  const kept = recordFieldPairs(was, now).map(({ newName }) => newName);
   return [...fieldsOf(now.fields)].find(([name, { from }]) => from && "account" in from && !kept.includes(name))?.[0];
 }
 

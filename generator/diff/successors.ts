@@ -31,3 +31,21 @@ export function recordPairs(before: Model, after: Model): Successor<RecordModel>
 export function fieldPairs(before: Schema, after: Schema): Successor<Schema>[] {
   return successors(fieldsOf(before), fieldsOf(after));
 }
+
+/** A record's own fields. In someone else's table the data stays with its column, whatever the field is called. */
+export function recordFieldPairs(before: RecordModel, after: RecordModel): Successor<Schema>[] {
+  const byName = fieldPairs(before.fields, after.fields);
+  if (!before.table || !after.table) return byName;
+  const fields = fieldsOf(after.fields);
+  const inColumn = new Map([...fields].map(([name, field]) => [columnOf(name, field), name]));
+  const heirs = byName.map(({ name, was }) => inColumn.get(columnOf(name, was)));
+  return byName.map(({ name, was, newName: namesake }, at) => {
+    // A field whose column is dropped lives on under its name, unless that has gone to another old column.
+    const newName = heirs[at] ?? (heirs.includes(namesake) ? undefined : namesake);
+    return newName === undefined ? { name, was } : { name, was, now: fields.get(newName), newName };
+  });
+}
+
+export function columnOf(name: string, { column }: Schema): string {
+  return column ?? name;
+}

@@ -48,6 +48,37 @@ test("a cursor, the mark of a clip and a narrower output are no more of a reply"
   expect(widenings(ISSUES.replace('"issue[]"', '"object[]"'), ISSUES)).toEqual([]);
 });
 
+const people = (fields: string): string => `
+sources: { db: { kind: sqlite, url: ./people.db } }
+records: { person: { source: db, table: people, fields: { name: string, ${fields} } } }
+tools: { get: { description: Get., read: person } }
+permissions: { roles: { clerk: { read: all } } }`;
+const SSN = "ssn: { type: string, secret: true }";
+
+test.each([
+  ["", "password_hash: string", ["Can now see person.password_hash, with get."]],
+  [SSN, "ssn2: { type: string, column: ssn, summary: true }", ["ssn is no longer secret, and so is unmasked."]],
+  [SSN, "ssn2: { type: string, column: ssn, secret: true }", []],
+  [SSN, "ssn: { type: string, column: ssn, secret: true }", []],
+  [
+    `${SSN}, note: string`,
+    "ssn: { type: string, column: note, secret: true }, note: { type: string, column: ssn }",
+    [
+      "ssn is now read from another column.",
+      "note is now read from another column.",
+      "ssn is no longer secret, and so is unmasked.",
+    ],
+  ],
+  [
+    "more: { fields: { a: string } }",
+    "more: { fields: { a: string, b?: string } }",
+    ["Can now see person.more.b, with get."],
+  ],
+  ["", "id: string", []],
+])("a table's fields are followed by their columns, from {%s} to {%s}", (before, after, messages) => {
+  expect(widenings(people(before), people(after))).toEqual(messages);
+});
+
 test("explain says where a query and a request go, and what no rule filters", async () => {
   const spec = SHOP.replace("join {customer} c", "join regions r on true join {customer} c");
   const { stdout } = await toolwright(["explain", newFolder({ "spec.yaml": spec }), "--tool", "revenue"]);

@@ -8,6 +8,7 @@ import { followingRenames } from "./renames.js";
 import { resourceChanges } from "./resources.js";
 import { ruleChanges } from "./rules.js";
 import { serverChanges } from "./server.js";
+import { spellingOutDefaults } from "./setting-defaults.js";
 import { toolChanges } from "./tools.js";
 
 const COMPARISONS = [
@@ -44,5 +45,6 @@ export function diffSpecs(before: readonly Model[], after: readonly Model[]): Se
 }
 
 function changes(before: Model, after: Model): DiffFinding[] {
-  return COMPARISONS.flatMap((compare) => compare(before, after));
+  const [was, now] = [spellingOutDefaults(before), spellingOutDefaults(after)];
+  return COMPARISONS.flatMap((compare) => compare(was, now));
 }

@@ -79,6 +79,48 @@ test.each([
   expect(widenings(people(before), people(after))).toEqual(messages);
 });
 
+const DEFAULTS = ["issuer", "audience", "db", "api", "tokens", "tenant", "scope"]
+  .map((name) => `    ${name}: { type: string, env: ${name.toUpperCase()}, default: "https://${name}.example" }`)
+  .join("\n");
+const SETTINGS = `
+server:
+  name: desk
+  version: 1.0.0
+  http: { oauth: { issuer: $config.issuer, audience: $config.audience } }
+  config:
+    key: { type: string, env: KEY, secret: true }
+${DEFAULTS}
+sources: { db: { kind: postgres, url: $config.db } }
+services:
+  api:
+    url: $config.api
+    auth: { clientCredentials: { tokenUrl: $config.tokens, id: desk, secret: $config.key } }
+    headers: { x-tenant: $config.tenant }
+tools: { ask: { description: Ask., request: POST /ask, needs: [], send: { within: [$config.scope] }, output: { a: string } } }
+permissions: { roles: { clerk: { read: all } }, defaultRole: clerk }`;
+
+test.each([
+  ["issuer", 'is now $config.issuer (by default "https://other.example"). Its people take over'],
+  ["audience", "Other tokens are taken"],
+  ["db", 'is now postgres at $config.db (by default "https://other.example")'],
+  ["api", 'credential now goes to $config.api (by default "https://other.example")'],
+  ["tokens", "signs in to it in another way"],
+  ["tenant", "header x-tenant has changed"],
+  ["scope", "no longer always sends within"],
+])("diff sees a new default of the setting %s", (name, words) => {
+  expect(widenings(SETTINGS, SETTINGS.replace(`//${name}.`, "//other."))).toEqual([expect.stringContaining(words)]);
+});
+
+test("diff never prints the default of a secret setting", () => {
+  const [before, after] = [modelOf(SETTINGS), modelOf(SETTINGS.replace("url: $config.db", "url: $config.key"))];
+  // `check` refuses such a default, so it is put into the model.
+  const key = { ...after.config?.properties?.key, default: "hunter2" };
+  const config = { ...after.config, properties: { ...after.config?.properties, key } };
+  expect(diffSpecs([before], [{ ...after, config }])).toMatchObject([
+    { message: expect.stringMatching(/config\.key\.$/) },
+  ]);
+});
+
 test("explain says where a query and a request go, and what no rule filters", async () => {
   const spec = SHOP.replace("join {customer} c", "join regions r on true join {customer} c");
   const { stdout } = await toolwright(["explain", newFolder({ "spec.yaml": spec }), "--tool", "revenue"]);

@@ -30,5 +30,5 @@ export async function buildServer(model: Model): Promise<BuiltServer> {
   });
   for (const file of missing)
     process.stderr.write(`warning: ${file} does not exist, so a stub stands in. \`toolwright generate\` writes it.\n`);
-  return { code, sources: [...new Set([...sources, ...missing])] };
+  return { code, sources: [...new Set([...sources, ...missing, ...(model.embeddedFiles ?? [])])] };
 }

@@ -26,7 +26,7 @@ export async function dev(spec: string, serveOptions: readonly string[], options
         if (error instanceof BrokenCode) saves.alsoFollow(error.files.flatMap((file) => [file, dirname(file)]));
         throw error;
       });
-      saves.follow([...sources, ...(model.embeddedFiles ?? [])]);
+      saves.follow(sources);
       await served.replace(code);
     };
     try {

@@ -38,7 +38,7 @@ test("three lines of YAML, outside any npm project, give a tool that is listed, 
   expect(readdirSync(spec).toSorted()).toEqual(["greet.ts", "greet.yaml", "more.yaml", "notes.yaml", "text.txt"]);
 });
 
-test("the cache goes stale with the spec, a handler, what that imports, and a file that appears", async () => {
+test("the cache goes stale with the spec, a handler, what that imports, a file that appears and one that is served", async () => {
   vi.stubEnv("HOME", newFolder());
   const warnings = vi.spyOn(process.stderr, "write").mockReturnValue(true);
   const { cachedBuild } = await import("../../cli/build-cache.js");
@@ -59,6 +59,9 @@ test("the cache goes stale with the spec, a handler, what that imports, and a fi
   expect(await builtAfter({ "greet.ts": handler, "text.ts": 'export const text = "first";' })).toContain('"first"');
   expect(await builtAfter({ "text.ts": 'export const text = "other";' })).toContain('"other"');
   expect(await builtAfter({ "greet.yaml": GREET.replace("Greet.", "Salute.") })).toContain("Salute.");
+  const served = `resources: { guide: { description: Guide., uri: "notes://guide", file: ./guide.md, needs: [] } }`;
+  expect(await builtAfter({ "served.yaml": served, "guide.md": "Old guide" })).toContain("Old guide");
+  expect(await builtAfter({ "guide.md": "New guide" })).toContain("New guide");
   await expect(builtAfter({ "text.ts": "export const = ;" })).rejects.toThrow("text.ts:1:13");
   await expect(builtAfter({ "greet.yaml": "nonsense: 1" })).rejects.toThrow("1 error");
   vi.restoreAllMocks();

@@ -16,20 +16,29 @@ export function specifier(importer: string, file: string): string {
   return (path.startsWith("../") ? path : `./${path}`).replace(/\.([cm]?)ts$/, ".$1js");
 }
 
+interface NamedImport {
+  /** What the importing file calls it. */
+  readonly local: string;
+  readonly isType: boolean;
+}
+
 /** One TypeScript file. It gathers its imports as they are used, and is printed from structures in one go. */
 export class Module {
   readonly #folder: string;
   readonly #path: string;
-  readonly #named = new Map<string, Map<string, boolean>>();
+  readonly #named = new Map<string, Map<string, NamedImport>>();
+  readonly #taken: Set<string>;
   readonly #defaults: Morph.ImportDeclarationStructure[] = [];
   readonly #statements: (Morph.StatementStructures | string)[] = [];
 
-  constructor(folder: string, path: string) {
+  /** `declares` has those of its own names that come from the spec, and so may be an import's too. */
+  constructor(folder: string, path: string, declares: readonly string[] = []) {
+    this.#taken = new Set(declares);
     this.#folder = folder;
     this.#path = path;
   }
 
-  /** Imports `name` from the runtime, or from a file of the server's folder, and returns it. */
+  /** Imports `name` from the runtime, or from a file of the server's folder, and returns what it is called here. */
   value(name: string, from: string = RUNTIME): string {
     return this.#import(name, from, false);
   }
@@ -39,14 +48,15 @@ export class Module {
   }
 
   defaultOf(name: string, file: string): string {
+    const local = this.#freeName(name);
     const attributes = file.endsWith(".json") ? [{ name: "type", value: "json" }] : undefined;
     this.#defaults.push({
       kind: morph().StructureKind.ImportDeclaration,
-      defaultImport: name,
+      defaultImport: local,
       moduleSpecifier: this.#specifier(file),
       attributes,
     });
-    return name;
+    return local;
   }
 
   constant(
@@ -73,8 +83,12 @@ export class Module {
 
   print(firstLine = ""): OutputFile {
     const imports = [...this.#named].map(([moduleSpecifier, names]): Morph.ImportDeclarationStructure => {
-      const isTypeOnly = [...names.values()].every(Boolean);
-      const namedImports = [...names].map(([name, isType]) => ({ name, isTypeOnly: isType && !isTypeOnly }));
+      const isTypeOnly = [...names.values()].every(({ isType }) => isType);
+      const namedImports = [...names].map(([name, { local, isType }]) => ({
+        name,
+        alias: local === name ? undefined : local,
+        isTypeOnly: isType && !isTypeOnly,
+      }));
       return { kind: morph().StructureKind.ImportDeclaration, moduleSpecifier, isTypeOnly, namedImports };
     });
     project ??= new (morph().Project)({ useInMemoryFileSystem: true, skipLoadingLibFiles: true });
@@ -88,7 +102,15 @@ export class Module {
 
   #import(name: string, from: string, isType: boolean): string {
     const source = from === RUNTIME ? from : this.#specifier(from);
-    this.#named.set(source, (this.#named.get(source) ?? new Map()).set(name, isType));
+    const names = this.#named.get(source) ?? new Map<string, NamedImport>();
+    const local = names.get(name)?.local ?? this.#freeName(name);
+    this.#named.set(source, names.set(name, { local, isType }));
+    return local;
+  }
+
+  #freeName(name: string): string {
+    if (this.#taken.has(name)) return this.#freeName(`${name}_`);
+    this.#taken.add(name);
     return name;
   }
 

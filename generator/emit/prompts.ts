@@ -8,14 +8,19 @@ import { namedTypes, typebox } from "./typebox.js";
 
 export const PROMPTS_FILE = "prompts.ts";
 export const promptHandlerType = (prompt: string): string => `${pascalCase(prompt)}Handler`;
+const inputConstant = (prompt: string): string => `${camelCase(prompt)}Input`;
 
 export function emitPrompts(model: Model, folder: string): OutputFile[] {
   if (!model.prompts) return [];
-  const module = new Module(folder, PROMPTS_FILE);
+  const declares = model.prompts.flatMap(({ name, handler }) => [
+    inputConstant(name),
+    ...(handler ? [promptHandlerType(name)] : []),
+  ]);
+  const module = new Module(folder, PROMPTS_FILE, declares);
   const named = namedTypes(model.types)(module);
   const all = model.prompts.map((prompt) => {
     const { name, needs } = prompt;
-    const input = `${camelCase(name)}Input`;
+    const input = inputConstant(name);
     module.constant(input, typebox(module, prompt.input, named), { isExported: false });
     let handler: Code | undefined;
     if (prompt.handler) {

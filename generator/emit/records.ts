@@ -11,7 +11,7 @@ import { namedTypes, typebox } from "./typebox.js";
 export function emitRecords({ records, types }: Model, folder: string): OutputFile[] {
   const named = namedTypes(types);
   return records.map((record) => {
-    const module = new Module(folder, recordFile(record.name));
+    const module = new Module(folder, recordFile(record.name), [recordConstant(record.name), accessType(record.name)]);
     module.constant("fields", typebox(module, record.fields, named(module)), { isExported: false });
     addTypes(module, record);
     const hooks = record.hooks && new Code(module.defaultOf("hooks", record.hooks));

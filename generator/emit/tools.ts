@@ -10,7 +10,7 @@ export function emitTools(model: Model, folder: string): OutputFile[] {
   const named = namedTypes(model.types);
   return model.tools.map((tool) => {
     const { action, input, output, ...settings } = tool;
-    const module = new Module(folder, toolFile(tool.name));
+    const module = new Module(folder, toolFile(tool.name), [toolConstant(tool.name)]);
     module.constant("input", typebox(module, input, named(module)), { isExported: false });
     if (output) module.constant("output", typebox(module, output, named(module)), { isExported: false });
 

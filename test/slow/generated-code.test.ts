@@ -36,6 +36,16 @@ tools:
 permissions: { roles: { all: { read: all, create: all, update: all } }, defaultRole: all }
 `;
 
+/** Each of these names makes one that the runtime exports too. */
+const CLASHES = `
+specVersion: 1
+server: { name: clashes, version: 1.0.0, http: {} }
+records: { define: { fields: { title: string } } }
+tools: { define: { description: Define., create: define } }
+prompts: { tool: { description: Tool., handler: ./tool.ts, needs: [] } }
+permissions: { roles: { all: { create: all } }, defaultRole: all }
+`;
+
 const RESHAPE = `import type { Handler } from "../generated/shapes/tools/reshape.js";
 
 const reshape: Handler = (input, context) => {
@@ -65,6 +75,7 @@ export default recount;
 const cwd = newFolder({
   ...exampleFiles(),
   "awkward.yaml": readFileSync("test/cases/specs/awkward-but-valid.yaml"),
+  "clashes/spec.yaml": CLASHES,
   "shapes/spec.yaml": SHAPES,
   "shapes/reshape.ts": RESHAPE,
   "shop/spec.yaml": shopSpec(
@@ -84,7 +95,9 @@ beforeAll(async () => {
   mkdirSync(join(cwd, "node_modules"));
   symlinkSync(ROOT, join(cwd, "node_modules/toolwright"));
   symlinkSync(join(ROOT, "node_modules/@types"), join(cwd, "node_modules/@types"));
-  const { status, stderr } = await toolwright(["generate", "awkward.yaml", "shapes", "billing", "shop"], { cwd });
+  const { status, stderr } = await toolwright(["generate", "awkward.yaml", "clashes", "shapes", "billing", "shop"], {
+    cwd,
+  });
   expect(status, stderr).toBe(0);
 });
 
@@ -113,6 +126,11 @@ test("awkward names work from end to end", async () => {
   const bare = await client.call("import", await client.call("new", { title: "bare" }));
   expect(Object.keys(bare)).toEqual(["id", "title", "createdAt", "updatedAt"]);
   expect((await client.call("index", { default: "no" })).items).toMatchObject([{ title: "a" }]);
+});
+
+test("a tool and a record may have the names of what generated code imports", async () => {
+  const client = await clientOf("clashes");
+  expect(await client.call("define", { title: "a" })).toHaveProperty("id");
 });
 
 test("objects, maps, unions and nested lists are stored, masked and returned", async () => {

@@ -35,6 +35,9 @@ export function typebox(module: Module, schema: Schema, named: NamedTypes): stri
   if (items) return build("Array", typebox(module, items, named));
   if (values) return `${module.value("MapOf")}(${given(typebox(module, values, named))})`;
   if (constant !== undefined) return build("Literal", literal(constant));
+  // TypeBox's enums, like TypeScript's, hold no booleans.
+  if (choices?.some((choice) => typeof choice === "boolean"))
+    return `${module.value("Type")}.Unsafe<${choices.map(literal).join(" | ")}>(${literal({ enum: choices, type, ...options })})`;
   if (choices) return `${module.value("Type")}.Enum(${literal(choices)}, ${literal({ type, ...options })})`;
   if (type !== "object") return build(pascalCase(type ?? "unknown"));
 

@@ -20,6 +20,7 @@ records:
       labels?: { values: string, summary: true }
       grid?: integer[][]
       options?: object
+      agreed?: { enum: [true] }
       marks?: { type: "any[]", anyOf: [point, string] }
 tools:
   add: { description: Add., create: drawing }
@@ -31,7 +32,7 @@ tools:
     description: Reshape.
     handler: ./reshape.ts
     needs: []
-    input: { _meta?: any, page.size: { enum: [10, 20] }, points: { values: point }, either: { anyOf: [integer, "string[]"] } }
+    input: { _meta?: any, sure?: { enum: [true] }, page.size: { enum: [10, 20] }, points: { values: point }, either: { anyOf: [integer, "string[]"] } }
     output: { xs: "number[][]", either: { anyOf: [integer, "string[]"] }, meta?: any }
 permissions: { roles: { all: { read: all, create: all, update: all } }, defaultRole: all }
 `;
@@ -53,6 +54,7 @@ const reshape: Handler = (input, context) => {
   context.fetch;
   // @ts-expect-error It may be a list.
   input.either satisfies number;
+  input.sure satisfies true | undefined;
   const xs = Object.values(input.points).map(({ x }) => [x, input["page.size"]]);
   return { xs, either: input.either, meta: input._meta };
 };

@@ -118,3 +118,13 @@ test("a document that is no map is told every key that it may have", () => {
     "specVersion, server, sources, services, types, records, tools, resources, prompts and permissions.",
   );
 });
+
+test.each([
+  ["sqlite", "-- a\n/* b /* c */ ( SELECT 1 as n )"],
+  ["postgres", "/* a /* b */ c */ select 1 as n"],
+  ["mysql", "-- a\n# b\nwith t as (select 1 as n) select n from t"],
+])("a select of %s may follow that database's comments", (kind, sql) => {
+  const { diagnostics } = compileText(`sources: { db: { kind: ${kind}, url: db } }
+tools: { ask: { description: Ask., source: db, sql: ${JSON.stringify(sql)}, needs: [], output: { n: integer } } }`);
+  expect(diagnostics).toEqual([]);
+});

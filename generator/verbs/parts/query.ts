@@ -8,6 +8,7 @@ import type { DraftRecord } from "../../language/record.js";
 import { tableName } from "../../language/source-spec.js";
 import type { DraftTool } from "../../language/tool.js";
 import { resourceOf } from "../../language/tool.js";
+import { isSelect } from "./is-select.js";
 
 interface ToolQuery extends ReadQuery {
   readonly source: string | undefined;
@@ -50,7 +51,7 @@ export function checkQuery(tool: DraftTool, report: Reporter, draft: Draft): voi
     refuse(query.flaw, "Write one select statement.");
     return;
   }
-  if (!/^\s*(--.*\s*|\/\*[\s\S]*?\*\/\s*|\(\s*)*(select|with|values|table)\b/i.test(String(spec.sql)))
+  if (!isSelect(String(spec.sql), tool.whole.sources?.[query.source ?? ""]?.kind ?? "store"))
     refuse("is not a select", "Write a select statement. To write, use create, update, delete or a handler.");
   if (!spec.output || tool.output?.fields.length === 0) lacks("output", "It has the fields of one row.");
   if (spec.one && spec.maxRows)

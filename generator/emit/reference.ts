@@ -10,7 +10,7 @@ import { neededCells } from "../language/tool.js";
 import { promptAsTool, resourceAsTool, resourcesIn } from "../model/as-tools.js";
 import type { Model, ToolModel } from "../model/model.js";
 import { formOf } from "../model/published-union.js";
-import { innermost, isNeeded } from "../model/schema-tree.js";
+import { innermost, isNeeded, withoutSecretValues } from "../model/schema-tree.js";
 import { NOTICE, type OutputFile } from "./output-file.js";
 import { fillTemplate } from "./template.js";
 
@@ -92,7 +92,9 @@ function fieldRows(schema: Schema, prefix: string): FieldRow[] {
   return Object.entries(schema.properties ?? {}).flatMap(([name, field]) => {
     const [item, list] = innermost(field);
     const inner = fieldRows(item, `${prefix}${name}${list}.`);
-    const notes = keywordsIn({ ...item, ...field }, NOTED).map(([each, value]) => each.noted?.(value, each.name));
+    const notes = keywordsIn(withoutSecretValues({ ...item, ...field }), NOTED).map(([each, value]) =>
+      each.noted?.(value, each.name),
+    );
     const row = {
       name: `\`${prefix}${name}\``,
       type: markdownText(item.type && !item.additionalProperties ? `${item.type}${list}` : formOf(field)),

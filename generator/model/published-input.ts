@@ -5,7 +5,7 @@ import type { Keyword } from "../keywords/keyword.js";
 import { defined } from "./defined.js";
 import { description } from "./description.js";
 import { formOf, standIn } from "./published-union.js";
-import { innermost, isNeeded, mapValues } from "./schema-tree.js";
+import { innermost, isNeeded, mapValues, withoutSecretValues } from "./schema-tree.js";
 
 const IN_SENTENCES = ledBy("enum", "minLength", "maxLength", "format");
 
@@ -29,13 +29,13 @@ export function publishInput(schema: Schema, takesMasks: boolean): object {
   const sentences = [schema.description, [...rules, ...notes.rules].filter(Boolean).join(" ")].filter(Boolean);
   // A default or an example is shown only under the type that it has.
   const shown = innermost(keywords)[0].type === innermost(schema)[0].type;
-  const isTold = !shown && schema.default !== undefined && schema.secret === undefined;
-  if (isTold) sentences.push(`Default: ${JSON.stringify(schema.default)}.`);
+  const open = withoutSecretValues(schema);
+  if (!shown && open.default !== undefined) sentences.push(`Default: ${JSON.stringify(open.default)}.`);
   return defined({
     ...keywords,
     ...notes.keywords,
-    default: shown ? schema.default : undefined,
-    examples: shown ? schema.examples : undefined,
+    default: shown ? open.default : undefined,
+    examples: shown ? open.examples : undefined,
     description: description(sentences),
   });
 }

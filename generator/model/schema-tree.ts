@@ -38,3 +38,14 @@ export function mapValues<T, U>(map: Readonly<Record<string, T>>, change: (value
 export function fieldPath(parent: string, name: string): string {
   return parent === "" ? name : `${parent}.${name}`;
 }
+
+/** Without its default and examples if it is or holds a secret, since they are values that the secret may have. */
+export function withoutSecretValues(schema: Schema): Schema {
+  const hasValues = schema.default !== undefined || schema.examples !== undefined;
+  return hasValues && holdsSecret(schema) ? { ...schema, default: undefined, examples: undefined } : schema;
+}
+
+function holdsSecret({ secret, properties = {}, items, additionalProperties, anyOf = [] }: Schema): boolean {
+  const inner = [...Object.values(properties), items, additionalProperties, ...anyOf];
+  return secret !== undefined || inner.some((each) => each && holdsSecret(each));
+}

@@ -1,6 +1,8 @@
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import { describe, expect, test } from "vitest";
+import { emitReference } from "../../generator/emit/reference.js";
 import type { ListedTool } from "../../runtime/definition/catalogue.js";
+import { repairInput } from "../../runtime/guards/repair-input.js";
 import { modelOf } from "./compile-text.js";
 
 function listed(verb: string, fields = "", record = ""): ListedTool {
@@ -20,10 +22,11 @@ function clientAccepts(schema: object | undefined, value: unknown): boolean {
 
 describe("an input", () => {
   test("has no annotations, and does not ask for what has a default", () => {
-    const input = "input: { a: { type: integer, default: 1, secret: true }, b: boolean }";
+    const input =
+      "input: { a: { type: integer, default: 1, secret: true }, c: { type: integer, default: 1 }, b: boolean }";
     expect(listed(`handler: ./a.ts, needs: [], ${input}`).inputSchema).toStrictEqual({
       type: "object",
-      properties: { a: { type: "integer", default: 1 }, b: { type: "boolean" } },
+      properties: { a: { type: "integer" }, c: { type: "integer", default: 1 }, b: { type: "boolean" } },
       required: ["b"],
       additionalProperties: false,
     });
@@ -157,4 +160,24 @@ test.each([
     idempotentHint: isReadOnly,
     openWorldHint: true,
   });
+});
+
+test.each([
+  ["{ type: string, secret: true, default: hunter2, examples: [hunter3] }", "hunter2"],
+  ['{ type: "string[]", secret: true, default: [hunter2] }', ["hunter2"]],
+  [
+    "{ fields: { pin: { type: string, secret: true } }, default: { pin: hunter2 }, examples: [{ pin: hunter3 }] }",
+    { pin: "hunter2" },
+  ],
+])("the default and examples of %s are not published, and the default applies", (field, value) => {
+  const model = modelOf(`records: { book: { fields: { a: ${field} } } }
+tools:
+  add: { description: Add., create: book }
+  change: { description: Change., update: book }
+  act: { description: Act., handler: ./act.ts, needs: [], input: { a: ${field} } }`);
+  expect(JSON.stringify([model.catalogue, emitReference(model)])).not.toContain("hunter");
+  for (const at of [0, 2]) {
+    expect(model.catalogue.tools[at]?.inputSchema).not.toHaveProperty("required");
+    expect(repairInput(model.tools[at]?.input ?? {}, {})).toEqual({ a: value });
+  }
 });

@@ -4,7 +4,7 @@ import type { Draft } from "../language/draft.js";
 import type { ServiceSpec } from "../language/service-spec.js";
 import type { Path } from "../load/tree.js";
 import { hasExactlyOne } from "./exactly-one.js";
-import { checkSetting, checkSupplied, checkUrl } from "./settings.js";
+import { checkSetting, checkSupplied, checkUrl, hasPassword } from "./settings.js";
 
 const WAYS = ["bearer", "header", "query", "basic", "clientCredentials"] as const;
 const PLACING_KEYS = ["in", "as", "join", "segments"] as const;
@@ -33,6 +33,8 @@ export function checkServices(draft: Draft, report: Reporter): void {
 
 function checkAddress(written: string, path: Path, draft: Draft, report: Reporter): void {
   checkUrl(written, path, draft, report);
+  // It is refused already, and the message below would quote it.
+  if (hasPassword(written)) return;
   if (written.startsWith("$") || (URL.canParse(written) && /^https?:/.test(written))) return;
   report.atValue(path, "bad-value", {
     owner: path.join("."),

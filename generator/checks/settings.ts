@@ -23,8 +23,11 @@ export function checkSetting(written: string, path: Path, { config }: Draft, rep
 /** A URL that is written out must not have a password, since a spec is committed. */
 export function checkUrl(written: string, path: Path, draft: Draft, report: Reporter): void {
   checkSetting(written, path, draft, report);
-  if (URL.canParse(written) && (new URL(written).password || new URL(written).searchParams.has("password")))
-    report.atKey(path, "written-credential", { owner: path.join(".") });
+  if (hasPassword(written)) report.atKey(path, "written-credential", { owner: path.join(".") });
+}
+
+export function hasPassword(url: string): boolean {
+  return URL.canParse(url) && (new URL(url).password !== "" || new URL(url).searchParams.has("password"));
 }
 
 /** Holds each `$word` in a value of `headers` or `send`, at any depth, to the config and the claims. */

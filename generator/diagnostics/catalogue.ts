@@ -6,6 +6,8 @@ type Wording = readonly [message: string, fix: string];
 export interface DiagnosticKind<DetailsOf> {
   readonly severity: Severity;
   readonly say: (details: DetailsOf) => Wording;
+  /** Its line holds something that must not get into a log, so no diagnostic there shows it. */
+  readonly hidesLine?: boolean;
 }
 
 interface UnknownName {
@@ -190,10 +192,13 @@ export const CATALOGUE = {
   ]),
   "unknown-source": error((d: UnknownName) => unknown("source", d, "define it under sources")),
   "unknown-setting": error((d: UnknownName) => unknown("setting", d, "declare it under server.config")),
-  "written-credential": error((d: { owner: string }) => [
-    `${d.owner} has a credential written in the spec, where everyone who reads it can see it.`,
-    "Declare a secret setting under server.config, and write $config.NAME here.",
-  ]),
+  "written-credential": {
+    ...error((d: { owner: string }) => [
+      `${d.owner} has a credential written in the spec, where everyone who reads it can see it.`,
+      "Declare a secret setting under server.config, and write $config.NAME here.",
+    ]),
+    hidesLine: true,
+  },
   "read-only-source": error((d: { tool: string; cell: string; source: string }) => [
     `${d.tool} needs ${d.cell}, but the source ${quote(d.source)} is readOnly.`,
     "Remove the tool, or readOnly from the source.",

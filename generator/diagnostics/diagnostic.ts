@@ -11,6 +11,6 @@ export interface Diagnostic {
   readonly column: number;
   readonly message: string;
   readonly fix: string;
-  /** The text of that line, unless the mistake is about a whole file. */
+  /** The text of that line, unless the mistake is about a whole file or the line has a credential. */
   readonly sourceLine?: string;
 }

@@ -11,6 +11,7 @@ export class TooManyErrors extends Error {}
 export class Diagnostics {
   readonly #found: Diagnostic[] = [];
   readonly #seen = new Map<string, { readonly use: string; readonly messages: Set<string> }>();
+  readonly #hiddenLines = new Set<string>();
   #errors = 0;
 
   /** Aliases put one piece of text to several uses. Only the first `use` that shows a mistake there reports it. */
@@ -18,11 +19,12 @@ export class Diagnostics {
     const place = `${code} ${position.offset} ${position.source.file}`;
     const seen = this.#seen.get(place) ?? { use, messages: new Set() };
     if (seen.use !== use) return;
-    const { severity, say } = CATALOGUE[code] as DiagnosticKind<DetailsOf<C>>;
+    const { severity, say, hidesLine } = CATALOGUE[code] as DiagnosticKind<DetailsOf<C>>;
     const [message, fix] = say(details);
     if (seen.messages.has(message)) return;
     this.#seen.set(place, { use, messages: seen.messages.add(message) });
     const { line, column, text } = lineAt(position);
+    if (hidesLine) this.#hiddenLines.add(`${line} ${position.source.file}`);
     const sourceLine = text === "" ? {} : { sourceLine: text };
     this.#found.push({ severity, code, file: position.source.file, line, column, message, fix, ...sourceLine });
     if (severity !== "error" || ++this.#errors !== MOST_ERRORS) return;
@@ -35,7 +37,11 @@ export class Diagnostics {
   }
 
   inReadingOrder(): Diagnostic[] {
-    return this.#found.toSorted((a, b) =>
+    const shown = this.#found.map((diagnostic): Diagnostic => {
+      const { sourceLine: _, ...bare } = diagnostic;
+      return this.#hiddenLines.has(`${bare.line} ${bare.file}`) ? bare : diagnostic;
+    });
+    return shown.toSorted((a, b) =>
       a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1,
     );
   }

@@ -128,3 +128,13 @@ test.each([
 tools: { ask: { description: Ask., source: db, sql: ${JSON.stringify(sql)}, needs: [], output: { n: integer } } }`);
   expect(diagnostics).toEqual([]);
 });
+
+test.each([
+  'sources: { db: { kind: postgres, url: "postgres://me:hunter2@db/shop" } }',
+  'sources: { db: { kind: postgres, url: "postgres://me:hunter2@db/shop", readOnli: true } }',
+  'services: { api: { url: "ftp://me:hunter2@api.example" } }',
+])("no diagnostic repeats the credential in %s", (line) => {
+  const { diagnostics } = compileText(line);
+  expect(diagnostics.map(({ code }) => code)).toContain("written-credential");
+  expect(JSON.stringify(diagnostics)).not.toContain("hunter2");
+});

@@ -62,7 +62,8 @@ export async function checkProperty(rig: Rig, property: Property, options: Check
     }
   };
   const needed = batches.length > 0 ? property.mustSee(rig.tested) : [];
-  const wanted = batches.length > 0 ? needed.concat(property.hopesToSee ?? []) : [];
+  const hoped = property.hopesToSee?.(rig.tested);
+  const wanted = batches.length > 0 ? needed.concat(hoped ?? []) : [];
   const unseen = (all: readonly string[]): string[] => all.filter((what) => !tally.seen.has(what));
   // A short run may miss something by chance, which is no fault of the server's.
   let round = 0;
@@ -79,7 +80,7 @@ export async function checkProperty(rig: Rig, property: Property, options: Check
     if (wanted.length > 0 && unseen(wanted).length === 0) return { status: "passed", failures: [] };
     if (scenarios.length === 0) return skipped(property.skippedIf ?? "The spec has nothing that it is about.");
     if (batches.length === 0) return skipped("It needs a transport that this run does not use.");
-    return skipped(`Nothing went wrong, but it never met ${property.hopesToSee ?? "what it is about"}.`);
+    return skipped(`Nothing went wrong, but it never met ${hoped ?? "what it is about"}.`);
   };
   return {
     property: property.name,

@@ -25,7 +25,7 @@ export interface Property {
   /** What its trials must have met, or it held only because nothing happened. */
   mustSee(tested: Tested): string[];
   /** What it needs in order to pass, where a sound server may never show it. Without that it is skipped. */
-  readonly hopesToSee?: string;
+  hopesToSee?(tested: Tested): string | undefined;
 }
 
 /** Lets each scenario have its own type of value. */

@@ -49,3 +49,29 @@ test("a handler's result is shown with the values that JSON would hide", async (
   expect(stdout).toContain('{"mean":NaN,"most":-Infinity,"count":1n,"name":undefined}');
   expect(stdout).toMatch(/^skipped +Audit +A tool has failed outright\.$/m);
 });
+
+test.each([
+  ["sqlite", "base", { status: "passed" }],
+  ["sqlite", "notes", { status: "skipped", reason: expect.stringContaining("a hidden row that it could delete") }],
+  ["postgres", "notes", { status: "passed" }],
+])("a query passes only if its hidden rows could be deleted: %s, %s", async (kind, table, verdict) => {
+  const spec = newFolder({
+    "spec.yaml": `
+specVersion: 1
+server: { name: small, version: 1.0.0, protocols: [2025-11-25], http: {} }
+sources: { db: { kind: ${kind}, url: none, readOnly: true, testSchema: ./tables.sql } }
+records:
+  note: { source: db, table: ${table}, ownerField: who, fields: { title: string } }
+  draft: { owned: true, fields: { title: string } }
+tools:
+  titles: { description: Titles., sql: "select title from {note}", output: { title: string } }
+  get: { description: Get., read: note }
+permissions: { roles: { reader: { read: all } }, defaultRole: reader }`,
+    "tables.sql": `create table base (id text primary key, who text not null, title text not null);
+insert into base values ('1', 'ada', 'a'), ('2', 'bob', 'b'), ('3', 'bob', 'c');
+create view notes as select * from base;`,
+  });
+  const { status, stdout, stderr } = await toolwright(["test", spec, "--runs", "3", "--reporter", "json"]);
+  expect(status, stdout + stderr).toBe(0);
+  expect(JSON.parse(stdout).properties).toContainEqual(expect.objectContaining({ name: "Queries", ...verdict }));
+});

@@ -23,7 +23,7 @@ export const ACCOUNTS: Property = {
     }),
   mustSee: (tested) =>
     tested.tools.some((tool) => findsRows(tool) && reachesOwned(tested, tool)) ? [A_STRANGERS_ROW] : [],
-  hopesToSee: A_STRANGERS_ROW,
+  hopesToSee: () => A_STRANGERS_ROW,
 };
 
 /** Whether its verb comes to rows that are stored already. */

@@ -50,7 +50,7 @@ export const CALLERS_AT_ONCE: Property = {
     }),
   ],
   mustSee: (tested) => [A_REFUSED_CALL, ...(repeatable(tested).length > 0 ? [ALLOWED_AT_ONCE] : [])],
-  hopesToSee: ALLOWED_AT_ONCE,
+  hopesToSee: () => ALLOWED_AT_ONCE,
 };
 
 /** Tools whose calls do not change each other's replies. The spec's own reads give the very same one each time. */

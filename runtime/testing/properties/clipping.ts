@@ -18,7 +18,7 @@ export const CLIPPING: Property = {
   skippedIf: "No result has a field with `clip`.",
   scenarios: (tested) => tested.tools.filter(({ output }) => has(output, "clip")).map((tool) => cuts(tested, tool)),
   mustSee: (tested) => (tested.tools.some(canOverflow) ? [A_CUT_TEXT] : [AN_ALLOWED_CALL]),
-  hopesToSee: A_CUT_TEXT,
+  hopesToSee: () => A_CUT_TEXT,
 };
 
 function cuts(tested: Tested, tool: TestedTool): Scenario {

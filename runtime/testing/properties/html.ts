@@ -18,7 +18,7 @@ export const HTML: Property = {
     (tool) => isWriting(tool) && tool.cell !== "delete" && touches(tool, "html"),
   ),
   mustSee: ({ tools }) => (tools.some(takesHtml) ? [STORED_HTML] : []),
-  hopesToSee: STORED_HTML,
+  hopesToSee: () => STORED_HTML,
 };
 
 export function takesHtml({ cell, input }: TestedTool): boolean {

@@ -21,7 +21,7 @@ export const PAGING: Property = {
   scenarios: (tested) =>
     tested.tools.filter(isListing).flatMap((tool) => [amidWrites(tested, tool), ...byDecimals(tested, tool)]),
   mustSee: ({ tools }) => (tools.some(({ returns }) => returns === "items") ? [A_SECOND_PAGE] : []),
-  hopesToSee: A_SECOND_PAGE,
+  hopesToSee: () => A_SECOND_PAGE,
 };
 
 function amidWrites(tested: Tested, tool: TestedTool): Scenario {

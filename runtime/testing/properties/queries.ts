@@ -6,7 +6,7 @@ import { demand, demandEqual } from "../mismatch.js";
 import { bindingRules, rulesOnRows } from "../oracle/rules.js";
 import type { Property } from "../property.js";
 import { perTool } from "../property.js";
-import { isVisible } from "../rig/rows.js";
+import { isVisible, rowKey } from "../rig/rows.js";
 import type { Step } from "../steps/steps.js";
 import { stepsOf } from "../steps/steps.js";
 import type { Tested, TestedTool } from "../tested.js";
@@ -14,6 +14,7 @@ import { has } from "../tested.js";
 import type { Observed, Trial } from "../trial.js";
 
 const HIDDEN_ROWS = "a query beside rows that its caller cannot see";
+const DELETED_ROWS = "a hidden row that it could delete, which a view may not allow";
 const A_RESULT = "a result of a query";
 
 export const QUERIES: Property = {
@@ -23,11 +24,13 @@ export const QUERIES: Property = {
     (tested, tool) => ({ values: fc.tuple(stepsOf(tested, tool), fc.boolean()), check: ignoresWhatIsHidden }),
     ({ sql }) => sql,
   ),
-  mustSee: (tested) => [
-    A_RESULT,
-    ...(tested.tools.some((tool) => tool.sql && hidesRows(tested, tool)) ? [HIDDEN_ROWS] : []),
-  ],
+  mustSee: (tested) => [A_RESULT, ...(hidesFromQueries(tested) ? [HIDDEN_ROWS] : [])],
+  hopesToSee: (tested) => (hidesFromQueries(tested) ? DELETED_ROWS : undefined),
 };
+
+function hidesFromQueries(tested: Tested): boolean {
+  return tested.tools.some((tool) => tool.sql && hidesRows(tested, tool));
+}
 
 /** Whether some caller of the tool cannot see all rows of a record that it needs. */
 export function hidesRows({ roles, rules }: Tested, { records }: TestedTool): boolean {
@@ -71,6 +74,9 @@ async function ignoresWhatIsHidden(trial: Trial, [step, isAboutSecrets]: [Step, 
       told(first),
     );
     trial.saw(HIDDEN_ROWS);
+    // While the query's own hidden rows are still there, the same result shows nothing.
+    const left = new Set(trial.rows.map(rowKey));
+    if (hidden.some((row) => tool.records.includes(row.record) && !left.has(rowKey(row)))) trial.saw(DELETED_ROWS);
   }
   if (!isAboutSecrets || reply.result?.truncated) return;
   const withSecrets = trial.rows.filter(({ record }) => has(record.fields, "secret"));

@@ -32,7 +32,7 @@ export const RULES_PROPERTY: Property = {
       ...tool.records.filter((record) => meetsRows(tested, tool, record)).map((record) => onRows(tested, tool, record)),
     ]),
   mustSee: () => [WITHIN],
-  hopesToSee: OUTSIDE,
+  hopesToSee: () => OUTSIDE,
 };
 
 /** A handler is held to the rules on reading, whatever it needs. Those on its writes are the verbs' own code. */

@@ -1,5 +1,6 @@
 import type { Cell } from "../../runtime/definition/policy.js";
 import type { Query } from "../../runtime/definition/source.js";
+import { newlyPassed } from "../diff/newly-passed.js";
 import { block } from "../emit/literal.js";
 import { count, flag, PROSE, text } from "../language/building-blocks.js";
 import { defined } from "../model/defined.js";
@@ -74,7 +75,9 @@ export const sql: VerbDescriptor<typeof KEYS, SqlOptions> = {
     return [
       ...(DECLARED.widens?.(was, now) ?? []),
       ...(words(query?.text) === words(asked.text) && query?.source === asked.source
-        ? []
+        ? newlyPassed([was.output ?? {}], now.output ?? {}, "output").map(
+            (path) => `It now returns more of its query's rows, as ${path}.`,
+          )
         : ["Its query has changed, and may show other data."]),
       ...without(now.action.tables, tables).map((table) => `It now reads the table ${table}, which no rule filters.`),
     ];

@@ -21,6 +21,7 @@ test.each([
     "name is now read from another column",
   ],
   [SHOP, "join {customer} c", "join regions r on true join {customer} c", "widening", "reads the table regions"],
+  [SHOP, "output: { name", "output: { more?: string, name", "widening", "rows, as output.items.more"],
   [SHOP, "    output: { name", "    maxRows: 5\n    output: { name", "breaking", "at most 5 rows"],
   [ISSUES, ", closedBy: $account", "", "widening", "no longer always sends closedBy"],
   [ISSUES, "state: closed,", "state: closed, force: true,", "widening", "now always sends force: true"],

@@ -14,7 +14,7 @@ import { shownValue } from "./report/shown-value.js";
 import type { Channel } from "./rig/channels.js";
 import { type Actor, accountOf } from "./rig/owner.js";
 import type { Rig } from "./rig/rig.js";
-import { changedRows, erase, overwrite, type RawRow, readRows, rowKey, undo } from "./rig/rows.js";
+import { changedRows, erase, lostFromViews, overwrite, type RawRow, readRows, rowKey, undo } from "./rig/rows.js";
 import type { Controls } from "./rig/stand-in.js";
 import type { WireResult } from "./rig/wires.js";
 import { fittingOf, givenClaims } from "./steps/claims.js";
@@ -184,7 +184,7 @@ export class Trial {
     for (const name of Object.keys(controls)) if (name !== "recast") Reflect.deleteProperty(controls, name);
     this.rig.service.misbehave = undefined;
     this.rig.service.requests.length = 0;
-    await undo(this.rig, changedRows(planted, this.rows));
+    await undo(this.rig, [...changedRows(planted, this.rows), ...lostFromViews(planted, this.rows)]);
     this.rows = planted;
   }
 }

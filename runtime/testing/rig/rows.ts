@@ -76,6 +76,13 @@ export function changedRows(before: readonly RawRow[], after: readonly RawRow[])
   return [...changes.values()];
 }
 
+/** A source's view may pass the suite's own write on to a table that has no record, where nothing else shows it. */
+export function lostFromViews(before: readonly RawRow[], after: readonly RawRow[]): RowChange[] {
+  return before
+    .filter((row) => row.isDerived && row.record.table?.source !== undefined && !after.includes(row))
+    .map((row) => [row, undefined]);
+}
+
 /** Takes each change back. */
 export async function undo({ host, tables }: Holdings, changes: readonly RowChange[]): Promise<void> {
   const rows = changes.map(([was, is]) => ({ was, ...((was ?? is) as RawRow) }));

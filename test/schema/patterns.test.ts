@@ -75,7 +75,7 @@ test.each([
   expect([fits({ pattern }, valid), fits({ pattern }, invalid)]).toEqual([true, false]);
 });
 
-test("the test kit is not stalled by a pattern either", () => {
+test("the suite is not stalled by a pattern either", () => {
   const schema = { type: "string", pattern: "^([a-zA-Z0-9]+ ?)*$", examples: [`${"a".repeat(99)}!`] };
   expect(fc.sample(validTexts(schema, "title"), { seed: 1, numRuns: 50 })).not.toContain(schema.examples[0]);
   expect((compileSchema(schema) as (text: unknown) => boolean)(schema.examples[0])).toBe(false);

@@ -7,7 +7,7 @@ import { mask } from "../../runtime/guards/mask.js";
 import { pairItems } from "../../runtime/guards/pair-items.js";
 import type { Schema, Values } from "../../runtime/schema/schema.js";
 import { decodeFields, tableOf } from "../../runtime/store/layout.js";
-import { partnerOf } from "../../runtime/testing/oracle/partners.js";
+import { partnersOf } from "../../runtime/testing/oracle/partners.js";
 import { hostOf } from "../harness/host.js";
 
 const UNCLEAR = /^invalid_arguments: .*real value/;
@@ -183,7 +183,8 @@ test("for any two lists, no stored item is given to two masks, and the guard agr
       const partners = pairItems(schema, read, sent);
       for (const index of masks) outcomes.add(typeof partners[index]);
       const found = masks.map((index) => (partners[index] === "unclear" ? undefined : partners[index]));
-      const expected = masks.map((index) => partnerOf(schema, read, sent, index));
+      const modelled = partnersOf(schema, read, sent);
+      const expected = masks.map((index) => modelled[index]);
       // One mask in doubt refuses the whole update.
       if (expected.includes(undefined)) return void expect(found).toContain(undefined);
       expect(found).toEqual(expected);
@@ -193,4 +194,10 @@ test("for any two lists, no stored item is given to two masks, and the guard agr
     { seed: 1, numRuns: 1500 },
   );
   expect(outcomes).toEqual(new Set(["number", "string", "undefined"]));
+});
+
+test("the suite's statement of the rule pairs a long list of twins", () => {
+  const schema = { type: "object", properties: { label: { type: "string" }, value: { type: "string", secret: true } } };
+  const twins = () => Array.from({ length: 200 }, () => ({ label: "a", value: "****" }));
+  expect(partnersOf(schema, twins(), twins())).toEqual([...Array(200).keys()]);
 });

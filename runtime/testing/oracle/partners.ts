@@ -5,23 +5,23 @@ import { uses } from "../../schema/walk.js";
 import { MASK } from "../../text/mask.js";
 
 /**
- * The index of the stored item that the masks of `sent[index]` stand for beyond doubt, if there is one. `read` is the
- * stored list as a caller sees it. The rule is stated here item by item, with no regard for speed.
+ * For each item that is sent, the index of the stored item that its masks stand for beyond doubt, if there is one.
+ * `read` is the stored list as a caller sees it. The rule is stated here item by item.
  */
-export function partnerOf(schema: Schema, read: Values[], sent: Values[], index: number): number | undefined {
-  const name = (item: Values): unknown[] => nameOf(schema, item);
+export function partnersOf(schema: Schema, read: Values[], sent: Values[]): (number | undefined)[] {
+  const name = onceEach((item) => nameOf(schema, item));
   const named = (list: Values[], like: Values): Values[] => list.filter((item) => isSame(name(item), name(like)));
-  const isMasked = (item: Values): boolean => holdsMask(schema, item);
+  const isMasked = onceEach((item) => holdsMask(schema, item));
 
   /** The items of this name, sent and read, that go together one by one. */
-  const row = (item: Values): [Values[], Values[]] | undefined => {
+  const row = onceEach((item): [Values[], Values[]] | undefined => {
     const [now, was] = [named(sent, item), named(read, item)];
     if (!now.some(isMasked)) return undefined;
     if (now.filter(isMasked).length === was.filter(isMasked).length)
       return [now.filter(isMasked), was.filter(isMasked)];
     const isNewMask = now.some((each, at) => isMasked(each) && !isMasked(was[at] ?? {}));
     return now.length === was.length && (now.length === 1 || !isNewMask) ? [now, was] : undefined;
-  };
+  });
   const partnerInRow = (item: Values): Values | undefined => {
     const [now = [], was = []] = row(item) ?? [];
     return was[now.indexOf(item)];
@@ -45,7 +45,7 @@ export function partnerOf(schema: Schema, read: Values[], sent: Values[], index:
     return gone.length === 0 || !come.some(({ look }) => was.some((place) => isSame(place.look, look)));
   };
 
-  const renamedFrom = (item: Values): Values | undefined => {
+  const renamedFrom = onceEach((item): Values | undefined => {
     if (!isMasked(item) || named(read, item).length > 0) return undefined;
     const left = read.filter((each) => isMasked(each) && named(sent, each).length === 0);
     const hinted = new Set(
@@ -56,14 +56,25 @@ export function partnerOf(schema: Schema, read: Values[], sent: Values[], index:
     );
     if (hinted.size > 0) return hinted.size === 1 ? left.find((each) => hinted.has(each)) : undefined;
     return left.length === 1 && left[0] === read[sent.indexOf(item)] ? left[0] : undefined;
-  };
+  });
 
-  const item = sent[index] ?? {};
-  const renamed = renamedFrom(item);
-  if (renamed)
-    return sent.filter((each) => renamedFrom(each) === renamed).length > 1 ? undefined : read.indexOf(renamed);
-  const partner = partnerInRow(item);
-  return partner && (row(item)?.[0].length === 1 || isUndisturbed()) ? read.indexOf(partner) : undefined;
+  const areTwinsClear = isUndisturbed();
+  return sent.map((item) => {
+    const renamed = renamedFrom(item);
+    if (renamed)
+      return sent.filter((each) => renamedFrom(each) === renamed).length > 1 ? undefined : read.indexOf(renamed);
+    const partner = partnerInRow(item);
+    return partner && (row(item)?.[0].length === 1 || areTwinsClear) ? read.indexOf(partner) : undefined;
+  });
+}
+
+/** The rule asks about each item once for every other, and again for each of those. */
+function onceEach<T>(ask: (item: Values) => T): (item: Values) => T {
+  const answers = new Map<Values, T>();
+  return (item) => {
+    if (!answers.has(item)) answers.set(item, ask(item));
+    return answers.get(item) as T;
+  };
 }
 
 export function holdsMask(schema: Schema, values: Values): boolean {

@@ -6,7 +6,7 @@ import { MASK } from "../../text/mask.js";
 import { findVisible, type RawRow } from "../rig/rows.js";
 import type { Attempt } from "../trial.js";
 import { applies } from "./conditions.js";
-import { holdsMask, partnerOf } from "./partners.js";
+import { holdsMask, partnersOf } from "./partners.js";
 import type { Viewer } from "./rules.js";
 import { masked } from "./view.js";
 
@@ -103,9 +103,10 @@ function unmaskedTexts(sent: unknown[], stored: unknown[]): unknown[] {
 function unmaskedItems(schema: Schema, items: Values[], stored: Values[]): Values[] {
   // Copies, since an item that was sent twice may be one object.
   const [read, sent] = [stored.map((item) => masked(schema, item)), items.map((item) => ({ ...item }))];
+  const partners = sent.some((item) => holdsMask(schema, item)) ? partnersOf(schema, read, sent) : [];
   return sent.map((item, index) => {
     if (!holdsMask(schema, item)) return item;
-    const partner = partnerOf(schema, read, sent, index) ?? refuse("a mask stands for no one item beyond doubt");
+    const partner = partners[index] ?? refuse("a mask stands for no one item beyond doubt");
     return unmasked(schema, item, stored[partner], true);
   });
 }

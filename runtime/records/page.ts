@@ -3,6 +3,7 @@ import type { RecordDefinition } from "../definition/record.js";
 import { comparable, compareValues } from "../schema/comparison.js";
 import type { Scalar } from "../schema/schema.js";
 import { own } from "../schema/schema.js";
+import { searchWords } from "../text/search-form.js";
 import type { Access } from "./access.js";
 import { dbOf } from "./access.js";
 import { type Position, writeCursor } from "./cursor.js";
@@ -43,7 +44,7 @@ export function readPage<Kept = Row>(
 
   return access.work.read(async (store) => {
     const after = cursor === undefined ? undefined : readCursor(cursorKey, scope, cursor);
-    if (queries.some((query) => query.trim() === "")) return { rows: [], nextCursor: null };
+    if (queries.some((query) => searchWords(query).length === 0)) return { rows: [], nextCursor: null };
     const reached: Position[] = isApart && after ? JSON.parse(String(after[0])) : [];
     const pages: SelectedRow[][] = [];
     for (const record of records) {

@@ -22,9 +22,9 @@ export function withoutAccents(folded: string): string {
 /** The form in which text is searched, which is the same on every database. */
 export const searchForm = (text: string): string => withoutAccents(fold(text));
 
-/** What a row must hold, in any order and any of its fields, for the query to find it. */
+/** What a row must hold, in any order and any of its fields, for the query to find it. Spaces and accents are no word. */
 export function searchWords(query: string): string[] {
   const whole = searchForm(query).trim();
   const words = [...whole.matchAll(/\S+/g)].map((word, at) => (at < MOST_WORDS ? word[0] : whole.slice(word.index)));
-  return words.length === 0 ? [whole] : [...new Set(words.slice(0, MOST_WORDS + 1))];
+  return [...new Set(words.slice(0, MOST_WORDS + 1))];
 }

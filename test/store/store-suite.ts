@@ -87,6 +87,8 @@ export function storeSuite(newDatabase: () => Promise<string | undefined>) {
       ["_", ["a_b"]],
       ["\\'", ["x\\' ?"]],
       ["strasse", ["STRAßE"]],
+      [" ", []],
+      ["\u0301", []],
     ])("a search for %s finds just the texts that hold it", async (query, expected) => {
       expect(await titles("find", { query }, 2)).toEqual(expected);
     });

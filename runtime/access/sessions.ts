@@ -25,12 +25,9 @@ export class Sessions {
   async start(kind: Kind, account: string, lifetimeMs: number): Promise<Session> {
     const [secret, now, { writer }] = [newToken(""), this.parts.now(), this.parts.store];
     const expiresAt = new Date(now.getTime() + lifetimeMs).toISOString();
+    await writer.deleteFrom("tw_sessions").where("expiresAt", "<=", now.toISOString()).execute();
     const row = { digest: this.#digestOf(secret), kind, account, expiresAt };
-    // It takes its turn, so that a change of password either ends this session or is seen once it has started.
-    await writer.transaction().execute(async (db) => {
-      await db.deleteFrom("tw_sessions").where("expiresAt", "<=", now.toISOString()).execute();
-      await db.insertInto("tw_sessions").values(row).execute();
-    });
+    await writer.insertInto("tw_sessions").values(row).execute();
     return { secret, account, expiresAt };
   }
 

@@ -65,6 +65,8 @@ export class Work {
 
   /** For use inside a step: a source, or the store, as this call sees it. */
   db(source?: string): Database {
+    // An ended call has no transaction, and on a database server the reader would commit its write.
+    this.assertOpen();
     return source === undefined ? (this.#transaction ?? this.#keeper.store.reader) : this.#session(source).db;
   }
 
@@ -133,7 +135,6 @@ export class Work {
   }
 
   #session(source: string): Session {
-    this.assertOpen();
     this.#sessions ??= new Map();
     const session = this.#sessions.get(source) ?? this.#keeper.sources?.get(source)?.session();
     if (!session) throw new Error(`The server has no source ${source}.`);

@@ -7,6 +7,7 @@ import { writeMeta } from "../../runtime/store/meta.js";
 import { readStored } from "../../runtime/store/migrations/contents.js";
 import { migrate } from "../../runtime/store/migrations/migrate.js";
 import { putIndexText } from "../../runtime/store/search-index.js";
+import { Work } from "../../runtime/store/work.js";
 import { newFolder } from "../harness/folders.js";
 import { hostOf } from "../harness/host.js";
 import { library } from "./library.js";
@@ -44,6 +45,19 @@ export function storeSuite(newDatabase: () => Promise<string | undefined>) {
       const late = transaction.insertInto("tw_switches").values({ name: `late ${ticks}`, isOn: 1 });
       await Promise.allSettled([undoing, (async () => late.execute())()]);
     }
+    expect(await store.writer.selectFrom("tw_switches").selectAll().execute()).toEqual([]);
+  });
+
+  test("a call that ends just as it gets its turn writes nothing", async () => {
+    const { store, server } = (await hostOf(await library(""), { database: await newDatabase() })).host;
+    const run = store.queries.run.bind(store.queries);
+    // A write's first query asks whether the store still fits the spec.
+    const queries = Object.create(store.queries, {
+      run: { value: (...args: Parameters<typeof run>) => run(...args).finally(() => work.abandon()) },
+    });
+    const work = new Work({ server, store: { ...store, queries } });
+    const writing = work.write((db) => db.insertInto("tw_switches").values({ name: "late", isOn: 1 }).execute());
+    await expect(writing).rejects.toThrow("This call has ended");
     expect(await store.writer.selectFrom("tw_switches").selectAll().execute()).toEqual([]);
   });
 

@@ -41,6 +41,11 @@ export async function currentAccount(db: Database, { login, name, createdAt }: A
   throw new ToolError("not_found", `The account ${name} has been removed.`);
 }
 
+/** Writes the account's row, which waits for any transaction that has it, and in a transaction holds it to the end. */
+export async function holdAccount(db: Database, { login }: Account): Promise<void> {
+  await db.updateTable("tw_accounts").set({ login }).where("login", "=", login).execute();
+}
+
 export class Accounts {
   constructor(private readonly parts: { store: Store; policy: Policy; site: Site; limits: RateLimits; now(): Date }) {}
 
@@ -93,6 +98,12 @@ export class Accounts {
     return this.parts.store.reader.selectFrom("tw_accounts").selectAll().orderBy("login").execute();
   }
 
+  /** Whether it can still sign in as it did. A change that another replica has begun is waited for. */
+  async hasSamePassword(account: Account): Promise<boolean> {
+    await holdAccount(this.parts.store.writer, account);
+    return (await this.named(account.name))?.passwordHash === account.passwordHash;
+  }
+
   /** Also ends the account's sessions. Its tokens stay. */
   async setPassword(account: Account, password: string): Promise<Account> {
     const hash = await hashOf(password);
@@ -134,6 +145,7 @@ export class Accounts {
   /** With its tokens, sessions and waiting calls, and in one transaction with `eraseData`. */
   remove(account: Account, eraseData: (db: Database) => Promise<void>): Promise<void> {
     return this.parts.store.writer.transaction().execute(async (db) => {
+      await holdAccount(db, account);
       const { login, name } = await currentAccount(db, account);
       await eraseData(db);
       await endSessions(db, account);
@@ -166,6 +178,7 @@ export class Accounts {
 
   #change(account: Account, change: (current: Account, db: Database) => Promise<Partial<Account>>): Promise<Account> {
     return this.parts.store.writer.transaction().execute(async (db) => {
+      await holdAccount(db, account);
       const current = await currentAccount(db, account);
       const changed = await change(current, db);
       await db.updateTable("tw_accounts").set(changed).where("login", "=", current.login).execute();

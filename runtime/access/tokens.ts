@@ -8,7 +8,7 @@ import type { Site } from "../definition/site.js";
 import { describeFailure, type Store } from "../store/store.js";
 import type { Database, SystemTables } from "../store/tables.js";
 import { printable } from "../text/printable.js";
-import { type Account, currentAccount, isDisabled } from "./accounts.js";
+import { type Account, currentAccount, holdAccount, isDisabled } from "./accounts.js";
 import { holdInstead, isHeld, releaseRevocation } from "./held-revocations.js";
 import { knownRole, rolesWithin } from "./roles.js";
 import { isUnrevoked, suspensionOf } from "./suspensions.js";
@@ -51,10 +51,10 @@ export class Tokens {
     return this.#inTurn(account, (db) => this.#insert(db, account, request));
   }
 
-  #inTurn<T>({ login }: Account, work: (db: Database) => Promise<T>): Promise<T> {
+  #inTurn<T>(account: Account, work: (db: Database) => Promise<T>): Promise<T> {
     return this.parts.store.writer.transaction().execute(async (db) => {
-      // Writing the account's row holds it to the end, so replicas count an account's tokens one after another.
-      await db.updateTable("tw_accounts").set({ login }).where("login", "=", login).execute();
+      // So replicas count an account's tokens one after another.
+      await holdAccount(db, account);
       return work(db);
     });
   }

@@ -78,7 +78,7 @@ export class Exchange {
     const lifetimeMs = account ? ACCOUNT_SESSION_MS : OWNER_SESSION_MS;
     const session = await this.parts.sessions.start("session", account?.name ?? OWNER_ACCOUNT, lifetimeMs);
     // A change of password ends the sessions that exist, and may have come while the old one was being checked.
-    if (account && (await this.parts.accounts.named(account.name))?.passwordHash !== account.passwordHash) {
+    if (account && !(await this.parts.accounts.hasSamePassword(account))) {
       await this.parts.sessions.end("session", session.secret);
       throw new ToolError("unauthorized", "The name or the password is wrong.");
     }

@@ -30,13 +30,14 @@ describe.each(KINDS)("while one replica changes an account on %s", (kind) => {
     expect(await one.tokens.list()).toEqual([]);
   });
 
-  test("a session that the other starts waits for the change", async () => {
+  test("a sign-in on the other waits for the change and sees it", async () => {
     const [one, other] = await replicas();
-    const changing = await one.store.writer.startTransaction().execute();
-    const starting = other.sessions.start("session", "ada", 60_000);
-    const first = await Promise.race([starting, sleep(500, "waiting")]);
-    await changing.commit().execute();
-    expect(first).toBe("waiting");
-    expect(await one.sessions.find((await starting).secret)).toMatchObject({ account: "ada" });
+    const account = await one.accounts.add("ada", PASSWORD);
+    let checking: Promise<boolean> | undefined;
+    await one.accounts.remove(account, async () => {
+      checking = other.accounts.hasSamePassword(account);
+      await Promise.race([checking, sleep(500)]);
+    });
+    expect(await checking).toBe(false);
   });
 });
